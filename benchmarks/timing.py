@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.dataset import Dataset
-from hayrick.dataset.schema import row_hash
+from hayrick.dataset.formats import FORMAT_1
 from hayrick.dataset.shards import open_writer, read_rows
 from hayrick.text.corpus import PARAGRAPH_BREAK, sotu_documents
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
@@ -85,9 +85,9 @@ def floor(folder: Path, dataset: Dataset) -> Timing:
 def _rewrite(shard: Path, folder: Path) -> float:
     rows = list(read_rows(shard))
     start = time.perf_counter()
-    writer = open_writer(folder / shard.name)
+    writer = open_writer(folder / shard.name, FORMAT_1)
     for row in rows:
-        row_hash(row)
+        FORMAT_1.row_hash(row)
         writer.write(row)
     writer.close()
     writer.sha256()

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from hayrick.dataset.cards.card import render_card, render_lineage
-from hayrick.dataset.lock import read_lock
+from hayrick.cards.card import render_card, render_lineage
 from hayrick.errors import HayrickError
 from hayrick.recipe import load_recipe
+from hayrick.versions.lock import read_lock
 
 
 def pages(root: Path) -> dict[Path, str]:

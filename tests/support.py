@@ -10,7 +10,7 @@ import tokenizers
 from huggingface_hub import hf_hub_download
 
 from hayrick.building.inputs import Inputs
-from hayrick.building.rows import make_row
+from hayrick.engine.rows import make_row
 from hayrick.recipe import recipe_from_data
 from hayrick.text.language import ENGLISH
 from hayrick.text.sentences import split_sentences
@@ -72,25 +72,25 @@ def make_recipe(task, **keys):
     return recipe_from_data(data | keys, Path.cwd())
 
 
-def settings_of(recipe):
+def specs_of(recipe):
     inputs = Inputs(recipe)
-    return [inputs.setting(config) for config in recipe.configs()]
+    return [inputs.spec(config) for config in recipe.configs()]
 
 
-def rows_of(setting):
-    return [make_row(setting, index) for index in range(setting.config.task.samples)]
+def rows_of(spec):
+    return [make_row(spec, index) for index in range(spec.config.task.samples)]
 
 
 def make_rows(task, **keys):
-    return [row for setting in settings_of(make_recipe(task, **keys)) for row in rows_of(setting)]
+    return [row for spec in specs_of(make_recipe(task, **keys)) for row in rows_of(spec)]
 
 
 def checked_rows(task, **keys):
     """As `make_rows`, with each row's length and depth recounted."""
     rows = []
-    for setting in settings_of(make_recipe(task, **keys)):
-        for row in rows_of(setting):
-            check_fit(row, setting)
+    for spec in specs_of(make_recipe(task, **keys)):
+        for row in rows_of(spec):
+            check_fit(row, spec)
             rows.append(row)
     return rows
 
@@ -111,18 +111,18 @@ def hay_of(row):
     return [*(piece.rstrip() for piece in pieces[:-1]), pieces[-1]]
 
 
-def check_fit(row, setting):
+def check_fit(row, spec):
     """The counts are exact, and the tolerances of length and depth hold."""
-    counters = [counter(source.path) for source in setting.sources]
+    counters = [counter(source.path) for source in spec.sources]
     counts = [count(row["input"]) for count in counters]
     assert row["prompt_tokens"] == counts[0], row["id"]
     assert json.loads(row["details"]).get("tokens", counts[:1]) == counts, row["id"]
     if not row["length"]:
         assert row["depth"] is None
         return
-    cell = setting.cell(int(row["id"].rpartition("/")[2]))
-    draft = setting.config.task.variant.draft(cell)
-    slack = setting.budget - max(counts)
+    cell = spec.cell(int(row["id"].rpartition("/")[2]))
+    draft = spec.config.task.variant.draft(cell)
+    slack = spec.budget - max(counts)
     if isinstance(draft, Growing):
         _check_list(row, draft, slack, counters)
     else:

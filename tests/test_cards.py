@@ -10,7 +10,7 @@ from cffconvert import Citation
 from pybtex.database import parse_string
 
 from hayrick import HayrickError
-from hayrick.dataset.cards.card import card_faults
+from hayrick.cards.card import card_faults
 from hayrick.scoring import SCORERS
 from hayrick.variants import all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors

@@ -10,12 +10,12 @@ import pytest
 import damage
 from damage import appended, asked_needle
 from hayrick import HayrickError, score
-from hayrick.building.rows import make_row
-from hayrick.dataset.audit import audit
+from hayrick.engine.audit import audit
+from hayrick.engine.rows import make_row
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.variants import all_variants
 from shapes import DAMAGE, SHAPES, WITHOUT_NEEDLE
-from support import TOKENIZERS, check_fit, make_recipe, needles_of, rows_of, settings_of
+from support import TOKENIZERS, check_fit, make_recipe, needles_of, rows_of, specs_of
 
 TASKS = {
     f"{variant}_{shape}": {"variant": variant, **parameters}
@@ -46,11 +46,11 @@ def test_rows_keep_the_contract(tokenizer, short_sotu):
         samples=4,
     )
     ids = []
-    for setting in settings_of(recipe):
-        for row in rows_of(setting):
+    for spec in specs_of(recipe):
+        for row in rows_of(spec):
             ids.append(row["id"])
-            check_fit(row, setting)
-            check_offsets(row, setting.config.task)
+            check_fit(row, spec)
+            check_offsets(row, spec.config.task)
             assert score(row, row["answer"]) == 1, row["id"]
             for wrong in ("", "It is 987654321098, or a walrus.", *row["rivals"]):
                 assert score(row, wrong) == 0, row["id"]
@@ -87,8 +87,8 @@ def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sot
 @pytest.fixture
 def sound_row(short_sotu):
     def make(name):
-        (setting,) = settings_of(make_recipe(TASKS[name], haystack=short_sotu))
-        return make_row(setting, 5), setting.config.task
+        (spec,) = specs_of(make_recipe(TASKS[name], haystack=short_sotu))
+        return make_row(spec, 5), spec.config.task
 
     return make
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from hayrick.building.pins import find_pins
-from hayrick.dataset import shards, verify
-from hayrick.dataset.lock import lock_path, read_lock
+from hayrick.dataset import shards
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.text.tokenizer import Tokenizer
+from hayrick.versions import verify
+from hayrick.versions.lock import lock_path, read_lock
+from hayrick.versions.locked import find_locked
 from mock_model import MockModel
 from tiny_project import run, write_recipe
 
@@ -77,7 +78,7 @@ def test_a_long_sample_is_recounted_in_pieces_unless_they_disagree(tmp_path, mon
     assert not whole
     run(*words, "--recount", "all")
     assert len(whole) == 1
-    monkeypatch.setattr(verify, "_count_pieces", lambda *_: 0)
+    monkeypatch.setattr(verify, "_count_in_pieces", lambda *_: 0)
     assert "1 recounted" in run(*words)
     assert len(whole) == 2
 
@@ -88,7 +89,7 @@ def test_a_large_recipe_is_found_by_its_own_name_and_frozen(name):
     assert recipe.name == name and name not in shipped_recipes()
     assert {config.length for config in recipe.configs()} == {2**18, 2**19, 2**20}
     release = read_lock(lock_path(recipe)).release(recipe.version)
-    assert release and find_pins(recipe).apply(recipe).resolved() == release.recipe
+    assert release and find_locked(recipe).apply(recipe).resolved() == release.recipe
 
 
 def test_the_example_at_ten_million_tokens():

@@ -3,13 +3,24 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hayrick.errors import HayrickError
+from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError, ServerError
 
 if TYPE_CHECKING:
     from hayrick.api import build, load
     from hayrick.scoring import score
 
-__all__ = ["HayrickError", "build", "load", "score"]
+__version__ = "0.2.0"
+__all__ = [
+    "AuditError",
+    "HayrickError",
+    "IntegrityError",
+    "RecipeError",
+    "ServerError",
+    "__version__",
+    "build",
+    "load",
+    "score",
+]
 
 # Imported on first use, so that the command line starts quickly and scoring needs no pyarrow.
 _HOMES = {"build": "hayrick.api", "load": "hayrick.api", "score": "hayrick.scoring"}

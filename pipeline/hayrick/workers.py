@@ -20,7 +20,7 @@ _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1", "OPE
 
 @contextmanager
 def worker_pool(workers: int | None = None) -> Iterator[Mapper]:
-    """By default one worker for each core. They start only when there is more than one job."""
+    """A `map` over processes, by default one for each core. They start only for more than one job."""
     if workers is not None and workers < 1:
         raise HayrickError(f"The number of workers must be at least 1, not {workers}.")
     if workers == 1:
@@ -62,7 +62,7 @@ def worker_pool(workers: int | None = None) -> Iterator[Mapper]:
 
 @contextmanager
 def _interrupt_held() -> Iterator[None]:
-    """Workers inherit the mask. Without it, Ctrl-C during their imports prints a traceback from each."""
+    """Block Ctrl-C while workers start. They inherit that, and so print no traceback amid their imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -82,7 +82,7 @@ def _start_worker(parent: int) -> None:
 
 
 def _exit_with(parent: int) -> None:
-    """An orphan would go on writing into a folder that the next build owns."""
+    """End this worker when its parent ends, or it would go on writing into the next build's folder."""
     while os.getppid() == parent:
         time.sleep(0.1)
     os._exit(1)

@@ -7,7 +7,7 @@ import pytest
 
 from hayrick import HayrickError
 from hayrick.building.inputs import Inputs
-from hayrick.building.rows import make_row
+from hayrick.engine.rows import make_row
 from hayrick.text.tokenizer import Tokenizer
 from support import (
     TOKENIZERS,
@@ -16,7 +16,7 @@ from support import (
     make_recipe,
     make_rows,
     needles_of,
-    settings_of,
+    specs_of,
 )
 
 TASKS = {
@@ -80,7 +80,7 @@ def test_keys_stay_unique_when_there_are_more_lines_than_adjectives():
 
 
 def test_a_list_that_runs_out_of_keys_is_refused(monkeypatch):
-    monkeypatch.setattr("hayrick.variants.pools.pool_size", lambda length: 20)
+    monkeypatch.setattr("hayrick.variants.toolkit.pools.pool_size", lambda length: 20)
     with pytest.raises(HayrickError, match="runs out of keys"):
         make_rows(TASKS["longchat"])
 
@@ -90,9 +90,9 @@ def test_a_line_with_no_space_between_its_values_is_counted_exactly():
 
 
 def test_the_spot_check_notices_counts_that_do_not_add_up(short_sotu, monkeypatch):
-    (setting,) = settings_of(make_recipe(TASKS["arize"], haystack=short_sotu))
+    (spec,) = specs_of(make_recipe(TASKS["arize"], haystack=short_sotu))
     count = Tokenizer.count
     monkeypatch.setattr(Tokenizer, "count", lambda self, text: count(self, text) + (len(text) > 3000))
     with pytest.raises(HayrickError, match="recount: true"):
-        make_row(setting, 0, recount=True)
-    assert make_row(replace(setting, recount=True), 0, recount=True)
+        make_row(spec, 0, recount=True)
+    assert make_row(replace(spec, recount=True), 0, recount=True)

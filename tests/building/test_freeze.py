@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from hayrick.building.pins import find_pins
-from hayrick.dataset.lock import lock_path, read_lock
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.variants.arize import Arize
+from hayrick.versions.lock import lock_path, read_lock
+from hayrick.versions.locked import find_locked
 from support import TOKENIZERS
 from tiny_project import RECIPE, invoke, manifest_of, refusal, run, write_recipe
 
@@ -112,16 +112,18 @@ def test_versions_accumulate_and_old_ones_still_build(tmp_path):
 
 def test_the_lock_supplies_revision_and_commit_unless_the_recipe_does(tmp_path, monkeypatch):
     freeze(tmp_path, tokenizer=TOKENIZERS["bert"], lengths=["1k"])
-    monkeypatch.setattr(Arize, "newest_revision", 2)
+    newest = Arize.newest_revision
+    monkeypatch.setattr(Arize, "newest_revision", newest + 1)
     tasks = {"city": {"variant": "arize"}, "new": {"variant": "arize"}}
     for version in ("1.0.0", "1.1.0"):
         path = write_recipe(tmp_path, tokenizer="google-bert/bert-base-uncased", tasks=tasks, version=version)
         recipe = load_recipe(path)
-        pinned = find_pins(recipe).apply(recipe)
+        pinned = find_locked(recipe).apply(recipe)
         assert pinned.tokenizers == (TOKENIZERS["bert"],)
-        assert [task.variant.revision for task in pinned.tasks.values()] == [1, 2]
-    recipe = load_recipe(write_recipe(tmp_path, tasks={"city": {"variant": "arize", "revision": 2}}))
-    assert find_pins(recipe).apply(recipe).tasks["city"].variant.revision == 2
+        assert [task.variant.revision for task in pinned.tasks.values()] == [newest, newest + 1]
+    assert load_recipe(write_recipe(tmp_path, version="2.0.0")).tasks["city"].variant.revision == newest + 1
+    recipe = load_recipe(write_recipe(tmp_path, tasks={"city": {"variant": "arize", "revision": newest + 1}}))
+    assert find_locked(recipe).apply(recipe).tasks["city"].variant.revision == newest + 1
 
 
 def test_a_frozen_folder_outlives_its_lock(tmp_path):
@@ -181,4 +183,4 @@ def test_every_shipped_recipe_is_frozen_as_it_stands(name):
     recipe = load_recipe(shipped_recipes()[name])
     release = read_lock(lock_path(recipe)).release(recipe.version)
     assert release, f"run: hayrick freeze {name}"
-    assert find_pins(recipe).apply(recipe).resolved() == release.recipe, f"run: hayrick freeze {name}"
+    assert find_locked(recipe).apply(recipe).resolved() == release.recipe, f"run: hayrick freeze {name}"

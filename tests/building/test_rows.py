@@ -5,9 +5,9 @@ import pytest
 
 from hayrick import HayrickError
 from hayrick.building import build_dataset
-from hayrick.building.rows import make_row
-from hayrick.dataset.audit import audit
-from support import context_of, hay_of, make_recipe, make_rows, settings_of
+from hayrick.engine.audit import audit
+from hayrick.engine.rows import make_row
+from support import context_of, hay_of, make_recipe, make_rows, specs_of
 
 ARIZE = {"variant": "arize"}
 KINDS = ["arize", "lwm", "longchat", "lrt", "kamradt"]
@@ -77,9 +77,9 @@ def test_a_build_with_a_leak_fails_and_leaves_no_dataset(tmp_path, short_sotu):
     ],
 )
 def test_the_audit_checks_the_other_columns(change, fault, short_sotu):
-    (setting,) = settings_of(make_recipe(ARIZE, haystack=short_sotu))
+    (spec,) = specs_of(make_recipe(ARIZE, haystack=short_sotu))
     with pytest.raises(HayrickError, match=fault):
-        audit(make_row(setting, 0) | change, setting.config.task)
+        audit(make_row(spec, 0) | change, spec.config.task)
 
 
 def test_details_name_every_city(short_sotu):

@@ -8,8 +8,8 @@ from cffconvert import Citation
 from pybtex.database import parse_string
 from ruamel.yaml import YAML
 
-from hayrick.dataset.cards.citation import bibtex
-from hayrick.dataset.documents import render_documents
+from hayrick.cards.citation import bibtex
+from hayrick.cards.documents import render_documents
 from hayrick.dataset.manifest import read_manifest, shard_path
 from tiny_project import build, jsonl_rows
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 import hayrick
-from hayrick.dataset import verify
-from hayrick.dataset.schema import config_digest, dataset_digest, row_hash
+from hayrick.dataset.formats import FORMAT_1, config_digest, dataset_digest
 from hayrick.dataset.shards import open_writer
 from hayrick.files import hash_file
+from hayrick.versions import verify
 from tiny_project import build, invoke, jsonl_rows, manifest_of, refusal, run
 
 CONFIG = "city-1k"
@@ -32,7 +32,7 @@ def rewrite(folder, rows, shards=SHARDS, rehash=True):
     manifest = manifest_of(folder)
     record = manifest["configs"][CONFIG]
     if rehash:
-        rows = [row | {"row_hash": row_hash(row)} for row in rows]
+        rows = [row | {"row_hash": FORMAT_1.row_hash(row)} for row in rows]
         counts = [row["prompt_tokens"] for row in rows]
         record["tokens"] = [{"min": min(counts), "max": max(counts), "total": sum(counts)}]
         record["digest"] = config_digest(row["row_hash"] for row in rows)
@@ -40,7 +40,7 @@ def rewrite(folder, rows, shards=SHARDS, rehash=True):
     for file in record["files"]:
         if file["path"] in shards:
             path = folder / file["path"]
-            writer = open_writer(path)
+            writer = open_writer(path, FORMAT_1)
             for row in rows:
                 writer.write(row)
             writer.close()

@@ -42,7 +42,7 @@ def test_a_full_disk_under_a_shard(tmp_path, kind, workers):
     ):
         rebuild(tmp_path, mapper=mapper)
     assert whole_digest(tmp_path) == old
-    assert not (tmp_path / WORK / "drafts").exists()
+    assert not (tmp_path / WORK / "scratch").exists()
     assert rebuild(tmp_path).written == ["large-1k"]
     build(tmp_path / "fresh", **changes)
     assert whole_digest(tmp_path) == whole_digest(tmp_path / "fresh")

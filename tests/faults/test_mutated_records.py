@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from faults.processes import FOLDER
 from hayrick import HayrickError
-from hayrick.dataset.lock import read_lock
 from hayrick.dataset.manifest import parse_manifest
+from hayrick.versions.lock import read_lock
 from tiny_project import invoke, run, write_recipe
 
 REMOVED = object()

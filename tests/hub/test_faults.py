@@ -9,7 +9,7 @@ import pytest
 
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
-from hayrick.hub import changes
+from hayrick.hub import uploads
 from hayrick.hub.publish import publish_dataset
 from hayrick.hub.retrying import TRIES
 from hub_standin import FAULTS, StandIn
@@ -28,7 +28,7 @@ def send(hub, folder):
 
 @pytest.fixture
 def small_commits(monkeypatch):
-    monkeypatch.setattr(changes, "INLINE_BYTES", 20_000)
+    monkeypatch.setattr(uploads, "INLINE_BYTES", 20_000)
 
 
 def test_every_fault_at_every_kind_of_request_is_survived(hub, built):

@@ -8,7 +8,7 @@ import pytest
 from damage import appended
 from hayrick import HayrickError, score
 from hayrick.variants import Unsolvable, find_variant
-from hayrick.variants.ruler.vocabulary import plain_words, usable_ids, word_pool
+from hayrick.variants.cwe import plain_words, usable_ids, word_pool
 from support import checked_rows, context_of, make_recipe, make_rows, needles_of
 
 

@@ -35,7 +35,7 @@ OWN = {"needle": "The cat is grey.", "question": "Which colour?"}
         ("lwn", {}, "Did you mean lwm?"),
     ],
 )
-def test_a_bad_setting_is_refused_with_its_cause(variant, parameters, message):
+def test_a_bad_spec_is_refused_with_its_cause(variant, parameters, message):
     with pytest.raises(HayrickError, match=re.escape(message)):
         make_recipe({"variant": variant, **parameters})
 

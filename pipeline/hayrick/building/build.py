@@ -2,24 +2,26 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hayrick.building.cluster import Cluster
 from hayrick.building.inputs import Inputs
 from hayrick.building.jobs import Job, jobs_for, write_shard
 from hayrick.building.output import Output
-from hayrick.building.pins import find_pins
 from hayrick.building.plan import chosen_configs, estimate, size_text
 from hayrick.building.records import config_record, example_row, row_hashes
 from hayrick.building.relocating import relocate
-from hayrick.building.setting import Setting
-from hayrick.dataset.documents import documents_for
+from hayrick.cards.documents import documents_for
+from hayrick.dataset.formats import dataset_digest
 from hayrick.dataset.manifest import ConfigRecord, Example, Manifest
-from hayrick.dataset.schema import dataset_digest
+from hayrick.engine.spec import RowSpec
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
+from hayrick.variants.lineage import with_ancestors
+from hayrick.versions.locked import find_locked
 from hayrick.workers import Mapper
 
 _MOST_OVERESTIMATE = 1000  # Repetitive rows in Parquet take a tiny part of their estimate.
@@ -51,9 +53,12 @@ def build_dataset(
     cluster: Cluster | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Built:
-    """`inputs` is a folder in which local inputs are looked for. A `cluster` writes the shards."""
-    pins = find_pins(recipe)
-    recipe = relocate(pins.apply(recipe), pins.nearest, inputs)
+    """Build a recipe into `out/NAME/VERSION`, reusing the shards that are current.
+
+    Local inputs are also looked for in the folder `inputs`. With a `cluster`, its workers write the shards.
+    """
+    locked = find_locked(recipe)
+    recipe = relocate(locked.apply(recipe), locked.nearest, inputs)
     configs, chosen = recipe.configs(), chosen_configs(recipe, only)
     found = Inputs(recipe, mapper)
     found.check_lengths(chosen)
@@ -62,32 +67,32 @@ def build_dataset(
     try:
         with output.locked():
             # Before indexing and before listing the shards, of which a recipe may ask for billions.
-            size = sum(estimate(c, found.bare_setting(c).samples, formats).bytes for c in chosen)
+            size = sum(estimate(c, found.bare_spec(c).samples, formats).bytes for c in chosen)
             _check_room(size - output.held_bytes() * _MOST_OVERESTIMATE, output)
             wanted = {config.name for config in chosen} | output.held_configs()
-            plan = _plan(list(map(found.setting, configs)), wanted, formats, output)
+            plan = _plan(list(map(found.spec, configs)), wanted, formats, output)
             jobs = [job for jobs in plan.values() for job in jobs]
             homes = {job.key: output.finished(job) for job in jobs}
             missing = [job for job in jobs if not homes[job.key]]
-            _check_room(
-                sum(estimate(j.setting.config, len(j.indexes), formats).bytes for j in missing), output
-            )
+            _check_room(sum(estimate(j.spec.config, len(j.indexes), formats).bytes for j in missing), output)
             _write(missing, output, mapper, cluster, progress)
             records = {name: config_record(jobs, output) for name, jobs in plan.items()}
             manifest = Manifest(
                 name=recipe.name,
                 version=recipe.version,
                 digest=dataset_digest({name: record.digest for name, record in records.items()}),
-                frozen=pins.frozen is not None,
-                history=pins.history,
+                frozen=locked.frozen is not None,
+                history=locked.history,
                 partial=len(records) < len(configs),
                 inputs=found.records(),
                 configs=records,
                 example=_example(jobs, records, homes, output),
                 recipe=found.portable_recipe(),
+                format=recipe.row_format,
+                works=_works(recipe),
             )
-            pins.check(manifest, recipe, lambda name: row_hashes(plan[name], output))
-            pins.check_output(manifest, output.folder)
+            locked.check(manifest, recipe, lambda name: row_hashes(plan[name], output))
+            locked.check_output(manifest, output.folder)
             kept = [f for job in jobs if homes[job.key] == output.folder for f in output.receipt(job).files]
             staged, texts = set(manifest.files).difference(kept), documents_for(output.folder, manifest)
             if replaced := bool(staged) or not output.is_current(kept, texts):
@@ -100,20 +105,25 @@ def build_dataset(
         raise HayrickError(
             f"Cannot write {output.folder}: {reason}. Finished shards are kept for the next build."
         ) from error
-    written = list(dict.fromkeys(job.setting.config.name for job in missing))
+    written = list(dict.fromkeys(job.spec.config.name for job in missing))
     unbuilt = [config.name for config in configs if config.name not in plan]
-    notes = [*recipe.language_gaps(), *pins.notes(manifest)]
+    notes = [*recipe.language_gaps(), *locked.notes(manifest)]
     return Built(output.folder, manifest, written, unbuilt, notes, replaced)
 
 
+def _works(recipe: Recipe) -> list[dict[str, Any]]:
+    origins = with_ancestors(task.variant.origin for task in recipe.tasks.values())
+    return [asdict(replace(origin, differences=())) for origin in origins]
+
+
 def _plan(
-    settings: list[Setting], wanted: set[str], formats: tuple[str, ...], output: Output
+    specs: list[RowSpec], wanted: set[str], formats: tuple[str, ...], output: Output
 ) -> dict[str, list[Job]]:
-    """Configs that are not wanted are taken too if an interrupted build finished them."""
+    """The jobs of each wanted config, and of any other that an interrupted build finished."""
     return {
-        setting.config.name: list(jobs_for(setting, formats))
-        for setting in settings
-        if setting.config.name in wanted or all(map(output.finished, jobs_for(setting, formats)))
+        spec.config.name: list(jobs_for(spec, formats))
+        for spec in specs
+        if spec.config.name in wanted or all(map(output.finished, jobs_for(spec, formats)))
     }
 
 
@@ -131,24 +141,24 @@ def _write(
     jobs: list[Job], output: Output, mapper: Mapper, cluster: Cluster | None, progress: Progress
 ) -> None:
     # The longest first: no worker is left with a long job at the end, and a short corpus fails at once.
-    jobs = sorted(jobs, key=lambda job: -job.setting.config.length)
+    jobs = sorted(jobs, key=lambda job: -job.spec.config.length)
     done, total = 0, sum(job.tokens for job in jobs)
     progress(done, total)
     if cluster and jobs:
-        drafted = cluster.write(jobs, output.drafts)
+        written = cluster.write(jobs, output.scratch)
     else:
-        drafted = zip(jobs, mapper(partial(write_shard, drafts=output.drafts), jobs), strict=True)
-    for job, draft in drafted:
-        output.accept(job, draft)
+        written = zip(jobs, mapper(partial(write_shard, scratch=output.scratch), jobs), strict=True)
+    for job, temporary in written:
+        output.accept(job, temporary)
         progress(done := done + job.tokens, total)
 
 
 def _example(
     jobs: list[Job], configs: dict[str, ConfigRecord], homes: dict[str, Path | None], output: Output
 ) -> Example:
-    """From the first task's shortest config with a haystack, and from the middle depth."""
-    config = next((job.setting.config for job in jobs if job.setting.config.length), jobs[0].setting.config)
+    """The card's example: the row at the middle depth of the first config with a haystack."""
+    config = next((job.spec.config for job in jobs if job.spec.config.length), jobs[0].spec.config)
     file = configs[config.name].files[0]
-    maker = next(job for job in jobs if job.setting.config is config and file in output.receipt(job).files)
+    maker = next(job for job in jobs if job.spec.config is config and file in output.receipt(job).files)
     folder = homes[maker.key] or output.staging
     return example_row(folder / file.path, min(len(config.task.depths), file.rows) // 2)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.building.jobs import Job, source_hash, write_shard
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, ServerError
 from hayrick.text.index import IndexSource
 from hayrick.text.tokenizer import TokenizerSource
 
@@ -52,9 +52,9 @@ class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
 
-    def write(self, jobs: Sequence[Job], drafts: Path) -> Iterator[tuple[Job, Path]]:
+    def write(self, jobs: Sequence[Job], scratch: Path) -> Iterator[tuple[Job, Path]]:
         """Each job with what `write_shard` returned, in the order in which they finish."""
-        shared = _SharedInputs(drafts)
+        shared = _SharedInputs(scratch)
         sources = {module: source_hash(module) for module in {job.variant_module for job in jobs}}
         waiting, running = deque(jobs), dict[Any, Job]()
         with _dask_errors():
@@ -80,9 +80,9 @@ class Cluster:
         faults = self._client.ask(self._client.run, _fault, sources, folder, on_error="return")
         for worker, fault in faults.items():
             if isinstance(fault, str):
-                raise HayrickError(f"The Dask worker {worker} {fault}")
+                raise ServerError(f"The Dask worker {worker} {fault}")
             if fault and not isinstance(fault, OSError):  # Dask itself deals with a worker that just died.
-                raise HayrickError(
+                raise ServerError(
                     f"The Dask worker {worker} cannot run this Hayrick ({fault!r}). "
                     "Install the same one there."
                 )
@@ -95,9 +95,7 @@ class Cluster:
         deadline = time.monotonic() + _NO_WORKER_SECONDS
         while not (threads := self._client.threads()):
             if time.monotonic() > deadline:
-                raise HayrickError(
-                    f"The Dask cluster has had no worker for {_NO_WORKER_SECONDS} s. {_RESUME}"
-                )
+                raise ServerError(f"The Dask cluster has had no worker for {_NO_WORKER_SECONDS} s. {_RESUME}")
             time.sleep(_POLL_SECONDS)
         return int(threads)
 
@@ -105,14 +103,14 @@ class Cluster:
 class _SharedInputs:
     """Copies of the tokenizers and indexes, where workers can read them."""
 
-    def __init__(self, drafts: Path) -> None:
+    def __init__(self, scratch: Path) -> None:
         # A new name each time: workers outlive builds, and remember by path the files that they have mapped.
-        self.folder = drafts / uuid.uuid4().hex
+        self.folder = scratch / uuid.uuid4().hex
         self.folder.mkdir()
 
     def moved(self, job: Job) -> Job:
-        sources, index = tuple(map(self._tokenizer, job.setting.sources)), job.setting.index
-        return replace(job, setting=replace(job.setting, sources=sources, index=index and self._index(index)))
+        sources, index = tuple(map(self._tokenizer, job.spec.sources)), job.spec.index
+        return replace(job, spec=replace(job.spec, sources=sources, index=index and self._index(index)))
 
     def _tokenizer(self, source: TokenizerSource) -> TokenizerSource:
         copy = self.folder / f"{source.sha256}.json"
@@ -136,14 +134,12 @@ def _dask_errors() -> Iterator[None]:
     except HayrickError:
         raise
     except KilledWorker as error:
-        raise HayrickError(
+        raise ServerError(
             f"Several Dask workers died on one shard, perhaps for lack of memory. {_RESUME}"
         ) from error
     except Exception as error:  # A lost scheduler shows as any of half a dozen classes.
         reason = str(error).strip().partition("\n")[0]
-        raise HayrickError(
-            f"The Dask cluster failed ({type(error).__name__}: {reason}). {_RESUME}"
-        ) from error
+        raise ServerError(f"The Dask cluster failed ({type(error).__name__}: {reason}). {_RESUME}") from error
 
 
 def _fault(sources: Mapping[str, str], folder: Path) -> str | None:
@@ -164,7 +160,7 @@ def _run(packed: bytes, sources: Mapping[str, str], folder: Path) -> Path | Exce
     """Expected errors are returned, to tell them from the cluster's own."""
     with _ONE_JOB_AT_A_TIME:
         if fault := _fault(sources, folder):  # It may have joined after the build began.
-            return HayrickError(f"A Dask worker {fault}")
+            return ServerError(f"A Dask worker {fault}")
         try:
             return write_shard(pickle.loads(packed), folder)
         except (HayrickError, OSError) as error:

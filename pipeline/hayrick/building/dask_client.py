@@ -8,7 +8,7 @@ from typing import Any
 
 from distributed import Client
 
-from hayrick.errors import HayrickError
+from hayrick.errors import ServerError
 
 # These log a lost connection, with tracebacks, from the client's own thread.
 _LOGGERS = ("distributed.client", "distributed.batched", "distributed.comm.tcp")
@@ -69,7 +69,7 @@ def open_client(address: str, connect_seconds: float, silent_seconds: float) -> 
             client = WatchfulClient(address, connect_seconds, silent_seconds)
         except Exception as error:  # Each transport and each part of an address fails in its own way.
             reason = f"no answer in {connect_seconds} s" if isinstance(error, TimeoutError) else error
-            raise HayrickError(
+            raise ServerError(
                 f"Cannot reach a Dask scheduler at {address}: {reason}. "
                 "Its address looks like tcp://HOST:8786."
             ) from error

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from hayrick.building.build import Built, Progress, build_dataset
 from hayrick.dataset import Dataset
-from hayrick.dataset.changes import MEANINGS, config_changes, level_of, next_version
-from hayrick.dataset.lock import lock_path, read_lock
 from hayrick.dataset.manifest import Release, version_order
 from hayrick.errors import HayrickError
 from hayrick.files import write_whole
 from hayrick.recipe import Recipe
+from hayrick.versions.changes import MEANINGS, config_changes, level_of, next_version
+from hayrick.versions.lock import lock_path, read_lock
 from hayrick.workers import Mapper
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hayrick.building.fit import check_length
-from hayrick.building.setting import Setting
 from hayrick.dataset.manifest import InputRecord
-from hayrick.errors import HayrickError
+from hayrick.engine.fitting import check_length
+from hayrick.engine.spec import RowSpec
+from hayrick.errors import RecipeError
 from hayrick.files import hash_text
 from hayrick.recipe import Config, Recipe, Task
 from hayrick.text.corpus import (
@@ -52,9 +52,9 @@ class Inputs:
             load_tokenizer(source)
         shortest = {config.task.name: config for config in reversed(configs) if config.length}
         for config in shortest.values():
-            setting = self.bare_setting(config)
+            spec = self.bare_spec(config)
             with suppress(LeftOut):
-                check_length(setting.first_draft(), setting)
+                check_length(spec.first_draft(), spec)
 
     def check_haystack(self, configs: list[Config]) -> None:
         """Refuse a haystack that is missing, unreadable or empty, without indexing it."""
@@ -62,11 +62,11 @@ class Inputs:
         if own and any(map(self._needs_prose, configs)) and not any(self._documents()(1)):
             raise self._no_text()
 
-    def setting(self, config: Config) -> Setting:
-        setting = self.bare_setting(config)
+    def spec(self, config: Config) -> RowSpec:
+        spec = self.bare_spec(config)
         if self._needs_prose(config):
-            return replace(setting, index=self._index(window_for(config.length)))
-        return setting
+            return replace(spec, index=self._index(window_for(config.length)))
+        return spec
 
     def records(self) -> list[InputRecord]:
         """The inputs that the settings made so far depend on."""
@@ -114,12 +114,12 @@ class Inputs:
         return resolved
 
     def _needs_prose(self, config: Config) -> bool:
-        return bool(config.length) and isinstance(self.bare_setting(config).first_draft(), Draft)
+        return bool(config.length) and isinstance(self.bare_spec(config).first_draft(), Draft)
 
-    def bare_setting(self, config: Config) -> Setting:
-        """Without the corpus, which is slow to index."""
+    def bare_spec(self, config: Config) -> RowSpec:
+        """The spec without its corpus, which is slow to index."""
         recipe = self._recipe
-        return Setting(
+        return RowSpec(
             dataset=f"{recipe.name}@{recipe.version}",
             config=config,
             seed=recipe.seed,
@@ -129,6 +129,7 @@ class Inputs:
             repeat=recipe.repeat,
             recount=recipe.recount,
             files=self._files[config.task.name],
+            row_format=recipe.row_format,
         )
 
     def _index(self, window: int) -> IndexSource:
@@ -154,9 +155,9 @@ class Inputs:
             return self._snapshot.label
         return self._path(self._recipe.haystack.path).name if self._recipe.haystack.path else "sotu"
 
-    def _no_text(self) -> HayrickError:
+    def _no_text(self) -> RecipeError:
         haystack = self._recipe.haystack
-        return HayrickError(f"The haystack {haystack.path or haystack.hub} holds no text.")
+        return RecipeError(f"The haystack {haystack.path or haystack.hub} holds no text.")
 
     def _read_files(self, task: Task) -> dict[str, str]:
         paths = {parameter: getattr(task.variant, parameter) for parameter in task.variant.file_parameters}

@@ -28,7 +28,7 @@ class Output:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._work = work_folder(folder)
-        self.staging, self.drafts = self._work / "next", self._work / "drafts"
+        self.staging, self.scratch = self._work / "next", self._work / "scratch"
         self._receipts = self._work / "receipts"
         self._old, self._stamp_file = self._work / "old", self._work / "stamps.json"
         self._stamps: dict[str, list[object]] = {}
@@ -50,8 +50,8 @@ class Output:
             logging.getLogger("hayrick").warning("Waiting for another build of %s.", self.folder)
             held = lock.acquire()
         with held:
-            shutil.rmtree(self.drafts, ignore_errors=True)
-            for folder in (self.drafts, self._receipts):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            for folder in (self.scratch, self._receipts):
                 folder.mkdir(exist_ok=True)
             self._end_swap()
             self._check_owner()
@@ -60,7 +60,7 @@ class Output:
             try:
                 yield
             finally:
-                shutil.rmtree(self.drafts, ignore_errors=True)
+                shutil.rmtree(self.scratch, ignore_errors=True)
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._work).free
@@ -76,13 +76,13 @@ class Output:
     def held_configs(self) -> set[str]:
         return {name.split("/")[1] for name in filter(is_shard, _names(self.folder))}
 
-    def accept(self, job: Job, draft: Path) -> None:
+    def accept(self, job: Job, temporary: Path) -> None:
         """Move what `write_shard` made into the next dataset."""
-        for file in Receipt.read(draft, job.key).files:
+        for file in Receipt.read(temporary, job.key).files:
             target = self.staging / file.path
             target.parent.mkdir(parents=True, exist_ok=True)
-            start_sync(draft.with_suffix(target.suffix).replace(target))
-        draft.replace(self._receipts / job.key)
+            start_sync(temporary.with_suffix(target.suffix).replace(target))
+        temporary.replace(self._receipts / job.key)
 
     def receipt(self, job: Job) -> Receipt:
         return Receipt.read(self._receipts / job.key, job.key)
@@ -176,8 +176,8 @@ class Output:
         if self._old.exists() and not self.folder.exists():
             self._old.rename(self.folder)
         elif self._old.exists():
-            # Removed with the drafts, so that a half-removed dataset is never put back.
-            self._old.rename(self.drafts / uuid.uuid4().hex)
+            # Removed with the scratch, so that a half-removed dataset is never put back.
+            self._old.rename(self.scratch / uuid.uuid4().hex)
 
 
 def _stamp(folder: Path, file: FileRecord) -> list[object]:

@@ -44,7 +44,7 @@ def plan_recipe(recipe: Recipe, only: Sequence[str] = ()) -> list[Estimate]:
     inputs = Inputs(recipe)
     inputs.check_lengths(configs)
     inputs.check_haystack(configs)
-    return [estimate(config, inputs.bare_setting(config).samples, recipe.formats) for config in configs]
+    return [estimate(config, inputs.bare_spec(config).samples, recipe.formats) for config in configs]
 
 
 def estimate(config: Config, rows: int, formats: tuple[str, ...]) -> Estimate:

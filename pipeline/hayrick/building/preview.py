@@ -5,32 +5,32 @@ from collections.abc import Sequence
 from itertools import chain
 
 from hayrick.building.inputs import Inputs
-from hayrick.building.pins import find_pins
 from hayrick.building.plan import chosen_configs
-from hayrick.building.rows import make_row
-from hayrick.dataset.schema import Row
+from hayrick.dataset.formats import Row
+from hayrick.engine.rows import make_row
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
 from hayrick.variants import LeftOut
+from hayrick.versions.locked import find_locked
 
 
 def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = None) -> Row:
     """A row of the first chosen config that has a haystack."""
-    recipe = find_pins(recipe).apply(recipe)
+    recipe = find_locked(recipe).apply(recipe)
     configs = chosen_configs(recipe, only)
     config = next((config for config in configs if config.length), configs[0])
     inputs = Inputs(recipe)
     inputs.check_lengths([config])
-    setting = inputs.setting(config)
-    if index is not None and index >= setting.samples:
-        raise HayrickError(f"{config.name} has rows 0 to {setting.samples - 1}, and no row {index}.")
-    middle = min(len(config.task.depths), setting.samples) // 2
+    spec = inputs.spec(config)
+    if index is not None and index >= spec.samples:
+        raise HayrickError(f"{config.name} has rows 0 to {spec.samples - 1}, and no row {index}.")
+    middle = min(len(config.task.depths), spec.samples) // 2
     left_out: Counter[str] = Counter()
-    for number in chain(range(middle, setting.samples), range(middle)) if index is None else [index]:
+    for number in chain(range(middle, spec.samples), range(middle)) if index is None else [index]:
         try:
-            return make_row(setting, number)
+            return make_row(spec, number)
         except LeftOut as reason:
             if index is not None:
                 raise HayrickError(f"Row {index} of {config.name} is left out: {reason}.") from None
             left_out[str(reason)] += 1
-    raise setting.no_rows(left_out)
+    raise spec.no_rows(left_out)

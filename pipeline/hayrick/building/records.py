@@ -7,10 +7,10 @@ from pathlib import Path
 from hayrick.building.jobs import Job
 from hayrick.building.output import Output
 from hayrick.dataset.excerpt import excerpt
+from hayrick.dataset.formats import config_digest
 from hayrick.dataset.manifest import ConfigRecord, Example, FileRecord
-from hayrick.dataset.schema import config_digest
 from hayrick.dataset.shards import read_rows
-from hayrick.dataset.tally import Tally
+from hayrick.engine.stats import RowStats
 
 _EXAMPLE_MARGIN = 120
 _LONGEST_EXAMPLE = 6000
@@ -22,22 +22,22 @@ def row_hashes(jobs: list[Job], output: Output) -> Iterator[str]:
 
 def config_record(jobs: list[Job], output: Output) -> ConfigRecord:
     files: list[FileRecord] = []
-    shards, tally, setting = [], Tally(), jobs[0].setting
+    shards, stats, spec = [], RowStats(), jobs[0].spec
     for job in jobs:
         receipt = output.receipt(job)
         files += receipt.files
         shards += [job.number] if receipt.files else []
-        tally.merge(receipt.tally)
-    if not tally.rows:
-        raise setting.no_rows(tally.left_out)
+        stats.merge(receipt.stats)
+    if not stats.rows:
+        raise spec.no_rows(stats.left_out)
     return ConfigRecord(
-        task=setting.config.task.name,
-        variant=setting.config.task.variant.name,
-        length=setting.config.length,
-        rows=tally.rows,
-        left_out=dict(sorted(tally.left_out.items())),
-        tokens=tally.tokens,
-        baselines=tally.baselines(),
+        task=spec.config.task.name,
+        variant=spec.config.task.variant.name,
+        length=spec.config.length,
+        rows=stats.rows,
+        left_out=dict(sorted(stats.left_out.items())),
+        tokens=stats.tokens,
+        baselines=stats.baselines(),
         digest=config_digest(row_hashes(jobs, output)),
         shards=shards,
         files=sorted(files, key=lambda file: file.kind != "parquet"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hayrick.dataset.manifest import InputRecord, Release
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import hash_file, hash_text
 from hayrick.recipe import Recipe, Task
 from hayrick.text.corpus import local_documents, read_corpus, window_for
@@ -16,7 +16,7 @@ from hayrick.text.tokenizer import is_local
 
 
 def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Recipe:
-    """The recipe with the path of each local input that is found. Those of no release go by name."""
+    """The recipe with the path of each local input that is found. Unrecorded ones are found by name."""
     records = [record for record in release.inputs if record.local] if release else []
 
     def find(role: str, typed: str, hash_of: Callable[[Path], str]) -> str:
@@ -31,7 +31,7 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
                 if inputs
                 else "Give a folder that holds it with --inputs."
             )
-            raise HayrickError(f"The {role} {typed} (SHA-256 {record.sha256[:12]}) is not at hand. {cure}")
+            raise RecipeError(f"The {role} {typed} (SHA-256 {record.sha256[:12]}) is not at hand. {cure}")
         return typed
 
     def hash_corpus(path: Path) -> str:

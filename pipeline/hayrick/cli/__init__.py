@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from hayrick import __version__
 from hayrick.cli import datasets, export, hub, recipes, report, run, score, versions
 from hayrick.errors import HayrickError
 
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
-@click.version_option(package_name="hayrick")
+@click.version_option(__version__)
 def main() -> None:
     """Frozen, versioned needle-in-a-haystack datasets.
 

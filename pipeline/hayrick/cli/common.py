@@ -54,10 +54,6 @@ def echo_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
         click.secho("  ".join(cells).rstrip(), bold=number == 0)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 

@@ -7,7 +7,6 @@ from typing import Literal
 import click
 
 from hayrick.cli.common import (
-    counted,
     download,
     echo_json,
     echo_table,
@@ -18,6 +17,7 @@ from hayrick.cli.common import (
     progress_bar,
     workers_option,
 )
+from hayrick.phrases import counted, some_of
 
 
 @click.command()
@@ -42,7 +42,7 @@ def verify(
     as_json: bool,
 ) -> None:
     """Check the hashes of DATASET, solve every row, and recount a sample."""
-    from hayrick.dataset.verify import verify_dataset
+    from hayrick.versions.verify import verify_dataset
     from hayrick.workers import worker_pool
 
     opened = download(dataset, only, every_format=True)
@@ -80,7 +80,7 @@ def verify(
     if manifest.partial:
         click.echo("It is partial: it was built with --only, and lacks configs of its recipe.")
     if absent := opened.absent:
-        names = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
+        names = some_of(absent, 5)
         click.echo(f"Not downloaded, as --only left them out: {counted(len(absent), 'config')} ({names}).")
     for reason in verdict.skipped:
         click.echo(f"Skipped {reason}")

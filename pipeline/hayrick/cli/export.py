@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from hayrick.cli.common import counted, download, only_option
+from hayrick.cli.common import download, only_option
+from hayrick.phrases import counted
 
 
 @click.command()

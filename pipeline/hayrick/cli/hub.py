@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from hayrick.cli.common import (
-    counted,
     echo_json,
     inputs_option,
     json_option,
@@ -15,6 +14,7 @@ from hayrick.cli.common import (
     workers_option,
 )
 from hayrick.errors import HayrickError
+from hayrick.phrases import counted
 
 
 @click.command()
@@ -41,14 +41,14 @@ def publish(
     as_json: bool,
 ) -> None:
     """Upload the frozen dataset in DIR to the Hugging Face Hub, and tag it vVERSION."""
+    from hayrick.cards.citation import bibtex
     from hayrick.dataset import Dataset
-    from hayrick.dataset.cards.citation import bibtex
     from hayrick.hub.publish import MAIN, publish_dataset
     from hayrick.text.hub_files import hub_endpoint
     from hayrick.workers import worker_pool
 
     dataset = Dataset.open(folder)
-    manifest, repo = dataset.manifest, repo or dataset.recipe.repo
+    manifest, repo = dataset.manifest, repo or dataset.manifest.about.repo
     if not repo:
         raise HayrickError("Say where to publish it: --repo ORG/NAME.")
     with worker_pool(workers) as mapper:
@@ -64,8 +64,7 @@ def publish(
         )
     address, tag = f"{repo}@{manifest.version}", f"v{manifest.version}"
     if as_json:
-        state = "dry-run" if done.commit is None else "published" if done.branch else "unchanged"
-        echo_json({"dataset": address, "state": state, "digest": manifest.digest, "commit": done.commit})
+        echo_json({"dataset": address, "state": done.state, "digest": manifest.digest, "commit": done.commit})
         return
     if done.change is not None:
         click.echo(
@@ -112,7 +111,7 @@ def pull(address: str, out: Path, only: tuple[str, ...], workers: int | None) ->
 @click.argument("dataset")
 def cite(dataset: str) -> None:
     """Print BibTeX for this version of DATASET, and for the tests that it comes from."""
-    from hayrick.dataset.cards.citation import bibtex
+    from hayrick.cards.citation import bibtex, uncredited_variants
     from hayrick.hub import open_dataset
 
     opened = open_dataset(dataset, rows=False)
@@ -123,6 +122,8 @@ def cite(dataset: str) -> None:
         )
     repo, commit = (opened.provenance.repo, opened.provenance.commit) if opened.provenance else (None, None)
     click.echo(bibtex(opened.manifest, repo=repo, commit=commit).rstrip())
+    for variant in uncredited_variants(opened.manifest):
+        click.echo(f"The variant {variant} is not installed: the dataset's card cites its origin.", err=True)
     if not opened.manifest.frozen:
         click.echo(
             "This version is not frozen, so its rows may still change: see `hayrick freeze`.", err=True

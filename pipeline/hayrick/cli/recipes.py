@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from hayrick.cli.common import (
-    counted,
     echo_json,
     echo_table,
     inputs_option,
@@ -17,6 +16,7 @@ from hayrick.cli.common import (
     progress_bar,
     workers_option,
 )
+from hayrick.phrases import counted
 
 if TYPE_CHECKING:
     from hayrick.building.build import Built
@@ -143,7 +143,7 @@ def _report(built: "Built") -> None:
     note = f" ({reused} reused)" if built.written else unwritten
     click.echo(
         f"{built.folder}: {rows} in {counted(len(configs), 'config')}{note if reused else ''}, "
-        f"{'frozen, ' * built.manifest.frozen}digest {built.manifest.digest}"
+        f"{'frozen, ' if built.manifest.frozen else ''}digest {built.manifest.digest}"
     )
     for line in built.notes:
         click.echo(line, err=True)

@@ -51,7 +51,8 @@ def report(
     for path, result in results.items():
         text = tally(result.outcomes)
         for kind, ids in (("duplicate", result.duplicates), ("unknown", result.unknown)):
-            text += f"; {len(ids):,} {kind}" * bool(ids)
+            if ids:
+                text += f"; {len(ids):,} {kind}"
         if absent := {outcome.task for outcome in result.outcomes} - set(attempted_tasks(result.outcomes)):
             text += f"; tasks with no prediction, not drawn: {len(absent)}"
         click.echo(f"{click.format_filename(path)}: {text}", err=True)

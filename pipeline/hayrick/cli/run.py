@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hayrick.cli.common import (
-    counted,
     download,
     echo_json,
     echo_table,
@@ -16,9 +15,10 @@ from hayrick.cli.common import (
     only_option,
     progress_bar,
 )
+from hayrick.phrases import counted
 
 if TYPE_CHECKING:
-    from hayrick.evaluation.run import Tally
+    from hayrick.evaluation.run import RunCounts
 
 _ERRORS_SHOWN = 3
 _INTERRUPTED = 130
@@ -104,12 +104,12 @@ def run(
     """Send the rows of DATASET to an OpenAI-compatible server, and save the replies."""
     from hayrick.evaluation.client import Server, check_extra
     from hayrick.evaluation.run import Run, plan_run
-    from hayrick.evaluation.run_file import Settings, open_run_file
+    from hayrick.evaluation.run_file import RequestOptions, open_run_file
 
     check_extra(extra)
     server = Server(base_url, model, timeout, retries, key_env)
     opened = download(dataset, only)
-    with open_run_file(out, model, Settings(completion, max_tokens, extra)) as file:
+    with open_run_file(out, model, RequestOptions(completion, max_tokens, extra)) as file:
         plan = plan_run(opened, file, only, limit)
         click.echo(
             f"{opened.manifest.label}: {counted(plan.rows, 'row')} to ask, {plan.saved:,} saved already; "
@@ -119,13 +119,13 @@ def run(
         if dry_run:
             return
         with progress_bar(f"Asking {model}") as progress:
-            tally = Run(opened, plan, server, file, progress).ask_all(concurrency, _announce_stop)
-    _echo_tally(tally, out)
-    if tally.interrupted:
+            totals = Run(opened, plan, server, file, progress).ask_all(concurrency, _announce_stop)
+    _echo_totals(totals, out)
+    if totals.interrupted:
         click.echo("Interrupted. The same command resumes the run.", err=True)
         raise click.exceptions.Exit(_INTERRUPTED)
-    if failed := tally.statuses["failed"]:
-        errors = "".join(f"\n  {n:,} x {error}" for error, n in tally.errors.most_common(_ERRORS_SHOWN))
+    if failed := totals.statuses["failed"]:
+        errors = "".join(f"\n  {n:,} x {error}" for error, n in totals.errors.most_common(_ERRORS_SHOWN))
         raise click.ClickException(f"{counted(failed, 'row')} failed. The same command asks again.{errors}")
 
 
@@ -133,11 +133,11 @@ def _announce_stop() -> None:
     click.echo("\nWaiting for the replies under way. Press Ctrl-C again to give them up.", err=True)
 
 
-def _echo_tally(tally: "Tally", out: Path) -> None:
-    statuses = tally.statuses
+def _echo_totals(totals: "RunCounts", out: Path) -> None:
+    statuses = totals.statuses
     click.echo(
         f"Saved {counted(statuses.total() - statuses['failed'], 'answer')} to {out}. The server counted "
-        f"{tally.prompt_tokens:,} prompt and {tally.completion_tokens:,} answer tokens."
+        f"{totals.prompt_tokens:,} prompt and {totals.completion_tokens:,} answer tokens."
     )
     if number := statuses["truncated"]:
         click.echo(
@@ -173,7 +173,7 @@ def fit(
 
     Exits with 1 if a prompt and its answer budget overflow the window. Nothing is trimmed.
     """
-    from hayrick.evaluation.fit import PromptCounter, fit_dataset
+    from hayrick.evaluation.window import PromptCounter, fit_dataset
     from hayrick.recipe import parse_length
     from hayrick.text.tokenizer import find_tokenizer
 

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from hayrick.cli.common import (
-    counted,
     echo_json,
     echo_table,
     json_option,
@@ -15,6 +14,7 @@ from hayrick.cli.common import (
     progress_bar,
     threshold_option,
 )
+from hayrick.phrases import counted
 
 _MEANINGS = {
     "missing": "no prediction",
@@ -97,9 +97,11 @@ def _show(figures: dict[str, Any]) -> None:
     def line(label: str, summary: dict[str, Any]) -> list[str]:
         interval = f"{summary['low']:.1%} - {summary['high']:.1%}" if summary["n"] else "-"
         unscored = ", ".join(f"{n:,} {status.replace('_', ' ')}" for status, n in summary["unscored"].items())
-        verdict = [f"{summary['judge']['mean']:.2f}" if "judge" in summary else "-"] * ("judge" in figures)
+        rating = f"{summary['judge']['mean']:.2f}" if "judge" in summary else "-"
+        verdict = [rating] if "judge" in figures else []
         return [label, f"{summary['n']:,}", percent(summary["accuracy"]), interval, *verdict, unscored]
 
+    judge_heading = ["judge (1-10)"] if "judge" in figures else []
     rule = f"the scorer {figures['scorer']}" if figures["scorer"] else "each row's own scorer"
     click.echo(f"{figures['model']} on {figures['dataset']}, by {rule}")
     for task, summary in figures["tasks"].items():
@@ -107,7 +109,7 @@ def _show(figures: dict[str, Any]) -> None:
             continue
         configs = [config for config in figures["configs"].values() if config["task"] == task]
         lines = [
-            [task, "n", "accuracy", "95% interval", *["judge (1-10)"] * ("judge" in figures), "not scored"],
+            [task, "n", "accuracy", "95% interval", *judge_heading, "not scored"],
             line("all", summary),
             *(line(f"length {length_name(c['length'])}", c) for c in configs if _was_run(c)),
             *(line(f"depth {depth}%", at) for depth, at in summary["depths"].items() if _was_run(at)),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from hayrick.cli.common import (
-    counted,
     echo_json,
     echo_table,
     inputs_option,
@@ -17,9 +16,10 @@ from hayrick.cli.common import (
     progress_bar,
     workers_option,
 )
+from hayrick.phrases import counted, some_of
 
 if TYPE_CHECKING:
-    from hayrick.dataset.diff import Diff
+    from hayrick.versions.diff import Diff
 
 _SHOWN = 5
 
@@ -52,8 +52,8 @@ def freeze(recipes: tuple[str, ...], out: Path, inputs: Path | None, workers: in
 @json_option
 def diff(old: str, new: str, only: tuple[str, ...], as_json: bool) -> None:
     """Show what changed from dataset A to B, and which results stay comparable."""
-    from hayrick.dataset.diff import diff_datasets
     from hayrick.hub import open_dataset
+    from hayrick.versions.diff import diff_datasets
 
     a, b = open_dataset(old, rows=False), open_dataset(new, rows=False)
     result = diff_datasets(a, b, only, lambda side, config: open_dataset(old if side is a else new, [config]))
@@ -64,7 +64,7 @@ def diff(old: str, new: str, only: tuple[str, ...], as_json: bool) -> None:
 
 
 def _show(result: "Diff") -> None:
-    from hayrick.dataset.changes import MEANINGS
+    from hayrick.versions.changes import MEANINGS
 
     click.echo(f"{result.old} -> {result.new}: {'the same' if result.same_content else 'different'} content")
     for cause in result.causes:
@@ -81,11 +81,11 @@ def _show(result: "Diff") -> None:
     for name, config in differing.items():
         for verb in ("changed", "removed", "added") if config.change in ("changed", "extended") else ():
             if ids := getattr(config, verb):
-                click.echo(f"In {name}, {verb}: {_some(ids)}")
+                click.echo(f"In {name}, {verb}: {some_of(ids, _SHOWN)}")
     if not differing:
         click.echo("All results stay comparable.")
     else:
-        same = f" ({_some(result.comparable)})" if result.comparable else ""
+        same = f" ({some_of(result.comparable, _SHOWN)})" if result.comparable else ""
         shared = sum(config.same_rows for config in differing.values())
         click.echo(
             f"Results stay comparable on {counted(len(result.comparable), 'whole config')}{same}, "
@@ -95,10 +95,6 @@ def _show(result: "Diff") -> None:
         click.echo(
             f"This is a {result.level} change ({MEANINGS[result.level]}): version {result.next_version}."
         )
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else "")
 
 
 COMMANDS = (freeze, diff)

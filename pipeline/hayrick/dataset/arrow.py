@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from hayrick.dataset.schema import SCHEMA
 
-
-def to_table(rows: Sequence[Any]) -> Any:
-    columns = [_array([row[field.name] for row in rows], field.type) for field in SCHEMA]
-    return pa.Table.from_arrays(columns, schema=SCHEMA)
+def to_table(rows: Sequence[Any], schema: Any) -> Any:
+    columns = [_array([row[field.name] for row in rows], field.type) for field in schema]
+    return pa.Table.from_arrays(columns, schema=schema)
 
 
 def _array(values: list[Any], kind: Any) -> Any:

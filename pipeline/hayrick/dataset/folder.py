@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from hayrick.dataset.formats import config_digest
 from hayrick.dataset.manifest import MANIFEST, FileRecord, Manifest, read_manifest
 from hayrick.dataset.provenance import Provenance, read_provenance
-from hayrick.dataset.schema import config_digest
 from hayrick.dataset.shards import read_rows
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.files import hash_file
-from hayrick.recipe import Recipe, length_name, parse_length, recipe_from_data, select_configs
+from hayrick.recipe import Recipe, length_name, parse_length, select_configs, stored_recipe
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ class Dataset:
 
     @cached_property
     def recipe(self) -> Recipe:
-        return recipe_from_data(self.manifest.recipe, self.folder, str(self.folder / MANIFEST))
+        """The whole recipe, which needs its variants. `manifest.about` has the part that does not."""
+        return stored_recipe(self.manifest.recipe, str(self.folder / MANIFEST), self.folder)
 
     def config_name(self, name: str | None) -> str:
         """The name as the manifest has it: `x-4096` is `x-4k`."""
@@ -85,7 +86,7 @@ class Dataset:
             yield from read_rows(check_file(self.folder, file), columns)
 
     def columns(self, config: str, columns: Sequence[str]) -> Iterator[Any]:
-        """Hashing whole files would read `input`, so they are checked by their sizes and row hashes."""
+        """Some columns of a config. Files are checked by size and row hashes, so `input` is not read."""
         self._check_held([config])
         record, hashes = self.manifest.configs[config], []
         for file in record.main_files:
@@ -96,7 +97,7 @@ class Dataset:
                 hashes.append(row["row_hash"])
                 yield row
         if config_digest(hashes) != record.digest:
-            raise HayrickError(f"The rows of {config} in {self.folder} do not have the manifest's digest.")
+            raise IntegrityError(f"The rows of {config} in {self.folder} do not have the manifest's digest.")
 
 
 def _not_a_dataset(folder: Path) -> str:
@@ -126,7 +127,7 @@ def holds(folder: Path, file: FileRecord) -> bool:
 def check_file(folder: Path, file: FileRecord) -> Path:
     path = folder / file.path
     if not path.is_file():
-        raise HayrickError(f"{path} is missing.")
+        raise IntegrityError(f"{path} is missing.")
     if not holds(folder, file):
-        raise HayrickError(f"{path} has been altered: its hash is not the manifest's.")
+        raise IntegrityError(f"{path} has been altered: its hash is not the manifest's.")
     return path

@@ -2,9 +2,9 @@
 
 import re
 
+from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import Manifest
-from hayrick.dataset.schema import Row
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
 
 # pyarrow 27 fails on a line of 1 MB. The manifest gives only the mean, so leave a margin.
 _LARGEST_MEAN_ROW = 900_000
@@ -24,7 +24,7 @@ def check_readable(row: Row) -> None:
     aliases = [alias for spellings in row["aliases"] for alias in spellings]
     for texts in ([row["answer"]], row["target"], aliases, row["rivals"]):
         if texts and all(map(_TIMESTAMP.fullmatch, texts)):
-            raise HayrickError(
+            raise RecipeError(
                 f"Row {row['id']} holds {texts[0]!r}, which `load_dataset` would change when it reads JSONL. "
                 "Add parquet to `formats`."
             )

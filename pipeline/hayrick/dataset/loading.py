@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from hayrick.dataset.folder import Dataset, check_file
-from hayrick.dataset.schema import SCHEMA, config_digest, row_hash
-from hayrick.errors import HayrickError
+from hayrick.dataset.formats import config_digest
+from hayrick.errors import IntegrityError
 from hayrick.files import hash_value
 from hayrick.text.cache import cache_folder, seal, stored_hash
 
@@ -35,15 +35,16 @@ def load_config(dataset: Dataset, config: str | None) -> Any:
 
 def _convert(dataset: Dataset, config: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
+    temporary = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
+    row_format = dataset.manifest.row_format
     hashes, batch, size = [], [], 0
     try:
-        with pa.ipc.new_stream(str(draft), SCHEMA) as stream:
+        with pa.ipc.new_stream(str(temporary), row_format.schema) as stream:
             for row in dataset.rows(config):
-                if row_hash(row) != row["row_hash"]:
-                    raise HayrickError(f"Row {row['id']} in {dataset.folder} does not have its row_hash.")
+                if row_format.row_hash(row) != row["row_hash"]:
+                    raise IntegrityError(f"Row {row['id']} in {dataset.folder} does not have its row_hash.")
                 if row["dataset"] != dataset.manifest.label:
-                    raise HayrickError(
+                    raise IntegrityError(
                         f"Row {row['id']} in {dataset.folder} is of {row['dataset']}, "
                         f"not of {dataset.manifest.label}."
                     )
@@ -51,14 +52,16 @@ def _convert(dataset: Dataset, config: str, path: Path) -> None:
                 batch.append(row)
                 size += len(row["input"])
                 if size >= _BATCH_BYTES:
-                    stream.write_table(pa.Table.from_pylist(batch, SCHEMA))
+                    stream.write_table(pa.Table.from_pylist(batch, row_format.schema))
                     batch, size = [], 0
-            stream.write_table(pa.Table.from_pylist(batch, SCHEMA))
+            stream.write_table(pa.Table.from_pylist(batch, row_format.schema))
         if config_digest(hashes) != dataset.manifest.configs[config].digest:
-            raise HayrickError(f"The rows of {config} in {dataset.folder} do not have the manifest's digest.")
-        draft.replace(path)
+            raise IntegrityError(
+                f"The rows of {config} in {dataset.folder} do not have the manifest's digest."
+            )
+        temporary.replace(path)
         seal(path)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise HayrickError(f"{config} in {dataset.folder} holds a malformed row: {error!r}.") from None
+        raise IntegrityError(f"{config} in {dataset.folder} holds a malformed row: {error!r}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

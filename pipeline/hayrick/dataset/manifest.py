@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from hayrick.dataset.schema import FORMAT, dataset_digest
-from hayrick.errors import HayrickError
+from hayrick.dataset.formats import FORMATS, RowFormat, dataset_digest
+from hayrick.errors import IntegrityError
 from hayrick.text.decoding import read_text
 
 MANIFEST, CARD, RECIPE = "manifest.json", "README.md", "recipe.yaml"
@@ -110,7 +110,8 @@ class ConfigRecord(ConfigSummary):
 
 
 class InputRecord(Record):
-    role: Literal["tokenizer", "haystack", "sentences", "words", "file"]
+    role: str
+    """tokenizer, haystack, sentences, words or file; a later Hayrick may have more."""
     name: str
     sha256: Hash
     license: str | None = None
@@ -129,6 +130,25 @@ class PastVersion(Record):
     version: Version
     digest: Hash
     changes: str | None = None
+
+
+class Description(Record):
+    """What a stored recipe says that needs no variant to read. Keys of a later Hayrick are ignored."""
+
+    name: str
+    title: str | None = None
+    description: str | None = None
+    authors: tuple[str, ...] = ()
+    license: str | None = None
+    repo: str | None = None
+    doi: str | None = None
+    changes: str | None = None
+    language: str = "en"
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _code_only(cls, language: object) -> object:
+        return language.get("code") if isinstance(language, dict) else language
 
 
 class Release(Record):
@@ -158,8 +178,10 @@ class Release(Record):
         for name, config in self.configs.items():
             if not isinstance(tasks, dict) or config.task not in tasks:
                 raise ValueError(f"the task of {name} is not in its recipe")
-        if not isinstance(self.recipe.get("changes"), str | None):
-            raise ValueError("the `changes` of its recipe are not text")
+        try:
+            Description.model_validate(self.recipe)
+        except ValidationError as error:
+            raise ValueError(f"in its recipe, {first_fault(error)}") from None
         return self
 
     @model_validator(mode="after")
@@ -174,12 +196,18 @@ class Release(Record):
     def label(self) -> str:
         return f"{self.name}@{self.version}"
 
+    @property
+    def about(self) -> Description:
+        return Description.model_validate(self.recipe)
+
 
 class Manifest(Release):
-    format: int = Field(default=FORMAT, ge=1, le=FORMAT)
+    format: int = Field(default=1, ge=1, le=max(FORMATS))
     partial: bool = False
     """Whether some configs of the recipe were left unbuilt."""
     configs: Mapping[ConfigName, ConfigRecord] = Field(min_length=1)
+    works: list[dict[str, Any]] = Field(default_factory=list)
+    """The works that its variants follow, so that it can be cited where they are not installed."""
 
     @model_validator(mode="after")
     def _check_files(self) -> Self:
@@ -188,6 +216,10 @@ class Manifest(Release):
             if [file.path for file in config.files] != paths:
                 raise ValueError(f"{name} lists a file of another config, or not the files of its shards")
         return self
+
+    @property
+    def row_format(self) -> RowFormat:
+        return FORMATS[self.format]
 
     @property
     def files(self) -> list[FileRecord]:
@@ -203,8 +235,8 @@ def read_manifest(path: Path) -> Manifest:
 
 def parse_manifest(text: str, source: str) -> Manifest:
     if len(text) > _LARGEST_MANIFEST:
-        raise HayrickError(f"{source} is larger than a manifest may be ({_LARGEST_MANIFEST // 2**20} MB).")
-    return parse_record(Manifest, FORMAT, text, source)
+        raise IntegrityError(f"{source} is larger than a manifest may be ({_LARGEST_MANIFEST // 2**20} MB).")
+    return parse_record(Manifest, max(FORMATS), text, source)
 
 
 def parse_record(kind: type[R], newest_format: int, text: str, source: str, cure: str = "") -> R:
@@ -212,7 +244,7 @@ def parse_record(kind: type[R], newest_format: int, text: str, source: str, cure
         data = json.loads(text)
         number = data.get("format") if isinstance(data, dict) else None
         if isinstance(number, int) and number > newest_format:
-            raise HayrickError(
+            raise IntegrityError(
                 f"{source} has format {number}; this Hayrick reads up to {newest_format}. Upgrade it."
             )
         return kind.model_validate(data)
@@ -220,10 +252,11 @@ def parse_record(kind: type[R], newest_format: int, text: str, source: str, cure
         fault = f"is not a valid {kind.__name__.lower()}: {first_fault(error)}"
     except (ValueError, RecursionError) as error:
         fault = f"is not valid JSON: {error}"
-    raise HayrickError(f"{source} {fault}. {cure}".rstrip())
+    raise IntegrityError(f"{source} {fault}. {cure}".rstrip())
 
 
 def first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     place = ".".join(map(str, fault["loc"]))
-    return f"{place}: " * bool(place) + fault["msg"].removeprefix("Value error, ")
+    cause = fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {cause}" if place else cause

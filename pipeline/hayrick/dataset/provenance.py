@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 
 from hayrick.dataset.manifest import ConfigName, Hash, Record, first_fault
-from hayrick.errors import HayrickError
+from hayrick.errors import IntegrityError
 from hayrick.files import write_whole
 
 PROVENANCE = ".provenance.json"
@@ -35,4 +35,4 @@ def read_provenance(folder: Path) -> Provenance | None:
     try:
         return Provenance.model_validate_json(path.read_bytes())
     except ValidationError as error:
-        raise HayrickError(f"{path} is damaged: {first_fault(error)}. Delete it, and pull again.") from None
+        raise IntegrityError(f"{path} is damaged: {first_fault(error)}. Delete it, and pull again.") from None

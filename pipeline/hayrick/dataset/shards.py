@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hayrick.dataset.arrow import to_table
-from hayrick.dataset.schema import SCHEMA, Row
-from hayrick.errors import HayrickError
+from hayrick.dataset.formats import Row, RowFormat
+from hayrick.errors import IntegrityError
 from hayrick.files import hash_file
 
 _GROUP_BYTES = 16 * 2**20
@@ -25,15 +25,16 @@ class Writer(Protocol):
     def close(self) -> None: ...
 
     def sha256(self) -> str:
-        """Of the closed file."""
+        """The hash of the closed file."""
 
 
 class _JsonlWriter:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, row_format: RowFormat) -> None:
+        self._format = row_format
         self._file, self._digest = path.open("wb"), hashlib.sha256()
 
     def write(self, row: Row) -> None:
-        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        line = orjson.dumps(self._format.stored(row), option=orjson.OPT_APPEND_NEWLINE)
         self._file.write(line)
         self._digest.update(line)
 
@@ -45,12 +46,13 @@ class _JsonlWriter:
 
 
 class _ParquetWriter:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, row_format: RowFormat) -> None:
+        self._format = row_format
         self._path, self._bytes = path, 0
         self._rows: list[dict[str, Any]] = []
         self._writer = pq.ParquetWriter(
             path,
-            SCHEMA,
+            row_format.schema,
             compression="zstd",
             compression_level=1,
             use_dictionary=_SHORT_COLUMNS,
@@ -76,12 +78,13 @@ class _ParquetWriter:
     def _flush(self) -> None:
         rows, self._rows, self._bytes = self._rows, [], 0
         if rows:
-            self._writer.write_table(to_table(rows))
+            self._writer.write_table(to_table(rows, self._format.schema))
 
 
-def open_writer(path: Path) -> Writer:
+def open_writer(path: Path, row_format: RowFormat) -> Writer:
+    """A writer of Parquet or JSONL, by the path's suffix."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    return _ParquetWriter(path) if path.suffix == ".parquet" else _JsonlWriter(path)
+    return _ParquetWriter(path, row_format) if path.suffix == ".parquet" else _JsonlWriter(path, row_format)
 
 
 def read_rows(path: Path, columns: Sequence[str] | None = None) -> Iterator[Any]:
@@ -96,4 +99,4 @@ def read_rows(path: Path, columns: Sequence[str] | None = None) -> Iterator[Any]
                 for row in map(orjson.loads, lines):
                     yield row if columns is None else {name: row[name] for name in columns}
     except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
-        raise HayrickError(f"Cannot read the rows of {path}: {error}") from None
+        raise IntegrityError(f"Cannot read the rows of {path}: {error}") from None

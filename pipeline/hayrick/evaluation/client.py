@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, ServerError
+from hayrick.phrases import cut_short
 
 if TYPE_CHECKING:
     import openai
@@ -94,7 +95,7 @@ class Server:
         except openai.APIError as error:
             cause = self._quote(error.__cause__ or error)
             if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise HayrickError(
+                raise ServerError(
                     f"Cannot connect to {self.base_url}: {cause}. Check that the server is up, and the URL."
                 ) from None
             if isinstance(error, openai.APITimeoutError):
@@ -105,7 +106,7 @@ class Server:
     def _read(self, content: bytes, completion: bool) -> Reply:
         text = content.decode(errors="replace")
         if text.lstrip().startswith("<"):
-            raise HayrickError(f"{self.base_url} answers with a web page. {_URL_CURE}")
+            raise ServerError(f"{self.base_url} answers with a web page. {_URL_CURE}")
         try:
             data = json.loads(text)
             choice = data["choices"][0]
@@ -132,21 +133,21 @@ class Server:
         # A 403 that gives reasons is a moderator's, about this prompt.
         if status == 401 or (status == 403 and "metadata" not in body):
             cure = "Check the key in" if self._key else "Put your key in"
-            return HayrickError(f"{fault} {cure} the environment variable {self._key_variable}.")
+            return ServerError(f"{fault} {cure} the environment variable {self._key_variable}.")
         if status in (404, 405) or error.code == "model_not_found" or _is_about_the_model(status, said):
-            return HayrickError(f"{fault} Is the model called {self.model!r} there? {_URL_CURE}")
+            return ServerError(f"{fault} Is the model called {self.model!r} there? {_URL_CURE}")
         if status == 402 or error.code == "insufficient_quota":
-            return HayrickError(f"{fault} Check the account's credit.")
+            return ServerError(f"{fault} Check the account's credit.")
         if error.code in ("unsupported_parameter", "unsupported_value", "unknown_parameter"):
             field = json.dumps({self._quote(error.param or "FIELD"): None})
-            return HayrickError(f"{fault} To leave the field out of a run: --extra '{field}'")
+            return ServerError(f"{fault} To leave the field out of a run: --extra '{field}'")
         return RequestFailed(f"HTTP {status}: {said}")
 
     def _quote(self, said: object) -> str:
         """A server's words, fit to print and to save: some echo the key, or the whole prompt."""
         text = str(said).replace(self._key, "[key]") if self._key else str(said)
         text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * _LONGEST_MESSAGE]).split())
-        return text[:_LONGEST_MESSAGE] + "..." * (len(text) > _LONGEST_MESSAGE)
+        return cut_short(text, _LONGEST_MESSAGE, "...")
 
 
 def check_extra(extra: Mapping[str, Any]) -> None:

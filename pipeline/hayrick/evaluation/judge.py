@@ -10,7 +10,7 @@ from hayrick.dataset import Dataset
 from hayrick.evaluation.client import RequestFailed, Server
 from hayrick.evaluation.results import Results
 from hayrick.files import hash_value
-from hayrick.scoring.normalizing import final_answer
+from hayrick.scoring.rules1.normalizing import final_answer
 from hayrick.text.cache import cache_folder, store, stored_hash
 
 _RUBRIC = """\

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from hayrick.scoring.normalizing import final_answer
+from hayrick.scoring.rules1.normalizing import final_answer
 
 Status = Literal["scored", "missing", "failed", "truncated", "cut_off", "refused"]
 """`refused`: the prediction was made on another row of the same id."""

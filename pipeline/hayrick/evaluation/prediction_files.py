@@ -74,7 +74,7 @@ def _from_text(path: Path) -> Iterator[Prediction]:
                 if line.strip():
                     break
             opening = "".join(start).lstrip()[:1]
-            read = _json_lines if opening == "{" else _json_list if opening == "[" else _table
+            read = {"{": _json_lines, "[": _json_list}.get(opening, _table)
             for place, record in read(chain(start, lines), path):
                 yield _prediction(record, f"{path}:{place}")
         except UnicodeError:
@@ -140,10 +140,8 @@ def _prediction(record: Any, place: str) -> Prediction:
         raise HayrickError(f"{place}: {_NEEDED} An id is a text such as magic_number-4k/0.")
     if isinstance(response, list | dict):
         raise HayrickError(f"{place}: the response is a {type(response).__name__}, not a text.")
-    if isinstance(response, float):  # pandas makes floats of a column of numbers with gaps.
-        response = (
-            None if not math.isfinite(response) else int(response) if response.is_integer() else response
-        )
+    if isinstance(response, float):
+        response = _from_float(response)
     finish_reason = _text(record, "finish_reason")
     if response is None and finish_reason == "length":
         response = ""
@@ -155,6 +153,13 @@ def _prediction(record: Any, place: str) -> Prediction:
         prompt_tokens=_prompt_tokens(record),
         model=_text(record, "model"),
     )
+
+
+def _from_float(number: float) -> float | None:
+    """The reply as it was before pandas made floats of a column of numbers with gaps."""
+    if not math.isfinite(number):
+        return None
+    return int(number) if number.is_integer() else number
 
 
 def _prompt_tokens(record: Mapping[str, Any]) -> int | None:

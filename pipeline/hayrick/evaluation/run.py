@@ -32,7 +32,7 @@ class Plan:
 
 
 @dataclass
-class Tally:
+class RunCounts:
     """Of the requests of this run alone."""
 
     statuses: Counter[str] = field(default_factory=Counter)
@@ -97,14 +97,14 @@ class Run:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> None:
         self._dataset, self._plan, self._server, self._file = dataset, plan, server, file
-        self._progress, self._tally = progress, Tally()
-        self._truncated_below = truncation_ratio(dataset.recipe.language.code)
+        self._progress, self._totals = progress, RunCounts()
+        self._truncated_below = truncation_ratio(dataset.manifest.about.language)
         self._rows = self._read_rows()
         self._reading, self._counting = threading.Lock(), threading.Lock()
         self._stopping = False
         self._faults: list[Exception] = []
 
-    def ask_all(self, concurrency: int, on_interrupt: Callable[[], None] = lambda: None) -> Tally:
+    def ask_all(self, concurrency: int, on_interrupt: Callable[[], None] = lambda: None) -> RunCounts:
         """At Ctrl-C it waits for the requests under way, which are paid for; at a second it does not."""
         self._file.start()
         self._progress(0, self._plan.rows)
@@ -122,12 +122,12 @@ class Run:
                     raise
             _wait(workers)
         except KeyboardInterrupt:
-            self._stopping = self._tally.interrupted = True
+            self._stopping = self._totals.interrupted = True
             on_interrupt()
             _wait(workers)
         if self._faults:
             raise self._faults[0]
-        return self._tally
+        return self._totals
 
     def _read_rows(self) -> Iterator[Any]:
         for config, ids in self._plan.todo.items():
@@ -175,11 +175,11 @@ class Run:
             }
         )
         with self._counting:
-            self._tally.statuses[status] += 1
-            self._tally.errors.update([error] if error else [])
-            self._tally.prompt_tokens += usage.prompt_tokens or 0
-            self._tally.completion_tokens += usage.completion_tokens or 0
-            self._progress(self._tally.statuses.total(), self._plan.rows)
+            self._totals.statuses[status] += 1
+            self._totals.errors.update([error] if error else [])
+            self._totals.prompt_tokens += usage.prompt_tokens or 0
+            self._totals.completion_tokens += usage.completion_tokens or 0
+            self._progress(self._totals.statuses.total(), self._plan.rows)
 
 
 def _wait(workers: Sequence[threading.Event]) -> None:

@@ -22,7 +22,7 @@ OTHER_FILE = "Name another file with --out."
 
 
 @dataclass(frozen=True)
-class Settings:
+class RequestOptions:
     """What shapes a reply, apart from the model and the row."""
 
     completion: bool = False
@@ -41,7 +41,7 @@ class Saved:
 class RunFile:
     """Threads may share one. Nothing is written to it before `start`."""
 
-    def __init__(self, path: Path, model: str, settings: Settings) -> None:
+    def __init__(self, path: Path, model: str, settings: RequestOptions) -> None:
         self.path, self.model, self.settings = path, model, settings
         self.saved: dict[str, Saved] = {}
         """By id, as the file stood when it was opened."""
@@ -125,7 +125,7 @@ class RunFile:
 
 
 @contextmanager
-def open_run_file(path: Path, model: str, settings: Settings) -> Iterator[RunFile]:
+def open_run_file(path: Path, model: str, settings: RequestOptions) -> Iterator[RunFile]:
     if path.exists() and not path.is_file():
         raise HayrickError(f"{path} is not a regular file. {OTHER_FILE}")
     real, existed = path.resolve(), path.exists()
@@ -159,4 +159,6 @@ def _parse(line: bytes) -> dict[str, Any] | None:
 
 
 def _show(value: object) -> str:
-    return "on" if value is True else orjson.dumps(value).decode() if value else "unset"
+    if value is True:
+        return "on"
+    return orjson.dumps(value).decode() if value else "unset"

@@ -45,7 +45,7 @@ def score_predictions(
     if scorer is not None:
         find_scorer(scorer)
     if truncated_below is None:
-        truncated_below = truncation_ratio(dataset.recipe.language.code)
+        truncated_below = truncation_ratio(dataset.manifest.about.language)
     waiting: dict[str, list[Prediction]] = defaultdict(list)
     for prediction in predictions:
         waiting[prediction.id].append(prediction)

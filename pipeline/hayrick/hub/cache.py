@@ -14,7 +14,7 @@ from filelock import FileLock
 from hayrick.dataset.folder import Dataset, holds
 from hayrick.dataset.manifest import CARD, MANIFEST, RECIPE, FileRecord, parse_manifest, version_order
 from hayrick.dataset.provenance import Provenance, read_provenance
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.files import hash_file, hash_text, write_whole
 from hayrick.hub.address import Address, is_repo
 from hayrick.recipe import select_configs
@@ -116,12 +116,12 @@ def _fetch_documents(address: Address, folder: Path) -> Dataset:
         raise HayrickError(f"{address} is not a Hayrick dataset: commit {commit[:12]} has no {MANIFEST}.")
     manifest = parse_manifest(found[MANIFEST].decode(errors="replace"), f"{MANIFEST} of {address}")
     if manifest.version != address.version:
-        raise HayrickError(
+        raise IntegrityError(
             f"The tag {address.tag} of {address.repo} holds {manifest.label}, another version. "
             "The tag was moved or made by hand: tell the repo's owner."
         )
     if (manifest.recipe.get("name"), manifest.recipe.get("version")) != (manifest.name, manifest.version):
-        raise HayrickError(f"The manifest of {address} is of {manifest.label}, and its recipe is not.")
+        raise IntegrityError(f"The manifest of {address} is of {manifest.label}, and its recipe is not.")
     if manifest.partial or not manifest.frozen:
         raise HayrickError(
             f"{address} is {'partial' if manifest.partial else 'not frozen'}, so `hayrick publish` did not "
@@ -148,8 +148,8 @@ def _find_commit(remote: "Remote", address: Address) -> str:
 def _fetch_files(
     address: Address, commit: str, files: Sequence[FileRecord], folder: Path, progress: Progress
 ) -> None:
-    for draft in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
-        draft.unlink()
+    for temporary in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
+        temporary.unlink()
     remote, done, total = _remote(address), 0, sum(file.bytes for file in files)
     with ThreadPoolExecutor(_THREADS) as pool:
         results = pool.map(lambda file: remote.download(commit, file, folder), files)

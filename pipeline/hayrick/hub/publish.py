@@ -9,18 +9,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hayrick.dataset.cards.card import card_faults
-from hayrick.dataset.cards.header import LICENSE
-from hayrick.dataset.documents import render_documents
+from hayrick.cards.card import card_faults
+from hayrick.cards.documents import render_documents
+from hayrick.cards.header import LICENSE
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import CARD, MANIFEST, Manifest, version_order
-from hayrick.dataset.verify import verify_dataset
 from hayrick.errors import HayrickError
 from hayrick.hub.address import Address, check_repo
-from hayrick.hub.changes import PENDING, Change, Tree, Upload, next_commit, whole_change
 from hayrick.hub.licenses import check_licenses
 from hayrick.hub.remote import Refs
+from hayrick.hub.uploads import PENDING, Commit, Tree, Upload, next_commit, whole_change
 from hayrick.hub.writer import Writer
+from hayrick.versions.verify import verify_dataset
 from hayrick.workers import Mapper
 
 MAIN = "main"
@@ -33,8 +33,14 @@ class Publication:
     """None in a dry run, unless the version is there already."""
     branch: str | None = None
     """None if the version was there already."""
-    change: Change | None = None
+    change: Commit | None = None
     """What a dry run would send."""
+
+    @property
+    def state(self) -> str:
+        if self.commit is None:
+            return "dry-run"
+        return "published" if self.branch else "unchanged"
 
 
 def publish_dataset(
@@ -62,7 +68,7 @@ def publish_dataset(
     publisher = _Publisher(dataset, documents, writer, say)
     if not writer.check_access(private):
         if dry_run:
-            return Publication(None, MAIN, Change(publisher.uploads, []))
+            return Publication(None, MAIN, Commit(publisher.uploads, []))
         writer.create(private)
     return publisher.run(dry_run)
 
@@ -121,7 +127,7 @@ class _Publisher:
             setbacks += 1
         raise HayrickError(f"{writer.repo} keeps changing: someone else is writing to it. Try again later.")
 
-    def _change(self, tree: Tree, held: list[Manifest]) -> Change:
+    def _change(self, tree: Tree, held: list[Manifest]) -> Commit:
         uploads, ours = self.uploads, [file.path for manifest in held for file in manifest.files]
         if LICENSE in tree and any(_wrote_license(manifest, tree) for manifest in held):
             ours.append(LICENSE)
@@ -170,7 +176,7 @@ class _Publisher:
                 "A version never changes: give the recipe a new `version`, freeze it, and publish that."
             )
 
-    def _commit(self, whole: Change, branch: str, head: str) -> bool:
+    def _commit(self, whole: Commit, branch: str, head: str) -> bool:
         change = next_commit(whole, self.documents, self.writer.tree(head))
         message = (
             f"Publish {self.manifest.label}" if change is whole else f"Upload part of {self.manifest.label}"

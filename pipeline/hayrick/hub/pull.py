@@ -10,12 +10,12 @@ from filelock import FileLock
 
 from hayrick.dataset.folder import Dataset, holds, work_folder
 from hayrick.dataset.manifest import MANIFEST
-from hayrick.dataset.verify import verify_dataset
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.hub.address import Address
 from hayrick.hub.cache import DOCUMENTS, Progress, cached_folder, fetch
 from hayrick.hub.remote import Remote
 from hayrick.hub.retrying import HubError
+from hayrick.versions.verify import can_solve, verify_dataset
 from hayrick.workers import Mapper
 
 _CURE = "Move it, or choose another --out."
@@ -36,7 +36,7 @@ def pull_dataset(
     folder = out / described.manifest.name / address.version
     _what_is_there(folder, described)  # Before the download, which may be long.
     cached = fetch(address, only, rows=True, every_format=True, progress=progress)
-    verify_dataset(cached, only=only, recount="none", mapper=mapper)
+    verify_dataset(cached, only=only, recount="none", mapper=mapper, solve=can_solve(cached))
     work = work_folder(folder)
     work.mkdir(parents=True, exist_ok=True)
     with FileLock(work / "lock"):
@@ -60,7 +60,7 @@ def _check_tag(address: Address, cached: Dataset) -> None:
         commit = remote.tagged_commit(refs, address.tag)
         now = cached.manifest if commit == cached.provenance.commit else remote.manifest(commit)
         if now is None or now.digest != cached.manifest.digest:
-            raise HayrickError(
+            raise IntegrityError(
                 f"The tag {address.tag} of {address.repo} was moved from {cached.provenance.commit} to "
                 f"{commit}, which has other rows. Tell the repo's owner. The rows first downloaded are in "
                 f"{cached.folder}; delete that folder to take the new ones."
@@ -90,7 +90,7 @@ def _place(cached: Dataset, staging: Path, folder: Path) -> None:
     files = [file for name in wanted for file in cached.manifest.configs[name].files]
     for file in files:
         if os.path.lexists(folder / file.path) and not holds(folder, file):
-            raise HayrickError(f"{folder / file.path} has been altered. Delete it, and pull again.")
+            raise IntegrityError(f"{folder / file.path} has been altered. Delete it, and pull again.")
     documents = [name for name in DOCUMENTS if name in cached.provenance.documents]
     names = [name for name in (*documents, *(f.path for f in files)) if not os.path.lexists(folder / name)]
     for name in names:

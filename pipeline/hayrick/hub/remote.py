@@ -14,7 +14,7 @@ from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type:
 
 from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, FileRecord, Manifest, parse_manifest
 from hayrick.dataset.provenance import COMMIT_PATTERN
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.hub.retrying import TRIES, CutShortError, HubError, retrying, timeout
 from hayrick.text.hub_files import hub_endpoint
 
@@ -96,18 +96,18 @@ class Remote:
         """The file appears in `folder` only if it has the manifest's hash."""
         path = folder / file.path
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+        temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
 
         def request() -> None:
-            with draft.open("wb") as sink:
+            with temporary.open("wb") as sink:
                 if self._stream(commit, file.path, sink, file.bytes) != file.sha256:
                     raise CutShortError("it has been altered: its hash is not the manifest's")
 
         try:
             retrying(f"download {file.path} of {self.repo} at {commit[:12]}", request, self.tries)
-            draft.replace(path)
+            temporary.replace(path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
     def _stream(self, commit: str, name: str, sink: BinaryIO, limit: int) -> str:
         # Not `hf_hub_download`: it keeps a second copy, has no limit on size and does not retry a 500.
@@ -119,7 +119,9 @@ class Remote:
             hf_raise_for_status(response)
             for chunk in response.iter_bytes(2**20):
                 if sink.tell() + len(chunk) > limit:
-                    raise HayrickError(f"{name} of {self.repo} has been altered: it is over {limit:,} bytes.")
+                    raise IntegrityError(
+                        f"{name} of {self.repo} has been altered: it is over {limit:,} bytes."
+                    )
                 digest.update(chunk)
                 sink.write(chunk)
         return digest.hexdigest()

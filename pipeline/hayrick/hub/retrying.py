@@ -16,7 +16,7 @@ from huggingface_hub import get_token
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, ServerError
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ _CURES = {401: _LOG_IN, 403: "Use a token that has this permission, and check th
 _log = logging.getLogger("hayrick.hub")
 
 
-class HubError(HayrickError):
+class HubError(ServerError):
     """A request that failed for good. It has no status if no answer came."""
 
     def __init__(self, message: str, status: int | None = None) -> None:

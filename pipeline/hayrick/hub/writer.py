@@ -18,9 +18,9 @@ from huggingface_hub import (
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from hayrick.errors import HayrickError
-from hayrick.hub.changes import Change, Tree
 from hayrick.hub.remote import Remote
 from hayrick.hub.retrying import HubError, retrying, timeout
+from hayrick.hub.uploads import Commit, Tree
 
 _settings_lock = threading.Lock()
 
@@ -110,7 +110,7 @@ class Writer(Remote):
             ),
         )
 
-    def commit(self, change: Change, branch: str, parent: str, message: str) -> str | None:
+    def commit(self, change: Commit, branch: str, parent: str, message: str) -> str | None:
         """The new head, or None if the branch is no longer at `parent`."""
 
         def request() -> str:

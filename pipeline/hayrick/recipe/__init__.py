@@ -2,7 +2,7 @@
 
 from hayrick.recipe.grid import length_name, parse_length
 from hayrick.recipe.haystack import Haystack
-from hayrick.recipe.loading import load_recipe, parse_recipe, recipe_from_data, shipped_recipes
+from hayrick.recipe.loading import load_recipe, parse_recipe, recipe_from_data, shipped_recipes, stored_recipe
 from hayrick.recipe.model import NEWEST_ENGINE, Config, Recipe, Task
 from hayrick.recipe.selecting import select_configs
 from hayrick.recipe.starter import starter_recipe
@@ -23,4 +23,5 @@ __all__ = [
     "select_configs",
     "shipped_recipes",
     "starter_recipe",
+    "stored_recipe",
 ]

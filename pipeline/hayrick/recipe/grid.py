@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
 from hayrick.recipe.limits import MAX_LENGTH
 from hayrick.recipe.source import show
 
@@ -29,16 +29,16 @@ def length_name(length: int) -> str:
 def parse_length(text: str | int) -> int:
     match = _LENGTH.fullmatch(str(text).strip())
     if not match:
-        raise HayrickError(
+        raise RecipeError(
             f"{show(text)} is not a length. Write 4096, 4k or 1M, with no thousands separator, "
             "and several as a list: [1k, 4k]."
         )
     unit = {"k": _UNITS["k"], "m": _UNITS["M"], "": 1}[(match[3] or "").lower()]
     length = Fraction(match[1].replace("_", "") + (match[2] or "")) * unit
     if length.denominator != 1:
-        raise HayrickError(f"{text} is not a whole number of tokens (k is 1024). Write {round(length)}.")
+        raise RecipeError(f"{text} is not a whole number of tokens (k is 1024). Write {round(length)}.")
     if length > MAX_LENGTH:
-        raise HayrickError(f"{text} is too long: a length may be {length_name(MAX_LENGTH)} at most.")
+        raise RecipeError(f"{text} is too long: a length may be {length_name(MAX_LENGTH)} at most.")
     return int(length)
 
 

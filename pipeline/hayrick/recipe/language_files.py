@@ -17,7 +17,6 @@ from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant, find_variant
 
 _SHIPPED = Path(__file__).with_name("languages")
-_SHORTHANDS = ("needle", "keywords")
 
 
 class Texts(BaseModel):
@@ -76,9 +75,10 @@ def _checked(data: object, source: Source, place: Place) -> LanguageFile:
         here = (*place, "texts", number)
         for name in texts.variants:
             try:
-                known = [*find_variant(shorten(name)).model_fields, *_SHORTHANDS]
+                kind = find_variant(shorten(name))
             except HayrickError as error:
                 raise source.fault((*here, "variants"), str(error)) from None
+            known = [*kind.model_fields, *kind.shorthands]
             for part, keys in (("when", texts.when), ("set", texts.set)):
                 for key in (key for key in keys if key not in known):
                     raise source.fault(

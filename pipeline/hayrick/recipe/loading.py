@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
+from hayrick.recipe.inherited import Inherited, find_inherited
 from hayrick.recipe.limits import MAX_BYTES
 from hayrick.recipe.messages import did_you_mean
 from hayrick.recipe.model import Recipe
 from hayrick.recipe.parsing import from_yaml
 from hayrick.recipe.resolving import resolve
-from hayrick.recipe.source import from_python
+from hayrick.recipe.source import Source, from_python
 from hayrick.text.decoding import read_text
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -27,15 +28,26 @@ def load_recipe(spec: str | Path) -> Recipe:
     """Read a recipe file or, if there is no such file, the shipped recipe of that name."""
     path = _find(spec)
     source = from_yaml(read_text(path, limit=MAX_BYTES + 1), str(path))
-    return resolve(source, path.absolute().parent, path.absolute())
+    return _with_lock(source, path.absolute().parent, path.absolute())
 
 
 def parse_recipe(text: str, source_name: str, folder: Path) -> Recipe:
-    return resolve(from_yaml(text, source_name), folder)
+    """Read a recipe from YAML text. Its paths and its lock are looked for in `folder`."""
+    return _with_lock(from_yaml(text, source_name), folder)
 
 
 def recipe_from_data(data: Mapping[str, Any], folder: Path, source_name: str = "recipe") -> Recipe:
-    return resolve(from_python(data, source_name), folder)
+    """Read a recipe from a mapping. Its paths and its lock are looked for in `folder`."""
+    return _with_lock(from_python(data, source_name), folder)
+
+
+def stored_recipe(data: Mapping[str, Any], source_name: str = "recipe", folder: Path = Path()) -> Recipe:
+    """Read the resolved recipe of a manifest or a lock, which leaves nothing unsaid."""
+    return resolve(from_python(data, source_name), Inherited(), folder)
+
+
+def _with_lock(source: Source, folder: Path, path: Path | None = None) -> Recipe:
+    return resolve(source, find_inherited(source.data, folder, path), folder, path)
 
 
 def _find(spec: str | Path) -> Path:
@@ -45,11 +57,11 @@ def _find(spec: str | Path) -> Path:
             return path
         exists = path.exists()
     except OSError as error:
-        raise HayrickError(f"Cannot read {path}: {error.strerror}.") from None
+        raise RecipeError(f"Cannot read {path}: {error.strerror}.") from None
     shipped = shipped_recipes() | shipped_recipes("large")
     if str(spec) in shipped:
         return shipped[str(spec)]
     if exists:
-        raise HayrickError(f"{path} is not a regular file. Name the recipe's YAML file.")
+        raise RecipeError(f"{path} is not a regular file. Name the recipe's YAML file.")
     listing = f" The shipped recipes are: {', '.join(shipped)}." if shipped else ""
-    raise HayrickError(f"There is no recipe file {spec}.{did_you_mean(str(spec), shipped)}{listing}")
+    raise RecipeError(f"There is no recipe file {spec}.{did_you_mean(str(spec), shipped)}{listing}")

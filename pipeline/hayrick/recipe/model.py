@@ -23,7 +23,7 @@ class Task:
     samples: int | Literal["all"]
     reserve: int
     states_revision: bool = field(default=False, compare=False)
-    """False where the revision is only the default, which a lock may replace."""
+    """False where the revision is the default or the lock's."""
 
     def resolved(self) -> dict[str, Any]:
         in_doubt = look_like_fractions(self.depths)
@@ -70,7 +70,12 @@ class Recipe:
     """What the recipe's paths are relative to."""
     path: Path | None = None
     states_engine: bool = field(default=False, compare=False)
-    """False where the engine is only the default, which a lock may replace."""
+    """False where the engine is the default or the lock's."""
+
+    @property
+    def row_format(self) -> int:
+        """The oldest format that can hold its rows."""
+        return 1
 
     def configs(self) -> list[Config]:
         return [

@@ -1,31 +1,38 @@
 """From what was written to a Recipe: defaults handed down, and the checks that span several keys."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
 
 from hayrick.errors import HayrickError
 from hayrick.recipe.haystack import Haystack
+from hayrick.recipe.inherited import Inherited
 from hayrick.recipe.language_files import LanguageFile, read_language
 from hayrick.recipe.limits import MAX_BYTES, MAX_CONFIGS, MAX_NODES
 from hayrick.recipe.messages import did_you_mean, validate
 from hayrick.recipe.model import Recipe, Task
-from hayrick.recipe.schema import Grid, WrittenRecipe
+from hayrick.recipe.schema import Grid, WrittenRecipe, WrittenTask
 from hayrick.recipe.source import Source, from_python, shorten
 from hayrick.recipe.writing import dump_recipe
-from hayrick.text.language import ENGLISH
-from hayrick.variants import find_variant
+from hayrick.text.language import ENGLISH, Language
+from hayrick.variants import Variant, find_variant
 
 
-def resolve(source: Source, folder: Path, path: Path | None = None) -> Recipe:
+def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | None = None) -> Recipe:
+    """Check what was written, and fill in the rest from the lock or else from the defaults."""
     if not isinstance(source.data, dict):
         problem = "the recipe is empty" if source.data is None else "this is not a mapping of `key: value`"
         raise source.fault(
             (), f"{problem}. A recipe needs name, version, lengths and tasks; `hayrick init arize` prints one"
         )
     _check_variant_keys(source, source.data.get("tasks"))
-    written = validate(WrittenRecipe, source.data, source)
+    written = validate(WrittenRecipe, inherited.settings(source.data) | source.data, source)
     _check_tasks(written, source)
     language = read_language(written.language, source, folder)
+    frozen_language = inherited.language(written.language)
     recipe = Recipe(
         name=written.name,
         version=written.version,
@@ -35,9 +42,9 @@ def resolve(source: Source, folder: Path, path: Path | None = None) -> Recipe:
         haystack=Haystack(**written.haystack.model_dump(exclude={"repeat"})),
         repeat=_repeat(written, source),
         recount=written.recount,
-        language=language.language(),
+        language=validate(Language, frozen_language, source) if frozen_language else language.language(),
         formats=written.formats,
-        tasks={name: _task(name, written, language, source) for name in written.tasks},
+        tasks={name: _task(name, written, language, inherited, source) for name in written.tasks},
         title=written.title,
         description=written.description,
         authors=written.authors or (),
@@ -48,7 +55,7 @@ def resolve(source: Source, folder: Path, path: Path | None = None) -> Recipe:
         card=written.card,
         folder=folder,
         path=path,
-        states_engine="engine" in written.model_fields_set,
+        states_engine="engine" in source.data,
     )
     if recipe.haystack.built_in:
         # The built-in corpus is English, whatever the needles are.
@@ -89,18 +96,29 @@ def _repeat(written: WrittenRecipe, source: Source) -> bool:
     return True in stated
 
 
-def _task(name: str, recipe: WrittenRecipe, language: LanguageFile, source: Source) -> Task:
-    place, written = ("tasks", name), recipe.tasks[name]
+def _task(
+    name: str, recipe: WrittenRecipe, language: LanguageFile, inherited: Inherited, source: Source
+) -> Task:
+    place = ("tasks", name)
+    written = recipe.tasks[name]
     try:
         kind = find_variant(shorten(written.variant))
     except HayrickError as error:
         raise source.fault((*place, "variant"), str(error)) from None
-    parameters, stated = written.model_extra or {}, written.model_fields_set
+    parameters = written.model_extra or {}
+    stated = written.model_fields_set
+    locked = validate(WrittenTask, inherited.task(name, kind.name) | {"variant": kind.name}, source, place)
+    frozen = locked.model_extra or {}
+    revision = {"revision": frozen["revision"]} if "revision" in frozen else {}
+    given = language.defaults(kind, revision | parameters) | revision | parameters
+    # The texts of a shipped language are defaults like any other. Those of the user's file are stated.
+    own = parameters if inherited.language(recipe.language) else given
+    variant = _as_frozen(kind, own, frozen) if inherited.frozen else None
     task = Task(
         name=name,
-        variant=validate(kind, language.defaults(kind, parameters) | parameters, source, place),
+        variant=variant or validate(kind, given, source, place),
         states_revision="revision" in parameters,
-        **{key: getattr(written if key in stated else recipe, key) for key in Grid.model_fields},
+        **{key: _first_stated(key, written, recipe, locked) for key in Grid.model_fields},
     )
     if not task.lengths:
         raise source.fault(
@@ -110,6 +128,22 @@ def _task(name: str, recipe: WrittenRecipe, language: LanguageFile, source: Sour
         cause = f"`all` needs a file of rows, such as babilong's `stories`; give {name} a number"
         raise source.fault((*place, "samples") if "samples" in stated else ("samples",), cause)
     return task
+
+
+def _first_stated(key: str, *grids: Grid) -> Any:
+    """The value in the first grid that states the key, or else the default."""
+    return getattr(next((grid for grid in grids if key in grid.model_fields_set), grids[0]), key)
+
+
+def _as_frozen(kind: type[Variant], stated: dict[str, Any], frozen: dict[str, Any]) -> Variant | None:
+    """The variant with the lock's parameters, unless those that are stated disagree with them."""
+    spelt_out = {kind.shorthands[key] for key in stated if key in kind.shorthands}
+    unsaid = {key: value for key, value in frozen.items() if key not in spelt_out}
+    with suppress(HayrickError, ValidationError):
+        variant = kind.model_validate(frozen)
+        if kind.model_validate(unsaid | stated).model_dump() == variant.model_dump():
+            return variant
+    return None
 
 
 def _check_readable_again(recipe: Recipe, source: Source) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from hayrick.errors import HayrickError
+from hayrick.phrases import some_of
 from hayrick.recipe.grid import length_name, parse_length
 
 _NAMES_SHOWN = 8
@@ -33,5 +34,4 @@ def _with_usual_length(glob: str) -> str:
 def _no_match(glob: str, names: list[str]) -> str:
     wider = (f"{glob}-*", f"*-{_with_usual_length(glob)}")
     guess = next((f" Did you mean '{g}'?" for g in wider if any(fnmatchcase(name, g) for name in names)), "")
-    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return f"No config matches {glob!r}.{guess} The configs are: {', '.join(names[:_NAMES_SHOWN])}{more}."
+    return f"No config matches {glob!r}.{guess} The configs are: {some_of(names, _NAMES_SHOWN)}."

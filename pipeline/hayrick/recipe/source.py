@@ -1,12 +1,12 @@
 """A recipe as texts, lists and mappings, with the line on which each was typed."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
 from hayrick.recipe.limits import MAX_BYTES, MAX_NESTING, MAX_NODES
 
 Data: TypeAlias = "str | list[Data] | dict[str, Data] | None"
@@ -33,19 +33,24 @@ class Source:
         place: Place = ()
         value: Any = self.data
         for step in steps:
-            typed = range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
-            if step in typed:
+            if step in _steps_into(value):
                 place, value = (*place, step), value[step]
         return place
 
-    def fault(self, steps: Iterable[str | int], cause: str) -> HayrickError:
+    def fault(self, steps: Iterable[str | int], cause: str) -> RecipeError:
         place = self.locate(steps)
         path = ".".join(shorten(step) for step in place if isinstance(step, str))
         return self.fault_on(self.lines.get(place), f"{path}: {cause}" if path else cause)
 
-    def fault_on(self, line: int | None, cause: str) -> HayrickError:
+    def fault_on(self, line: int | None, cause: str) -> RecipeError:
         where = self.name if line is None else f"{self.name}:{line}"
-        return HayrickError(f"{where}: {cause}{'' if cause.endswith(('.', '?')) else '.'}")
+        return RecipeError(f"{where}: {cause}{'' if cause.endswith(('.', '?')) else '.'}")
+
+
+def _steps_into(value: object) -> Container[str | int]:
+    if isinstance(value, list):
+        return range(len(value))
+    return value if isinstance(value, dict) else ()
 
 
 class Budget:

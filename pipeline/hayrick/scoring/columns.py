@@ -8,7 +8,7 @@ from typing import Any
 
 from hayrick.errors import HayrickError
 
-Row = Mapping[str, Any]
+Columns = Mapping[str, Any]
 
 
 @dataclass(slots=True)
@@ -21,7 +21,7 @@ class AnswerKey:
     details: Mapping[str, Any]
 
     @classmethod
-    def from_row(cls, row: Row) -> "AnswerKey":
+    def from_row(cls, row: Columns) -> "AnswerKey":
         target = read_strings(row.get("target"))
         aliases = _read_list(row.get("aliases"))[: len(target)]
         question = row.get("question")
@@ -45,6 +45,12 @@ class AnswerKey:
                 return range(fewest, most + 1)
             case other:
                 raise HayrickError(f"`digits` in the row's details must be [min, max], not {other!r}.")
+
+
+def with_wrong_twins(row: Columns) -> list[tuple[str, str | None]]:
+    """Each gold count and the rival at its place, if any."""
+    target = read_strings(row["target"])
+    return list(zip_longest(target, read_strings(row.get("rivals"))[: len(target)]))
 
 
 def read_strings(value: Any) -> list[str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from importlib.metadata import entry_points
 
 from hayrick.errors import HayrickError
-from hayrick.scoring.columns import Row, read_strings
+from hayrick.scoring.columns import Columns, read_strings
 
-ScoreFunction = Callable[[Row, str], float]
+ScoreFunction = Callable[[Columns, str], float]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def find_scorer(name: str) -> Scorer:
     return SCORERS[name]
 
 
-def score(row: Row, response: str, scorer: str | None = None) -> float:
+def score(row: Columns, response: str, scorer: str | None = None) -> float:
     """Score `response` from 0 to 1, by the row's own scorer unless another is named."""
     name = row.get("scorer") if scorer is None else scorer
     if not isinstance(name, str):

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from hayrick.errors import HayrickError
+from hayrick.phrases import some_of
 from hayrick.text.corpus_files import (
     JSONL_SUFFIXES,
     PARQUET_SUFFIXES,
@@ -106,6 +107,4 @@ def _matching(names: list[str], patterns: list[str]) -> list[str]:
 
 
 def _some(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    more = f" and {len(ordered) - _NAMES_SHOWN} more" * (len(ordered) > _NAMES_SHOWN)
-    return (", ".join(ordered[:_NAMES_SHOWN]) or "none") + more
+    return some_of(sorted(names), _NAMES_SHOWN) or "none"

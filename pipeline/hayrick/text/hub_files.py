@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
-from hayrick.errors import HayrickError
+from hayrick.errors import ServerError
 from hayrick.files import hash_value
 from hayrick.text.cache import cache_folder, store, stored_hash
 
@@ -23,7 +23,7 @@ _TIMEOUT = 60
 _log = logging.getLogger("hayrick.hub")
 
 
-class _UnreachableError(HayrickError):
+class _UnreachableError(ServerError):
     """The Hub gave no answer, as opposed to a refusal."""
 
 
@@ -117,7 +117,7 @@ class _RemoteFile(io.RawIOBase):
         else:  # A mirror that ignores ranges.
             size, block = len(response.content), response.content[start : start + BLOCK]
         if len(block) != min(BLOCK, size - start):
-            raise HayrickError(f"Cannot {doing}: the answer was cut short. Run it again.")
+            raise ServerError(f"Cannot {doing}: the answer was cut short. Run it again.")
         store(self._folder / str(number), block)
         store(self._folder / "size", str(size).encode())
 
@@ -147,7 +147,7 @@ def _get(route: str, doing: str, headers: dict[str, str], retries: int) -> Any:
         ) from None
     if response.is_success or response.status_code == 416:
         return response
-    raise HayrickError(
+    raise ServerError(
         f"Cannot {doing}: the Hub answered {response.status_code}. Check the name and the `revision`. "
         "If it is private or gated, log in with `hf auth login`, or set HF_TOKEN."
     )

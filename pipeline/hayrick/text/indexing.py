@@ -1,14 +1,16 @@
 """Splitting and counting a corpus once, into cache files that all workers map."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from hayrick.files import hash_value
+from hayrick.files import hash_file, hash_value
 from hayrick.text.cache import cache_folder, store, stored_hash
 from hayrick.text.corpus import PARAGRAPH_BREAK
 from hayrick.text.index import ENDS, FOLDED, FOLDED_ENDS, TEXT, IndexSource, Sentences, costs_file
@@ -17,7 +19,6 @@ from hayrick.text.sentences import split_sentences
 from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
 from hayrick.workers import Mapper
 
-_SPLIT_RULES = 1
 _SPLIT_BYTES = 2**19
 _COUNT_SENTENCES = 4000
 _PROBE_SENTENCES = 100
@@ -34,13 +35,21 @@ def index_corpus(
     text: bytes, abbreviations: tuple[str, ...], tokenizers: Sequence[TokenizerSource], mapper: Mapper = map
 ) -> IndexSource:
     text_hash = hashlib.sha256(text).hexdigest()
-    folder = cache_folder() / "index" / hash_value([_SPLIT_RULES, text_hash, abbreviations])[:32]
+    folder = cache_folder() / "index" / hash_value([_rules_hash(), text_hash, abbreviations])[:32]
     if not all(stored_hash(folder / name) for name in (TEXT, ENDS, FOLDED, FOLDED_ENDS)):
         _split(text, abbreviations, folder, mapper)
     for tokenizer in tokenizers:
         if not stored_hash(folder / costs_file(tokenizer)):
             _count(folder, tokenizer, mapper)
     return IndexSource(str(folder), text_hash, str(stored_hash(folder / ENDS)))
+
+
+@cache
+def _rules_hash() -> str:
+    """A hash of what decides an index beside its text: our code, nltk and Python's Unicode tables."""
+    modules = ("sentences", "indexing", "index", "tokenizer")
+    code = [hash_file(Path(__file__).with_name(f"{module}.py")) for module in modules]
+    return hash_value([code, version("nltk"), unicodedata.unidata_version])
 
 
 def _split(text: bytes, abbreviations: tuple[str, ...], folder: Path, mapper: Mapper) -> None:

@@ -7,15 +7,29 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from hayrick.text.templates import fill_around, parse
-from hayrick.variants.ancestors import BABI, BABI_TASKS
+from hayrick.variants import (
+    Cell,
+    Credit,
+    Draft,
+    LeftOut,
+    Line,
+    Needle,
+    Prompt,
+    Prose,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+)
 from hayrick.variants.babi import answers, solver
 from hayrick.variants.babi.story import Story
 from hayrick.variants.babi.story_file import read_stories
-from hayrick.variants.babi.texts import OPENING, TEXTS
+from hayrick.variants.babi.texts import OPENING, TEXTS, TITLES
 from hayrick.variants.babi.worlds import story_at
-from hayrick.variants.base import Credit, Line, Origin, Prompt, Solution, Unsolvable, Variant
-from hayrick.variants.draft import Cell, Draft, LeftOut, Needle, Prose
+from hayrick.variants.toolkit import (
+    fill_around,
+    parse,
+)
 
 _PRONOUN = re.compile(r"\b(?:he|she|they)\b")
 _EXAMPLE = re.compile(r"<example>\n(.*?)\nQuestion: (.*?)\nAnswer: (.*?)\n</example>", re.DOTALL)
@@ -45,31 +59,7 @@ class Babilong(Variant):
     summary = "Reason over the facts of a bAbI story that are scattered through prose."
     scorers = ("labels",)
     has_depth = False
-    origin = Origin(
-        key="kuratov2024babilong",
-        short_name="BABILong",
-        title="BABILong: Testing the Limits of LLMs with Long Context Reasoning-in-a-Haystack",
-        authors=(
-            *("Yuri Kuratov", "Aydar Bulatov", "Petr Anokhin", "Ivan Rodkin"),
-            *("Dmitry Sorokin", "Artyom Sorokin", "Mikhail Burtsev"),
-        ),
-        year=2024,
-        url="https://github.com/booydar/babilong",
-        arxiv="2406.10149",
-        proceedings="Advances in Neural Information Processing Systems 37",
-        scorer="babilong_original",
-        parents=(BABI.title,),
-        differences=(
-            "Unless a file of stories is given, they come from our own bAbI worlds, in which "
-            "no answer needs a tie-break. They are drawn to keep the shortcut baselines low.",
-            "Generated stories of qa18 and qa20 leave out the questions that can be answered without them.",
-            "The same stories are told at every length, and a length counts the whole prompt.",
-            "The haystack is the recipe's, where the original has PG-19. It is screened for the story's "
-            "names, and a pronoun stays next to its antecedent.",
-            "The instruction, the examples and the answer format are in our own words.",
-            "Replies are scored by whole labels, not substrings.",
-        ),
-    )
+    origin = origins.BABILONG
     file_parameters = ("stories",)
 
     qa: int = Field(1, ge=1, le=20)
@@ -112,7 +102,7 @@ class Babilong(Variant):
 
     @property
     def purpose(self) -> str:
-        return BABI_TASKS[self.qa - 1]
+        return TITLES[self.qa - 1]
 
     def draft(self, cell: Cell) -> Draft:
         if self.stories:
@@ -154,7 +144,8 @@ class Babilong(Variant):
 
     def _depths(self, facts: Sequence[str], cell: Cell) -> list[float]:
         """The same at every length. A sentence with a pronoun shares the depth of its antecedent."""
-        rng, (low, high) = cell.rng("depths"), self.depth_range
+        rng = cell.rng("depths")
+        low, high = self.depth_range
         opens = [place == 0 or not _PRONOUN.search(fact) for place, fact in enumerate(facts)]
         drawn = iter(sorted(low + (high - low) * rng.fraction() for _ in range(sum(opens))))
         depths: list[float] = []

@@ -33,7 +33,7 @@ class Origin:
     scorer: str | None = None
     """The scorer that follows the original's own rule."""
     parents: tuple[str, ...] = ()
-    """The titles of the works that this one came from: variants' origins, or those in `ancestors`."""
+    """The titles of the works that this one came from: variants' origins, or their ancestors."""
     differences: tuple[str, ...] = ()
     """How our rows differ from the original's."""
 
@@ -50,6 +50,8 @@ class Credit:
 
 @dataclass(frozen=True)
 class Solution:
+    """What a solver read from a row's text."""
+
     target: Sequence[str]
     needles: Sequence[Span]
     """Where the solver found needles, asked or not."""
@@ -87,7 +89,11 @@ Prompt = Annotated[Frame, template("context", "question")]
 
 
 class Variant(BaseModel):
-    """A kind of test. Its fields are its parameters, and their docstrings are shown to users."""
+    """A kind of test. Its fields are its parameters, and their docstrings are shown to users.
+
+    A subclass sets `name`, `summary`, `origin` and `scorers`, and defines `draft` and `solve`.
+    docs/own-variant.md has two whole examples.
+    """
 
     # Deferred, so that a command pays only for the variants that it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -96,12 +102,14 @@ class Variant(BaseModel):
     summary: ClassVar[str]
     origin: ClassVar[Origin]
     scorers: ClassVar[tuple[str, ...]] = ()
-    """Those that its rows may name."""
+    """The scorers that its rows may name."""
     has_depth: ClassVar[bool] = True
     """False where the recipe's `depths` place no needle, so that the card does not list them."""
     newest_revision: ClassVar[int] = 1
     file_parameters: ClassVar[tuple[str, ...]] = ()
     """The parameters that name a file. Its text arrives in `Cell.files`."""
+    shorthands: ClassVar[Mapping[str, str]] = {}
+    """Recipe keys that are no fields, each with the field that a validator makes of it."""
 
     revision: int = 0
     """The rules that make the rows; the newest unless the lock names another."""
@@ -127,6 +135,7 @@ class Variant(BaseModel):
 
     @property
     def uses_word_lists(self) -> bool:
+        """Whether rows hold words from the built-in lists, which the card must then credit."""
         return False
 
     @property
@@ -143,8 +152,16 @@ class Variant(BaseModel):
         return None
 
     @abstractmethod
-    def draft(self, cell: Cell) -> Draft | Growing: ...
+    def draft(self, cell: Cell) -> Draft | Growing:
+        """Describe the row of `cell`: its prompt, needles and gold, and the kind of haystack.
+
+        Return a Draft for a haystack of prose, and a Growing for a list. Hayrick then fits it to the
+        length. The result must depend on `cell` and the parameters alone, so draw only from `cell`'s streams.
+        """
 
     @abstractmethod
     def solve(self, text: str) -> Solution:
-        """Answer a row from its `input` alone, or raise Unsolvable."""
+        """Answer a row from its `input` alone, sharing no logic with `draft`.
+
+        Raise Unsolvable if the text has no answer, has a second one, or gives its answer away.
+        """

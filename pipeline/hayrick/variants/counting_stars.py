@@ -6,13 +6,30 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hayrick.text import templates
-from hayrick.text.randomness import Rng
-from hayrick.text.templates import fill, fill_around, find_all, longest_literal
-from hayrick.variants.base import Line, Origin, Prompt, Solution, Unsolvable, Variant, template
-from hayrick.variants.draft import Cell, Draft, Needle, Prose
-from hayrick.variants.kamradt import Kamradt
-from hayrick.variants.reading import DIGITS, places_of, read_question
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Line,
+    Needle,
+    Prompt,
+    Prose,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    DIGITS,
+    Rng,
+    check_placeholders,
+    fill,
+    fill_around,
+    find_all,
+    longest_literal,
+    places_of,
+    read_question,
+)
 
 _SMALLEST_COUNT = 3
 _ENDS_IN_A_NUMBER = re.compile(r"[0-9]\s*\Z")
@@ -34,27 +51,7 @@ class CountingStars(Variant):
     summary = "List every count of stars that a little penguin makes in the course of a text."
     scorers = ("counts",)
     has_depth = False
-    origin = Origin(
-        key="song2025counting",
-        short_name="Counting-Stars",
-        title="Counting-Stars: A Multi-evidence, Position-aware, and Scalable Benchmark for Evaluating "
-        "Long-Context Large Language Models",
-        authors=("Mingyang Song", "Mao Zheng", "Xuan Luo"),
-        year=2025,
-        url="https://github.com/nick7nlp/Counting-Stars",
-        arxiv="2403.11802",
-        proceedings="Proceedings of the 31st International Conference on Computational Linguistics",
-        scorer="counting_stars_original",
-        parents=(Kamradt.origin.title,),
-        differences=(
-            "Counts are drawn for each row, not taken from one fixed list.",
-            "Length is counted in tokens, not estimated from words.",
-            "A needle is a sentence with a full stop, not a line of its own.",
-            "The question, and the shorter correction of the reasoning form, are in our own words.",
-            "A list longer than the number of needles earns nothing, and neither does a count that is "
-            "given both wrong and corrected.",
-        ),
-    )
+    origin = origins.COUNTING_STARS
 
     form: Literal["search", "reasoning"] = "search"
     """In the reasoning form, each needle states a count that is off by one and then corrects it."""
@@ -81,19 +78,18 @@ class CountingStars(Variant):
 
     @model_validator(mode="after")
     def _check_needles(self) -> Self:
-        reasoning = self.form == "reasoning"
-        try:
-            templates.check(self.needle, ["count", "star", *["wrong"] * reasoning])
-        except ValueError as error:
-            raise ValueError(f"`needle`: {error}") from None
-        needed = _SMALLEST_COUNT - 1 + self.needles * (1 + reasoning)
+        counts = ["count", "wrong"] if self.form == "reasoning" else ["count"]
+        check_placeholders("needle", self.needle, [*counts, "star"])
+        needed = _SMALLEST_COUNT - 1 + self.needles * len(counts)
         if self.largest_count < needed:
             raise ValueError(f"{self.needles} needles need a `largest_count` of {needed} or more")
         return self
 
     @property
     def purpose(self) -> str:
-        return f"List {self.needles} counts" + ", each as corrected" * (self.form == "reasoning")
+        if self.form == "reasoning":
+            return f"List {self.needles} counts, each as corrected"
+        return f"List {self.needles} counts"
 
     def draft(self, cell: Cell) -> Draft:
         counts, wrong = self._draw(cell.rng())

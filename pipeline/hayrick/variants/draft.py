@@ -1,10 +1,14 @@
 """What a variant hands over: a row that has no length yet."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from hayrick.errors import RecipeError
+from hayrick.files import canonical_json
+from hayrick.scoring.registry import find_scorer
 from hayrick.text.randomness import Ints, Orders, Rng, spread
+from hayrick.text.templates import parse
 
 
 @dataclass(frozen=True)
@@ -20,13 +24,15 @@ class Cell:
     """The text of each file that the variant's parameters name, by parameter."""
 
     def rng(self, purpose: str = "") -> Rng:
-        """The same at every length: draw the question from it."""
+        """A random stream that is the same at every length. Draw the question from it."""
         return Rng(self.seed, self.task, self.index, purpose)
 
     def haystack_rng(self, purpose: str = "") -> Rng:
+        """A random stream of this length's own. Draw filler from it."""
         return Rng(self.seed, self.task, self.index, self.length, purpose)
 
     def haystack_orders(self, purpose: str) -> Orders:
+        """Random permutations, for a list that is shuffled at each size that a fit tries."""
         return Orders(self.seed, self.task, self.index, self.length, purpose)
 
     def among(self, share: float, purpose: str) -> bool:
@@ -36,6 +42,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Needle:
+    """A text to hide. `asked` is false for a distractor."""
+
     text: str
     depth: float = 0
     """Needles of equal depth stand side by side, in the draft's order."""
@@ -61,11 +69,13 @@ class Prose:
 
 @dataclass(frozen=True)
 class Pool:
-    """The values that a placeholder can take. Each is counted once, under `name`, for all rows."""
+    """The values that a placeholder can take: `render` gives the text of each id below `size`."""
 
     name: str
     size: int
     render: Callable[[int], str] = field(compare=False)
+    shared: bool = False
+    """Promises that the name and size decide every text, so that all tasks may share its token counts."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +91,19 @@ class Items:
     replaced: Mapping[int, str] = field(default_factory=dict)
     """Texts that stand in place of the items at these positions."""
 
+    def __post_init__(self) -> None:
+        for name in parse(self.template)[1]:
+            if name not in self.columns and name not in self.fixed:
+                raise RecipeError(f"The list's template has {{{name}}}, which is neither a column nor fixed.")
+        for name, (_, ids) in self.columns.items():
+            if len(ids) != self.count:
+                raise RecipeError(f"The list has {self.count} items, and its column {name} has {len(ids)}.")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
+    """A row before it is fitted. Most fields become the column of their name. Checked when it is made."""
+
     frame: tuple[str, str]
     """The prompt before and after the haystack."""
     haystack: Prose | Items
@@ -99,6 +119,40 @@ class Draft:
     answer_budget: int = 64
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
+
+    def __post_init__(self) -> None:
+        find_scorer(self.scorer)
+        if fault := next(self._faults(), None):
+            raise RecipeError(f"The variant made a faulty Draft: {fault}.")
+
+    def _faults(self) -> Iterator[str]:
+        if not _are_texts(self.frame) or len(self.frame) != 2:
+            yield "`frame` must be two texts, the prompt before and after the haystack"
+        for name in ("question", "answer_prefix", "answer"):
+            if not isinstance(getattr(self, name), str):
+                yield f"`{name}` must be a text"
+        for name in ("target", "rivals"):
+            if not _are_texts(getattr(self, name)):
+                yield f"`{name}` must be a list of texts"
+        if not all(map(_are_texts, self.aliases)):
+            yield "`aliases` must hold a list of texts for each item of `target`"
+        if not isinstance(self.haystack, Prose | Items):
+            yield "`haystack` must be Prose or Items"
+        for needle in self.needles:
+            if not isinstance(needle, Needle) or not needle.text.strip():
+                yield "each of `needles` must be a Needle with some text"
+        if "tokens" in self.details:
+            yield "Hayrick keeps its own counts under `tokens` in `details`; choose another key"
+        try:
+            canonical_json(dict(self.details))
+        except (TypeError, ValueError) as error:
+            yield f"`details` must be plain JSON data ({error})"
+
+
+def _are_texts(values: object) -> bool:
+    if isinstance(values, str) or not isinstance(values, Collection):
+        return False
+    return all(isinstance(value, str) for value in values)
 
 
 class LeftOut(Exception):
@@ -117,5 +171,7 @@ class Growing:
     """
 
     at_size: Callable[[int, Locate], Draft]
+    """Makes the draft with so many filler items. It is called several times for each row."""
     fewest: int = 0
     most: int | None = None
+    """The size at which the list runs out of keys, if there is one."""

@@ -1,15 +1,29 @@
 """Kamradt's Needle In A Haystack: facts in free text, hidden in prose."""
 
 import re
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from hayrick.text.decoding import UNSPACED
-from hayrick.text.templates import fill, fill_around
-from hayrick.variants.base import Line, Origin, Prompt, Solution, Span, Unsolvable, Variant
-from hayrick.variants.draft import Cell, Draft, Needle, Prose
-from hayrick.variants.reading import places_of
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Line,
+    Needle,
+    Prompt,
+    Prose,
+    Solution,
+    Span,
+    Unsolvable,
+    Variant,
+    origins,
+)
+from hayrick.variants.toolkit import (
+    UNSPACED,
+    fill,
+    fill_around,
+    places_of,
+)
 
 _LETTER = re.compile(rf"(?![{UNSPACED}])\w")
 
@@ -64,20 +78,8 @@ class Kamradt(Variant):
     name = "kamradt"
     summary = "Answer a question from one or more facts hidden in prose."
     scorers = ("keywords",)
-    origin = Origin(
-        key="kamradt2023needle",
-        short_name="Needle In A Haystack",
-        title="Needle In A Haystack - Pressure Testing LLMs",
-        authors=("Greg Kamradt",),
-        year=2023,
-        url="https://github.com/gkamradt/LLMTest_NeedleInAHaystack",
-        differences=(
-            "The haystack is not Paul Graham's essays, which have no licence, and each row starts elsewhere.",
-            "The prompt is one user message, and its instruction is in our own words.",
-            "Replies are scored by keywords, not by a model, and the haystack is screened for them.",
-            "The multi-needle form is Lance Martin's (2024); its question is in our own words.",
-        ),
-    )
+    origin = origins.KAMRADT
+    shorthands: ClassVar = {"needle": "needles", "keywords": "needles"}
 
     preset: Literal["san_francisco", "pizza"] = "san_francisco"
     """The needles and question to use if you give none: san_francisco (one needle) or pizza (three)."""

@@ -6,14 +6,41 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Self
 
-from pydantic import TypeAdapter, ValidationError, model_validator
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
-from hayrick.text.templates import fill, fill_around, parse
-from hayrick.variants import pools
-from hayrick.variants.base import Line, Origin, Prompt, Solution, Unsolvable, template
-from hayrick.variants.draft import Cell, Draft, Growing, Items, Locate, Needle
-from hayrick.variants.look_alikes import UUID, LookAlikeVariant, near_misses
-from hayrick.variants.reading import places_of, read_question, refuse_leak, the_one
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Growing,
+    Items,
+    Line,
+    Locate,
+    Needle,
+    Prompt,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    MOST_NEAR_UUIDS,
+    UUID,
+    Absence,
+    AbsentInstruction,
+    Share,
+    fill,
+    fill_around,
+    parse,
+    places_of,
+    pools,
+    read_question,
+    refuse_leak,
+    stepped_uuids,
+    the_one,
+)
 
 _PAIR = '"{key}": "{value}",'
 _INSTRUCTION = "Look up the given key in the JSON object below, and reply with its value.\n\n"
@@ -23,32 +50,22 @@ _SMALLEST_POOL = 2**13
 _FEWEST_TOKENS_PER_PAIR = 16
 
 
-class KeyValue(LookAlikeVariant):
+class KeyValue(Variant):
     name = "key_value"
     summary = "Report the value of one key in a JSON object of random UUIDs."
     scorers = ("items", "absent")
-    origin = Origin(
-        key="liu2023lost",
-        short_name="Lost in the Middle",
-        title="Lost in the Middle: How Language Models Use Long Contexts",
-        authors=(
-            *("Nelson F. Liu", "Kevin Lin", "John Hewitt", "Ashwin Paranjape"),
-            *("Michele Bevilacqua", "Fabio Petroni", "Percy Liang"),
-        ),
-        year=2023,
-        url="https://github.com/nelson-liu/lost-in-the-middle",
-        arxiv="2307.03172",
-        scorer="key_value_original",
-        differences=(
-            "Only key-value retrieval is included, not the paper's multi-document question answering.",
-            "The opening instruction is in our own words.",
-            "Length is set in tokens, not pairs, and depth places the asked pair.",
-            "A reply that also names another UUID than the key earns nothing.",
-        ),
-    )
+    origin = origins.KEY_VALUE
 
     query_aware: bool = False
     """Whether the key is also given before the data."""
+    distractors: int = Field(0, ge=0, le=MOST_NEAR_UUIDS)
+    """How many more pairs have a key that is one digit away from the asked one."""
+    absent: Share = 0
+    """The share of rows with no needle; 1 is the negative control."""
+    absent_answer: Line = ABSENT_ANSWER
+    """The gold of a row with no needle."""
+    absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
+    """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     question: Annotated[Line, template("key")] = 'Key: "{key}"'
     prompt: Prompt
     """{context} is the whole object, with its braces."""
@@ -63,7 +80,8 @@ class KeyValue(LookAlikeVariant):
         query_aware = False
         with suppress(ValidationError):
             query_aware = TypeAdapter(bool).validate_python(values.get("query_aware", False))
-        return {"prompt": _INSTRUCTION + "{question}\n\n" * query_aware + _DATA} | values
+        opening = _INSTRUCTION + "{question}\n\n" if query_aware else _INSTRUCTION
+        return {"prompt": opening + _DATA} | values
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
@@ -73,12 +91,20 @@ class KeyValue(LookAlikeVariant):
 
     @property
     def purpose(self) -> str:
-        return self.describe("Report the value of a key" + " that is also given first" * self.query_aware)
+        task = "Report the value of a key"
+        if self.query_aware:
+            task += " that is also given first"
+        return self._absence.describe(task, self.distractors)
+
+    @property
+    def _absence(self) -> Absence:
+        return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
-        key, value = rng.uuid(), rng.uuid()
-        decoys = [(other, rng.uuid(), rng.fraction()) for other in near_misses(rng, key, self.distractors)]
+        key = rng.uuid()
+        value = rng.uuid()
+        decoys = [(other, rng.uuid(), rng.fraction()) for other in stepped_uuids(rng, key, self.distractors)]
         question = fill(self.question, key=key)
         head, tail = fill_around(self.prompt, "context", question=question)
         pool_size = max(_SMALLEST_POOL, 1 << (cell.length // _FEWEST_TOKENS_PER_PAIR - 1).bit_length())
@@ -93,7 +119,7 @@ class KeyValue(LookAlikeVariant):
                 Needle(fill(_PAIR, key=other, value=rival), 100 * share, asked=False, gap=round(share * size))
                 for other, rival, share in decoys
             ]
-            if not self.lacks_needle(cell):
+            if not self._absence.lacks_needle(cell):
                 gap = locate(filler(size + 1), cell.depth)
                 needles.append(Needle(fill(_PAIR, key=key, value=value), cell.depth, pinned=True, gap=gap))
             items, needles = _without_last_comma(filler(size), needles)
@@ -110,7 +136,7 @@ class KeyValue(LookAlikeVariant):
                 details={"key": key, "pairs": size + len(needles), "shape": "uuid"},
                 answer_budget=128,
             )
-            return self.with_absence(draft, cell)
+            return self._absence.apply(draft, cell)
 
         return Growing(at_size, fewest=1, most=pool_size - 1)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from hayrick.variants.ancestors import ANCESTORS
 from hayrick.variants.base import Origin
+from hayrick.variants.origins import ANCESTORS
 from hayrick.variants.registry import all_variants
 
 
 def all_origins() -> dict[str, Origin]:
-    """By title."""
+    """Every work that an installed variant follows or came from, by title."""
     origins = [*(variant.origin for variant in all_variants().values()), *ANCESTORS]
     return {origin.title: origin for origin in origins}
 

@@ -1,5 +1,6 @@
 """The Little Retrieval Test: numbered lines, one of which is an instruction."""
 
+import math
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import Annotated, Literal
@@ -7,39 +8,48 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from hayrick.text.randomness import Ints, Orders
-from hayrick.text.templates import fill, fill_around, find_all
-from hayrick.variants import pools
-from hayrick.variants.base import Frame, Line, Origin, Solution, template
-from hayrick.variants.draft import Cell, Draft, Growing, Items, Locate, Needle
-from hayrick.variants.keyed import InstructedVariant, scattered
-from hayrick.variants.reading import DIGITS, the_one
-from hayrick.variants.reading_lines import solve_line
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Frame,
+    Growing,
+    Items,
+    Line,
+    Locate,
+    Needle,
+    Solution,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    DIGITS,
+    Absence,
+    AbsentInstruction,
+    Ints,
+    Orders,
+    Share,
+    fill,
+    fill_around,
+    find_all,
+    pools,
+    scattered,
+    solve_line,
+    the_one,
+)
 
 _FEWEST_LINES = 5  # Leaves the instruction a place that is not beside the asked line.
 # Every number near the asked one is a line already, so a distractor adds letters to it: line 27b.
 _SUFFIXES = [first + last for first in ("", *ascii_lowercase) for last in ascii_lowercase]
 
 
-class Lrt(InstructedVariant):
+class Lrt(Variant):
     name = "lrt"
     summary = "Follow an instruction hidden among numbered lines, and report the value of the line it names."
     scorers = ("numbers", "absent")
-    origin = Origin(
-        key="anadim2023little",
-        short_name="Little Retrieval Test",
-        title="The Little Retrieval Test",
-        authors=("anadim", "Kangwook Lee", "Jy-yong Sohn"),
-        year=2023,
-        url="https://github.com/anadim/the-little-retrieval-test",
-        scorer="first_number",
-        differences=(
-            "The instruction stands on a random line that is never beside the asked one, as the original's "
-            "README describes; its script put it two lines above the target and never shuffled.",
-            "Length is set in tokens, not lines, and depth places the asked line.",
-            "No other line has the asked line's value.",
-        ),
-    )
+    origin = origins.LRT
 
     order: Literal["ordered", "shuffled", "blocks"] = "ordered"
     """How the lines are arranged: ordered, shuffled, or in shuffled blocks."""
@@ -47,6 +57,14 @@ class Lrt(InstructedVariant):
     """Lines per block."""
     largest_value: int = Field(50_000, ge=100, le=10**6)
     """Values run from 1 to this."""
+    distractors: int = Field(0, ge=0, le=500)
+    """How many more lines have the asked number with letters added, as line 27b."""
+    absent: Share = 0
+    """The share of rows with no needle; 1 is the negative control."""
+    absent_answer: Line = ABSENT_ANSWER
+    """The gold of a row with no needle."""
+    absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
+    """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     field: Line = "REGISTER_CONTENT"
     """What the value is called."""
     line: Annotated[Line, template("key", "value", optional=["field"])] = "line {key}: {field} is <{value}>"
@@ -59,13 +77,19 @@ class Lrt(InstructedVariant):
     )
     answer_prefix: Annotated[str, template(optional=["key", "field"])] = "The {field} of line {key} is"
 
+    @property
+    def _absence(self) -> Absence:
+        return Absence(self.absent, self.absent_answer, self.absent_instruction)
+
     def draft(self, cell: Cell) -> Growing:
         line_numbers = pools.counting_from(1, pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)
         gold, spare_gold = cell.rng().sample(range(values.size), 2)
         rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, [gold, spare_gold])
         rivals = [values.render(number) for number in rival_ids.tolist()]
-        orders, instruction_share = cell.haystack_orders("order"), cell.haystack_rng("instruction").fraction()
+        orders = cell.haystack_orders("order")
+        instruction_share = cell.haystack_rng("instruction").fraction()
+        own_lines = self.distractors - 1 if self._absence.lacks_needle(cell) else self.distractors
 
         def at_size(size: int, locate: Locate) -> Draft:
             order = self._order(size, orders)
@@ -92,7 +116,9 @@ class Lrt(InstructedVariant):
                 position = locate(lines(order, np.append(filler, gold), slot, stand_in), cell.depth)
                 if abs(position - slot) > 1:
                     break
-            asked = position - (slot < position)
+            asked = position - 1 if slot < position else position
+            if position < slot:
+                slot -= 1  # The asked line leaves the list, to become the needle.
             key = int(order[asked]) + 1
             # A value equal to its line number could be read off the instruction.
             value = gold + 1 if gold + 1 != key else spare_gold + 1
@@ -102,10 +128,9 @@ class Lrt(InstructedVariant):
                 fill(self.line, key=f"{key}{suffix}", field=self.field, value=rival)
                 for suffix, rival in zip(_SUFFIXES, rivals, strict=False)
             ]
-            count = size + self.distractors - self.lacks_needle(cell)
             draft = Draft(
                 frame=fill_around(self.prompt, "context"),
-                haystack=lines(np.delete(order, asked), filler, slot - (position < slot), instruction),
+                haystack=lines(np.delete(order, asked), filler, slot, instruction),
                 needles=[replace(needle, gap=position), *scattered(look_alikes, cell)],
                 question=instruction,
                 answer_prefix=fill(self.answer_prefix, key=key, field=self.field),
@@ -113,9 +138,9 @@ class Lrt(InstructedVariant):
                 answer=str(value),
                 rivals=list(dict.fromkeys(rivals)),
                 scorer="numbers",
-                details={"line": key, "lines": count, "digits": [1, len(str(self.largest_value))]},
+                details={"line": key, "lines": size + own_lines, "digits": [1, len(str(self.largest_value))]},
             )
-            return self.with_absence(draft, cell)
+            return self._absence.apply(draft, cell)
 
         return Growing(at_size, _FEWEST_LINES, line_numbers.size)
 
@@ -123,17 +148,15 @@ class Lrt(InstructedVariant):
         if self.order == "ordered":
             return np.arange(size, dtype=np.int64)
         block = min(self.block_size, size) if self.order == "blocks" else 1
-        starts = orders.of(-(-size // block)) * block
+        starts = orders.of(math.ceil(size / block)) * block
         numbers: Ints = (starts[:, None] + np.arange(block)).ravel()
         return numbers[numbers < size]
 
     def solve(self, text: str) -> Solution:
         instructions = find_all(self.instruction, text, key=DIGITS, field=self.field)
         key = the_one(instructions, "the instruction")["key"]
-        wording = [self.prompt, self.instruction, self.closing]
-        return solve_line(
-            self.line, text, key, self.field, wording, self.absent_answer if self.absent else None
-        )
+        wording = [self.prompt, self.instruction, self._absence.closing]
+        return solve_line(self.line, text, key, self.field, wording, self._absence.if_missing)
 
 
 def _with_gap(ids: Ints, slot: int) -> Ints:

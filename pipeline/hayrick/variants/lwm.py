@@ -5,41 +5,64 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal
-from hayrick.variants.arize import Arize
-from hayrick.variants.base import Line, Origin, Prompt, Solution, Unsolvable, template
-from hayrick.variants.cities import CityVariant
-from hayrick.variants.draft import Cell, Draft, Needle, Prose
-from hayrick.variants.keyed import InstructedVariant
-from hayrick.variants.reading import DIGITS, known_or_new, read_question, refuse_leak, the_one
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Line,
+    Needle,
+    Prompt,
+    Prose,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    CITIES,
+    DIGITS,
+    Absence,
+    AbsentInstruction,
+    Names,
+    Rng,
+    Share,
+    any_of,
+    draw_numbers,
+    fill,
+    fill_around,
+    find_all,
+    known_or_new,
+    longest_literal,
+    read_question,
+    refuse_leak,
+    the_one,
+)
 
 
-class Lwm(CityVariant, InstructedVariant):
+class Lwm(Variant):
     name = "lwm"
     summary = "Several cities have magic numbers hidden in prose; report those of the cities asked for."
     scorers = ("numbers", "absent")
-    origin = Origin(
-        key="liu2023world",
-        short_name="Large World Model",
-        title="World Model on Million-Length Video and Language with RingAttention",
-        authors=("Hao Liu", "Wilson Yan", "Matei Zaharia", "Pieter Abbeel"),
-        year=2024,
-        url="https://github.com/LargeWorldModel/LWM",
-        arxiv="2402.08268",
-        scorer="substring",
-        parents=(Arize.origin.title,),
-        differences=(
-            "Cities and numbers never repeat within a row, and no needle is trimmed away.",
-            "Depth places the first city asked for; the other needles stand at random depths.",
-            "A number given for the wrong city earns nothing, and neither does a dump of every number.",
-            "The prompt has no chat markup, and its instruction and its list of cities are our own.",
-        ),
-    )
+    origin = origins.LWM
 
     needles: int = Field(4, ge=1, le=500)
     """How many cities have a number."""
     retrieve: int = Field(ge=1)
     """How many of them are asked for; by default, all."""
+    cities: Names = CITIES
+    """The keys. A repeat counts once."""
+    digits: int = Field(7, ge=3, le=18)
+    """How many digits a number has."""
+    distractors: int = Field(0, ge=0, le=500)
+    """How many more cities have a number that is not asked for."""
+    absent: Share = 0
+    """The share of rows with no needle; 1 is the negative control."""
+    absent_answer: Line = ABSENT_ANSWER
+    """The gold of a row with no needle."""
+    absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
+    """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     needle: Annotated[Line, template("city", "number")] = "The special magic {city} number is: {number}."
     question: Annotated[Line, template("city")] = "What is the special magic number for {city}?"
     """Asked when `retrieve` is 1."""
@@ -63,71 +86,75 @@ class Lwm(CityVariant, InstructedVariant):
     def _check_counts(self) -> Self:
         if self.retrieve > self.needles:
             raise ValueError(f"cannot retrieve {self.retrieve} of {self.needles} needles")
-        self.check_city_count(self.needles)
+        if self.needles + self.distractors > len(self.cities):
+            raise ValueError(
+                f"needles and distractors need {self.needles + self.distractors} different cities; "
+                f"there are {len(self.cities)}"
+            )
         if self.needles + self.distractors > 9 * 10 ** (self.digits - 1):
             raise ValueError(f"there are too few numbers of {self.digits} digits for so many needles")
         return self
 
     @property
     def purpose(self) -> str:
-        if self.absent == 1:
-            return "Say that there is no answer: the negative control"
-        report = f"Report {self.retrieve} of {self.needles + self.distractors} hidden numbers"
-        return report + ", or say that there is no answer" * bool(self.absent)
+        hidden = self.needles + self.distractors
+        return self._absence.describe(f"Report {self.retrieve} of {hidden} hidden numbers")
+
+    @property
+    def _absence(self) -> Absence:
+        return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
-        cities, numbers = rng.sample(self.cities, self.needles), self.draw_numbers(rng, self.needles)
-        if self.distractors:
-            extra = cell.rng("distractors")
-            cities += self.other_cities(extra, cities)
-            spare = self.draw_numbers(extra, len(cities))
-            numbers += [number for number in spare if number not in numbers][: self.distractors]
+        facts = self._draw_facts(rng, cell)
         needles = [
             Needle(
                 fill(self.needle, city=city, number=number),
-                depth=100 * rng.fraction() if place else cell.depth,
+                depth=cell.depth if place == 0 else 100 * rng.fraction(),
                 asked=place < self.retrieve,
                 pinned=place == 0,
             )
-            for place, (city, number) in enumerate(zip(cities, numbers, strict=True))
+            for place, (city, number) in enumerate(facts.items())
         ]
-        asked, gold = cities[: self.retrieve], numbers[: self.retrieve]
-        if self.retrieve == 1:
-            question = fill(self.question, city=asked[0])
-        else:
-            question = fill(
-                self.plural_question, cities=self.comma.join(asked[:-1]) + self.last_comma + asked[-1]
-            )
-        facts = dict(zip(cities, numbers, strict=True))
+        asked = list(facts)[: self.retrieve]
+        unasked = {city: number for city, number in facts.items() if city not in asked}
+        question = self._question_about(asked)
         details: dict[str, object] = {"keys": asked, "numbers": facts}
-        if self.lacks_needle(cell):
-            kept = {city: facts[city] for city in cities[self.retrieve :]}
-            details = {"missing": asked, "numbers": kept, "digits": [self.digits] * 2}
+        if self._absence.lacks_needle(cell):
+            details = {"missing": asked, "numbers": unasked, "digits": [self.digits] * 2}
         draft = Draft(
             frame=fill_around(self.prompt, "context", question=question),
-            haystack=Prose(terms=[longest_literal(self.needle)], numbers=numbers),
+            haystack=Prose(terms=[longest_literal(self.needle)], numbers=list(facts.values())),
             needles=needles,
             question=question,
             answer_prefix=self.answer_prefix,
-            target=gold,
-            answer=", ".join(f"{city}: {number}" for city, number in zip(asked, gold, strict=True)),
-            rivals=numbers[self.retrieve :],
+            target=[facts[city] for city in asked],
+            answer=", ".join(f"{city}: {facts[city]}" for city in asked),
+            rivals=list(unasked.values()),
             scorer="numbers",
             details=details,
             answer_budget=40 + 24 * self.retrieve,
         )
-        return self.with_absence(draft, cell)
+        return self._absence.apply(draft, cell)
+
+    def _draw_facts(self, rng: Rng, cell: Cell) -> dict[str, str]:
+        """The number of each city, those that are asked for first."""
+        cities = rng.sample(self.cities, self.needles)
+        numbers = draw_numbers(rng, self.digits, self.needles)
+        if self.distractors:
+            extra = cell.rng("distractors")
+            cities += extra.sample([city for city in self.cities if city not in cities], self.distractors)
+            spare = draw_numbers(extra, self.digits, len(cities))
+            numbers += [number for number in spare if number not in numbers][: self.distractors]
+        return dict(zip(cities, numbers, strict=True))
+
+    def _question_about(self, cities: list[str]) -> str:
+        if len(cities) == 1:
+            return fill(self.question, city=cities[0])
+        return fill(self.plural_question, cities=self.comma.join(cities[:-1]) + self.last_comma + cities[-1])
 
     def solve(self, text: str) -> Solution:
-        city = any_of(self.cities)
-        if self.retrieve == 1:
-            asked = [read_question(self.question, text, city=re.compile(city))["city"]]
-        else:
-            listing = re.compile(f"(?:{city})(?:(?:{any_of([self.comma, self.last_comma])})(?:{city}))+")
-            longest = sum(len(name + self.comma + self.last_comma) for name in self.cities)
-            question = read_question(self.plural_question, text, longest, cities=listing)
-            asked = re.findall(city, question["cities"])
+        asked = self._read_asked(text)
         facts = list(find_all(self.needle, text, city=known_or_new(self.cities, self.needle), number=DIGITS))
         if len({fact["city"] for fact in facts}) < len(facts):
             raise Unsolvable("a city has two needles")
@@ -139,3 +166,13 @@ class Lwm(CityVariant, InstructedVariant):
         for fact in answers:
             refuse_leak(fact["number"], text, [fact.span()])
         return Solution([fact["number"] for fact in answers], [fact.span() for fact in facts])
+
+    def _read_asked(self, text: str) -> list[str]:
+        """The cities that the question names."""
+        city = any_of(self.cities)
+        if self.retrieve == 1:
+            return [read_question(self.question, text, city=re.compile(city))["city"]]
+        listing = re.compile(f"(?:{city})(?:(?:{any_of([self.comma, self.last_comma])})(?:{city}))+")
+        longest = sum(len(name + self.comma + self.last_comma) for name in self.cities)
+        question = read_question(self.plural_question, text, longest, cities=listing)
+        return re.findall(city, question["cities"])

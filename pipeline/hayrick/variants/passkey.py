@@ -5,11 +5,36 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from hayrick.text.templates import any_of, fill, fill_around, find_all
-from hayrick.variants.base import Line, Origin, Prompt, Solution, template
-from hayrick.variants.draft import Cell, Draft, Growing, Items, Locate, Needle
-from hayrick.variants.look_alikes import LookAlikeVariant
-from hayrick.variants.reading import DIGITS, read_question, refuse_leak, the_one
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Growing,
+    Items,
+    Line,
+    Locate,
+    Needle,
+    Prompt,
+    Solution,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    DIGITS,
+    NOISE,
+    Absence,
+    AbsentInstruction,
+    Share,
+    any_of,
+    fill,
+    fill_around,
+    find_all,
+    read_question,
+    refuse_leak,
+    the_one,
+)
 
 # None is a synonym, such as "pass code", whose number would be a fair answer.
 _OTHER_KEYS = (
@@ -18,40 +43,30 @@ _OTHER_KEYS = (
 )
 
 
-class Passkey(LookAlikeVariant):
+class Passkey(Variant):
     name = "passkey"
     summary = "Report a pass key hidden among repeats of a few dull sentences."
     scorers = ("numbers", "absent")
-    origin = Origin(
-        key="mohtashami2023landmark",
-        short_name="Passkey",
-        title="Landmark Attention: Random-Access Infinite Context Length for Transformers",
-        authors=("Amirkeivan Mohtashami", "Martin Jaggi"),
-        year=2023,
-        url="https://github.com/epfml/landmark-attention",
-        arxiv="2305.16300",
-        proceedings="Advances in Neural Information Processing Systems",
-        scorer="first_number",
-        differences=(
-            "The opening instruction is in our own words.",
-            "Length is set in tokens, not characters, and depth places the needle.",
-            "Each repeat of the filler is a whole line, so no word is cut.",
-            "A reply that also names another possible pass key earns nothing.",
-        ),
-    )
+    origin = origins.PASSKEY
 
     largest_value: int = Field(50_000, ge=1000, le=10**12)
     """Pass keys run from 1 to this."""
     key: Line = "pass key"
     """What the number is called."""
+    distractors: int = Field(0, ge=0)
+    """How many more numbers are hidden, each under one of `other_keys`."""
+    absent: Share = 0
+    """The share of rows with no needle; 1 is the negative control."""
+    absent_answer: Line = ABSENT_ANSWER
+    """The gold of a row with no needle."""
+    absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
+    """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     other_keys: tuple[Line, ...] = _OTHER_KEYS
     """What the numbers of distractors are called."""
     needle: Annotated[Line, template("key", "number")] = (
         "The {key} is {number}. Remember it. {number} is the {key}."
     )
-    filler: Annotated[Line, template()] = (
-        "The grass is green. The sky is blue. The sun is yellow. Here we go. There and back again."
-    )
+    filler: Annotated[Line, template()] = NOISE
     question: Annotated[Line, template(optional=["key"])] = "What is the {key}?"
     prompt: Prompt = (
         "Most of the text below does not matter, but something important is hidden in it. "
@@ -71,7 +86,11 @@ class Passkey(LookAlikeVariant):
 
     @property
     def purpose(self) -> str:
-        return self.describe("Report the pass key")
+        return self._absence.describe("Report the pass key", self.distractors)
+
+    @property
+    def _absence(self) -> Absence:
+        return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
@@ -101,7 +120,7 @@ class Passkey(LookAlikeVariant):
                 details=details,
                 scorer="numbers",
             )
-            return self.with_absence(draft, cell)
+            return self._absence.apply(draft, cell)
 
         return Growing(at_size)
 

@@ -1,44 +1,42 @@
-"""The variants by name."""
+"""The variants by name: Hayrick's own, and those that other packages register through an entry point."""
 
+import inspect
 import logging
 from difflib import get_close_matches
 from functools import cache
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 
-from hayrick.errors import HayrickError
-from hayrick.variants import ruler
-from hayrick.variants.arize import Arize
-from hayrick.variants.babilong import Babilong
+from hayrick.errors import HayrickError, RecipeError
+from hayrick.scoring.registry import find_scorer
 from hayrick.variants.base import Variant
-from hayrick.variants.counting_stars import CountingStars
-from hayrick.variants.kamradt import Kamradt
-from hayrick.variants.key_value import KeyValue
-from hayrick.variants.longchat import Longchat
-from hayrick.variants.lrt import Lrt
-from hayrick.variants.lwm import Lwm
-from hayrick.variants.passkey import Passkey
-from hayrick.variants.plugins import load_plugin, registered
-from hayrick.variants.uuid_chain import UuidChain
 
-_BUILT_IN: tuple[type[Variant], ...] = (
-    Lrt,
-    Longchat,
-    Kamradt,
-    Arize,
-    Lwm,
-    Babilong,
-    Passkey,
-    KeyValue,
-    CountingStars,
-    UuidChain,
-    *ruler.VARIANTS,
-)
+ENTRY_POINTS = "hayrick.variants"
+
+# Each class lives in the module of its variant's name, which is imported on first use.
+_BUILT_IN = {
+    "lrt": "Lrt",
+    "longchat": "Longchat",
+    "kamradt": "Kamradt",
+    "arize": "Arize",
+    "lwm": "Lwm",
+    "babilong": "Babilong",
+    "passkey": "Passkey",
+    "key_value": "KeyValue",
+    "counting_stars": "CountingStars",
+    "uuid_chain": "UuidChain",
+    "ruler_niah": "RulerNiah",
+    "vt": "VariableTracking",
+    "cwe": "CommonWords",
+    "fwe": "FrequentWords",
+}
 
 
 @cache
 def all_variants() -> dict[str, type[Variant]]:
-    """A plugin that cannot be loaded is logged and left out, so that it harms no other variant."""
-    variants = {variant.name: variant for variant in _BUILT_IN}
-    for name in dict.fromkeys(entry.name for entry in registered()):
+    """Every variant by name. A plug-in that cannot be loaded is logged and left out."""
+    variants = {name: _built_in(name) for name in _BUILT_IN}
+    for name in dict.fromkeys(entry.name for entry in _plugins()):
         try:
             variants[name] = find_variant(name)
         except HayrickError as error:
@@ -47,11 +45,53 @@ def all_variants() -> dict[str, type[Variant]]:
 
 
 def find_variant(name: str) -> type[Variant]:
-    built_in, plugins = {variant.name: variant for variant in _BUILT_IN}, [e.name for e in registered()]
+    """The class of a variant. Raises RecipeError if there is none, or if its plug-in is faulty."""
+    plugins = [entry.name for entry in _plugins()]
     if name in plugins:
-        return load_plugin(name, name in built_in)
-    if name not in built_in:
-        names = [*built_in, *plugins]
+        return _load_plugin(name)
+    if name not in _BUILT_IN:
+        names = [*_BUILT_IN, *plugins]
         guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name.lower(), names, n=1))
-        raise HayrickError(f"There is no variant {name!r}.{guess} The variants are: {', '.join(names)}.")
-    return built_in[name]
+        raise RecipeError(f"There is no variant {name!r}.{guess} The variants are: {', '.join(names)}.")
+    return _built_in(name)
+
+
+def _built_in(name: str) -> type[Variant]:
+    kind: type[Variant] = getattr(import_module(f"hayrick.variants.{name}"), _BUILT_IN[name])
+    return kind
+
+
+@cache
+def _plugins() -> tuple[EntryPoint, ...]:
+    return tuple(entry_points(group=ENTRY_POINTS))
+
+
+def _load_plugin(name: str) -> type[Variant]:
+    entry, *others = (entry for entry in _plugins() if entry.name == name)
+    if others or name in _BUILT_IN:
+        other = others[0].value if others else "Hayrick"
+        raise RecipeError(
+            f"The variant {name!r} is in both {entry.value} and {other}. Rename or uninstall one."
+        )
+    try:
+        kind = entry.load()
+    except Exception as error:  # Another package's code can raise anything.
+        raise RecipeError(f"The variant {name!r} cannot be loaded from {entry.value}: {error!r}.") from error
+    if not (isinstance(kind, type) and issubclass(kind, Variant)) or inspect.isabstract(kind):
+        raise RecipeError(f"{entry.value} is not a subclass of Variant with `draft` and `solve`.")
+    if getattr(kind, "name", None) != name or not (hasattr(kind, "summary") and hasattr(kind, "origin")):
+        raise RecipeError(
+            f"{entry.value} needs a `summary`, an `origin`, and its entry point's `name`, {name!r}."
+        )
+    _check_scorers(kind, entry)
+    return kind
+
+
+def _check_scorers(kind: type[Variant], entry: EntryPoint) -> None:
+    if isinstance(kind.scorers, str):
+        raise RecipeError(f"The `scorers` of {entry.value} must be a tuple: ({kind.scorers!r},).")
+    for scorer in filter(None, (*kind.scorers, kind.origin.scorer)):
+        try:
+            find_scorer(scorer)
+        except HayrickError as error:
+            raise RecipeError(f"{entry.value} names a scorer that does not exist. {error}") from None

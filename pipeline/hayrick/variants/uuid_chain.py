@@ -6,41 +6,55 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hayrick.text.templates import fill, fill_around, find_all, longest_literal
-from hayrick.variants.base import Line, Origin, Prompt, Solution, Unsolvable, template
-from hayrick.variants.draft import Cell, Draft, Needle, Prose
-from hayrick.variants.kamradt import Kamradt
-from hayrick.variants.look_alikes import UUID, LookAlikeVariant, near_misses
-from hayrick.variants.reading import read_question, refuse_leak
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Line,
+    Needle,
+    Prompt,
+    Prose,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    MOST_NEAR_UUIDS,
+    UUID,
+    Absence,
+    AbsentInstruction,
+    Share,
+    fill,
+    fill_around,
+    find_all,
+    longest_literal,
+    read_question,
+    refuse_leak,
+    stepped_uuids,
+)
 
 
-class UuidChain(LookAlikeVariant):
+class UuidChain(Variant):
     name = "uuid_chain"
     summary = "Follow a chain of UUIDs through prose, and report the last."
     scorers = ("items", "absent")
-    origin = Origin(
-        key="kamradt2026chain",
-        short_name="UUID chain",
-        title="The UUID chain task of needlehaystack 2.0.0",
-        authors=("Greg Kamradt",),
-        year=2026,
-        url="https://github.com/gkamradt/needle-in-a-haystack",
-        scorer="uuid_chain_original",
-        parents=(Kamradt.origin.title,),
-        differences=(
-            "The instruction is in our own words, and says to follow the chain to its end. The original does "
-            "not mention the chain, so that its second UUID is a fair answer.",
-            "By default the links after the first stand at random depths. In the original they come in "
-            "order, so that the last UUID of the text is always the answer.",
-            "Only the last UUID earns anything. The original gives a share for any member, even for "
-            "repeating the question.",
-        ),
-    )
+    origin = origins.UUID_CHAIN
 
     members: int = Field(5, ge=2, le=100)
     """How many UUIDs a chain has; it has one link fewer."""
     order: Literal["shuffled", "ordered"] = "shuffled"
     """Where later links stand: at random depths, or in order, which makes the last UUID the answer."""
+    distractors: int = Field(0, ge=0, le=MOST_NEAR_UUIDS)
+    """How many more chains start one digit away from the asked one."""
+    absent: Share = 0
+    """The share of rows with no needle; 1 is the negative control."""
+    absent_answer: Line = ABSENT_ANSWER
+    """The gold of a row with no needle."""
+    absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
+    """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     needle: Annotated[Line, template("a", "b")] = "{a} maps to {b}."
     question: Annotated[Line, template("key")] = "What is the value associated with {key}?"
     prompt: Prompt = (
@@ -52,18 +66,23 @@ class UuidChain(LookAlikeVariant):
 
     @property
     def purpose(self) -> str:
-        return self.describe(f"Follow a chain of {self.members} UUIDs to its end")
+        return self._absence.describe(f"Follow a chain of {self.members} UUIDs to its end", self.distractors)
+
+    @property
+    def _absence(self) -> Absence:
+        return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
         chain = [rng.uuid() for _ in range(self.members)]
-        needles, rivals = [], []
-        for start in near_misses(rng, chain[0], self.distractors):
+        needles = []
+        rivals = []
+        for start in stepped_uuids(rng, chain[0], self.distractors):
             decoy = [start, *(rng.uuid() for _ in chain[1:])]
             needles += self._links(decoy, cell, 100 * rng.fraction(), asked=False)
             rivals += decoy[1:]
         details: dict[str, object] = {"key": chain[0], "shape": "uuid"}
-        if not self.lacks_needle(cell):
+        if not self._absence.lacks_needle(cell):
             needles += self._links(chain, cell, cell.depth, asked=True)
             rivals += chain[1:-1]
             details["chain"] = chain
@@ -81,10 +100,11 @@ class UuidChain(LookAlikeVariant):
             details=details,
             answer_budget=128,
         )
-        return self.with_absence(draft, cell)
+        return self._absence.apply(draft, cell)
 
     def _links(self, chain: list[str], cell: Cell, start: float, asked: bool) -> list[Needle]:
-        rng, step = cell.rng(chain[0]), (100 - start) / (len(chain) - 1)
+        rng = cell.rng(chain[0])
+        step = (100 - start) / (len(chain) - 1)
         depths = [
             100 * rng.fraction() if place and self.order == "shuffled" else start + place * step
             for place in range(len(chain) - 1)

@@ -5,8 +5,8 @@ import pytest
 
 import hayrick
 from hayrick import HayrickError
-from hayrick.dataset.audit import audit
-from hayrick.dataset.tally import Tally
+from hayrick.engine.audit import audit
+from hayrick.engine.stats import RowStats
 from hayrick.variants.babi import solver
 from hayrick.variants.babi.worlds import story_at
 from support import checked_rows, hay_of, made_up_prose, make_recipe, make_rows, needles_of, write_haystack
@@ -35,7 +35,7 @@ def task(qa, **parameters):
 def test_a_thousand_rows_are_distinct_solved_and_defeat_shortcuts(qa):
     rows = make_rows(task(qa), lengths=[0], samples=1000)
     assert len({row["input"] for row in rows}) == 1000
-    tally, variant = Tally(), make_recipe(task(qa)).tasks["t"].variant
+    tally, variant = RowStats(), make_recipe(task(qa)).tasks["t"].variant
     for row in rows:
         tally.add(row, variant)
     baselines = tally.baselines()

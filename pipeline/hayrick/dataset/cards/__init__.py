@@ -1,1 +1,1 @@
-"""What people and catalogues read about a dataset: its card, citations and Croissant metadata."""
+"""A released path. The cards are in `hayrick.cards`."""

@@ -8,7 +8,7 @@ from hayrick.dataset.folder import Dataset, holds
 from hayrick.dataset.loading import load_config
 from hayrick.dataset.manifest import MANIFEST, parse_manifest
 from hayrick.dataset.provenance import read_provenance
-from hayrick.errors import HayrickError
+from hayrick.errors import IntegrityError
 from hayrick.files import write_whole
 from hayrick.hub import open_dataset
 from hayrick.hub.address import Address
@@ -41,7 +41,7 @@ class Pin:
     def _check(self, dataset: Dataset) -> None:
         found = dataset.manifest
         if (found.label, found.digest) != (self.label, self.digest):
-            raise HayrickError(
+            raise IntegrityError(
                 f"This task was exported from {self.label} with digest {self.digest[:12]}, but {self.source} "
                 f"holds {found.label} with digest {found.digest[:12]}. Restore those rows, or export again."
             )
@@ -58,7 +58,9 @@ class Pin:
         if not (folder / MANIFEST).is_file():
             content = Remote(address.repo).document(commit, MANIFEST)
             if content is None:
-                raise HayrickError(f"Commit {commit[:12]} of {address.repo} has no {MANIFEST}. Export again.")
+                raise IntegrityError(
+                    f"Commit {commit[:12]} of {address.repo} has no {MANIFEST}. Export again."
+                )
             parse_manifest(content.decode(errors="replace"), f"{MANIFEST} of {address}")
             write_whole(folder / MANIFEST, content)
         dataset = Dataset.open(folder)

@@ -11,7 +11,7 @@ K = TypeVar("K")
 
 
 @dataclass(frozen=True)
-class Grid:
+class Heatmap:
     task: str | None
     """None where the rows are tasks, not depths."""
     rows: list[str]
@@ -40,9 +40,9 @@ def attempted_tasks(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
     return {task: rows for task, rows in grouped(outcomes, lambda o: o.task).items() if has_prediction(rows)}
 
 
-def grids_of(outcomes: Iterable[Outcome]) -> list[Grid]:
+def grids_of(outcomes: Iterable[Outcome]) -> list[Heatmap]:
     """Depth by length for each task that has depths, and task by length for the others together."""
-    grids: list[Grid] = []
+    grids: list[Heatmap] = []
     flat: list[Outcome] = []
     for task, rows in attempted_tasks(outcomes).items():
         depths = {outcome.depth for outcome in rows}
@@ -59,11 +59,13 @@ def grids_of(outcomes: Iterable[Outcome]) -> list[Grid]:
     return grids
 
 
-def _grid(task: str | None, rows: list[Outcome], labels: dict[K, str], key: Callable[[Outcome], K]) -> Grid:
+def _grid(
+    task: str | None, rows: list[Outcome], labels: dict[K, str], key: Callable[[Outcome], K]
+) -> Heatmap:
     ys = {value: y for y, value in enumerate(labels)}
     xs = {length: x for x, length in enumerate(sorted({outcome.length for outcome in rows}))}
     cells = grouped(rows, lambda o: (ys[key(o)], xs[o.length]))
-    return Grid(task, list(labels.values()), [length_name(length) for length in xs], cells)
+    return Heatmap(task, list(labels.values()), [length_name(length) for length in xs], cells)
 
 
 def _depth_labels(depths: Sequence[float]) -> list[str]:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from hayrick.evaluation.report.drawing import MUTED, SCALE, colours, wrapped
-from hayrick.evaluation.report.grids import Grid, is_incomplete, tally, whole_percent
+from hayrick.evaluation.report.grids import Heatmap, is_incomplete, tally, whole_percent
 from hayrick.evaluation.results import summarize
 
 # In inches.
@@ -18,7 +18,7 @@ _CHARACTER = 0.085
 _LARGEST = 14.0
 
 
-def draw_heatmap(grid: Grid, title: str, subtitle: str) -> Figure:
+def draw_heatmap(grid: Heatmap, title: str, subtitle: str) -> Figure:
     """Call it within `figure_style`."""
     rows, columns = len(grid.rows), len(grid.columns)
     width = min(max(0.62 * columns, 3.6), max(9.0, min(0.26 * columns, _LARGEST)))
@@ -57,8 +57,10 @@ def draw_heatmap(grid: Grid, title: str, subtitle: str) -> Figure:
     axes.annotate(subtitle, (0, 1), (0, 7), xycoords=axes.transAxes, textcoords="offset points", color=MUTED)
     axes.set_title(wrapped(title, max(45, int(9 * width))), loc="left", pad=22, y=1)
     notes = [wrapped(f"Rows: {tally(grid.outcomes)}.", max(65, int(14 * width)))]
-    notes += ["Blank: no score."] * bool(np.isnan(values).any())
-    notes += ["Cut corner: some of the cell's rows were not scored."] * marked
+    if np.isnan(values).any():
+        notes.append("Blank: no score.")
+    if marked:
+        notes.append("Cut corner: some of the cell's rows were not scored.")
     axes.annotate(
         "\n".join(notes),
         (0, 0),
@@ -72,7 +74,7 @@ def draw_heatmap(grid: Grid, title: str, subtitle: str) -> Figure:
     return figure
 
 
-def _label(axes: Axes, grid: Grid, cell_width: float, cell_height: float) -> None:
+def _label(axes: Axes, grid: Heatmap, cell_width: float, cell_height: float) -> None:
     upright = _CHARACTER * (max(map(len, grid.columns)) + 1) <= cell_width
     xs = _spaced(len(grid.columns), cell_width)
     axes.set_xticks(xs, [grid.columns[x] for x in xs], rotation=0 if upright else 90)
@@ -89,7 +91,7 @@ def _spaced(count: int, inches_each: float) -> list[int]:
     return [*range(0, count - step, step), count - 1]
 
 
-def _mark_incomplete(axes: Axes, grid: Grid, cell_width: float, cell_height: float) -> bool:
+def _mark_incomplete(axes: Axes, grid: Heatmap, cell_width: float, cell_height: float) -> bool:
     side = min(0.12, 0.6 * cell_width, 0.6 * cell_height)
     dx, dy = side / cell_width, side / cell_height
     corners = [(x + 0.5, y - 0.5) for (y, x), cell in grid.cells.items() if is_incomplete(cell)]

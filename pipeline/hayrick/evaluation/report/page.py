@@ -13,7 +13,7 @@ from hayrick.dataset.folder import Dataset
 from hayrick.evaluation.report import samples
 from hayrick.evaluation.report.drawing import colours
 from hayrick.evaluation.report.grids import (
-    Grid,
+    Heatmap,
     attempted_tasks,
     caption,
     is_incomplete,
@@ -27,7 +27,7 @@ from hayrick.recipe import length_name
 def render_page(
     dataset: Dataset,
     models: Mapping[str, Results],
-    grids: Sequence[tuple[str, Grid]],
+    grids: Sequence[tuple[str, Heatmap]],
     curves_svg: bytes,
     threshold: float,
 ) -> str:

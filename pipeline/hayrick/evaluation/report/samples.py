@@ -6,6 +6,7 @@ from typing import Any
 
 from hayrick.dataset.folder import Dataset
 from hayrick.evaluation.results import Outcome, grouped
+from hayrick.phrases import cut_short
 
 MOST_ROWS = 5000
 MOST_PER_CELL = 50
@@ -64,7 +65,7 @@ def _around(row: Mapping[str, Any], needles: Sequence[Mapping[str, Any]]) -> Ite
         if number:
             yield clipped(text[place:start], 2 * MARGIN)
         else:
-            yield "… " * (start - MARGIN > place) + text[max(place, start - MARGIN) : start]
+            yield "… " + text[start - MARGIN : start] if start - MARGIN > place else text[place:start]
         yield clipped(text[start:end], _FIELD_CHARACTERS)
         place = max(place, end)
-    yield text[place : min(place + MARGIN, row["context_end"])] + " …" * (place + MARGIN < row["context_end"])
+    yield cut_short(text[place : row["context_end"]], MARGIN, " …")

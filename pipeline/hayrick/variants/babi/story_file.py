@@ -2,7 +2,7 @@
 
 import re
 
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
 from hayrick.variants.babi.story import Story
 
 MAX_STORY_LINES = 1000
@@ -75,11 +75,11 @@ def read_stories(text: str, name: str) -> tuple[Story, ...]:
                 current = _OpenStory()
             story = current.read(int(line_id), _plain_spaces("".join(body)))
         except _Malformed as cause:
-            raise HayrickError(f"{name}:{number}: {cause}") from None
+            raise RecipeError(f"{name}:{number}: {cause}") from None
         if story:
             stories.append(story)
     if not stories:
-        raise HayrickError(
+        raise RecipeError(
             f"{name}:{last_line}: the file {'has no question' if current.facts else 'is empty'}"
         )
     return tuple(stories)

@@ -201,3 +201,11 @@ TEXTS = {
         ),
     ),
 }
+
+TITLES = (
+    *("Single supporting fact", "Two supporting facts", "Three supporting facts", "Two-argument relations"),
+    *("Three-argument relations", "Yes/no questions", "Counting", "Lists and sets", "Simple negation"),
+    *("Indefinite knowledge", "Basic coreference", "Conjunction", "Compound coreference", "Time reasoning"),
+    *("Basic deduction", "Basic induction", "Positional reasoning", "Size reasoning", "Path finding"),
+    "Agents' motivations",
+)

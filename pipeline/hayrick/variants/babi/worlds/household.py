@@ -74,9 +74,9 @@ class Household:
 
     def _act(self, fact: int) -> str:
         gets, gives = self._possible_gets(), self._possible_gives()
-        get_below = _GET_ODDS * bool(gets)
-        drop_below = get_below + _DROP_ODDS * bool(self.holder_of)
-        give_below = drop_below + _GIVE_ODDS * bool(gives)
+        get_below = _GET_ODDS if gets else 0
+        drop_below = get_below + _DROP_ODDS if self.holder_of else get_below
+        give_below = drop_below + _GIVE_ODDS if gives else drop_below
         draw = self._rng.fraction() * (give_below + 1)
         if draw < get_below:
             return self._get(fact, *self._rng.choice(gets))

@@ -1,0 +1,140 @@
+"""The card's YAML header, which the Hub and `load_dataset` read, and offline checks of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from hayrick.cards.licenses import HUB_LICENSES, hub_license, license_name
+from hayrick.cards.markdown import one_line
+from hayrick.dataset.formats import FORMATS
+from hayrick.dataset.manifest import Release, shard_path
+from hayrick.recipe import Recipe, dump_recipe
+
+LICENSE = "LICENSE"
+KEYWORDS = ("long-context", "needle-in-a-haystack", "benchmark", "synthetic", "hayrick")
+
+_SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
+_MOST_CONFIGS = 4000
+
+
+def default_config(release: Release) -> str:
+    """The shortest with a haystack, as the Hub's viewer fails on long rows."""
+    return min(release.configs, key=lambda name: release.configs[name].length or float("inf"))
+
+
+def main_format(recipe: Recipe) -> str:
+    return "parquet" if "parquet" in recipe.formats else "jsonl"
+
+
+def render_header(release: Release, recipe: Recipe) -> str:
+    kind, default = main_format(recipe), default_config(release)
+    rows = sum(config.rows for config in release.configs.values())
+    header: dict[str, Any] = {"pretty_name": one_line(recipe.title or "") or release.name}
+    header["license"] = hub_license(recipe.license)
+    if recipe.license and header["license"] == "other":
+        header |= {"license_name": license_name(recipe.license), "license_link": LICENSE}
+    # The Hub's `language` takes no region.
+    language, _, region = recipe.language.code.partition("-")
+    header["language"] = [language.lower()]
+    if region:
+        header["language_bcp47"] = [recipe.language.code]
+    header["task_categories"] = ["question-answering"]
+    header["tags"] = list(KEYWORDS)
+    header["size_categories"] = [_SIZES[min(max(len(str(rows)) - 3, 0), len(_SIZES) - 1)]]
+    header["configs"] = [
+        {
+            "config_name": name,
+            # `datasets` keys its cache on this, and so tells versions apart.
+            "description": f"{release.label}, digest {config.digest}",
+            "data_files": [{"split": "test", "path": [shard_path(name, n, kind) for n in config.shards]}],
+            **({"default": True} if name == default else {}),
+        }
+        for name, config in release.configs.items()
+    ]
+    if kind != "parquet":
+        # Or the JSON reader would guess the types, and find none for a column of nulls or empty lists.
+        features = [
+            {"name": field.name, **_feature(field.type)} for field in FORMATS[recipe.row_format].schema
+        ]
+        header["dataset_info"] = [{"config_name": name, "features": features} for name in release.configs]
+    return f"---\n{dump_recipe(header)}---\n"
+
+
+def _feature(kind: Any) -> dict[str, Any]:
+    if not pa.types.is_list(kind):
+        return {"dtype": {"double": "float64"}.get(str(kind), str(kind))}
+    if pa.types.is_struct(kind.value_type):
+        return {"list": [{"name": field.name, **_feature(field.type)} for field in kind.value_type]}
+    inner = _feature(kind.value_type)
+    return {"list": inner.get("dtype", inner)}
+
+
+def card_faults(text: str) -> list[str]:
+    """What the Hub or `load_dataset` would refuse in a card's header."""
+    match = re.match(r"\s*---\r?\n(.*?)\r?\n---(\r?\n|$)", text, re.DOTALL)
+    if not match:
+        return ["The card has no YAML header between two lines of ---."]
+    reader = YAML(typ="safe", pure=True)
+    try:
+        # The clients read YAML 1.1, where a bare `no` is false.
+        header = reader.load(f"%YAML 1.1\n---\n{match[1]}")
+    except (YAMLError, ValueError, RecursionError) as error:
+        return [f"The card's header is not valid YAML: {getattr(error, 'problem', None) or error}."]
+    if not isinstance(header, dict):
+        return ["The card's header is not a mapping of `key: value`."]
+    return [*_metadata_faults(header), *_config_faults(header.get("configs"))]
+
+
+def _metadata_faults(header: dict[str, Any]) -> Iterator[str]:
+    for license in _listed(header.get("license", [])):
+        if not isinstance(license, str) or license not in HUB_LICENSES:
+            yield f"The licence {license!r} is not a lower-case id of the Hub; use one, or `other`."
+        elif license == "other" and not _fits(r"[a-z0-9.-]+", header.get("license_name")):
+            yield "The licence `other` needs a `license_name` of lower-case letters, digits, . and -."
+    for language in _listed(header.get("language", [])):
+        if not _fits(r"[a-z]{2,3}|code|multilingual", language):
+            yield f"The language {language!r} is not a code of two or three lower-case letters."
+    if not isinstance(header.get("pretty_name", ""), str):
+        yield "`pretty_name` is not a text; put quotes around it."
+
+
+def _config_faults(configs: object) -> Iterator[str]:
+    if not isinstance(configs, list) or not configs or not all(isinstance(c, dict) for c in configs):
+        yield "The header has no list of `configs`, so all files would load as one split."
+        return
+    if len(configs) > _MOST_CONFIGS:
+        yield f"There are {len(configs):,} configs; the Hub shows at most {_MOST_CONFIGS:,}."
+    if sum(bool(c.get("default")) or c.get("config_name") == "default" for c in configs) > 1:
+        yield "More than one config is the default."
+    names = Counter(str(config.get("config_name")) for config in configs)
+    yield from (f"The config {name} stands twice." for name, count in names.items() if count > 1)
+    suffixes = set()
+    for config in configs:
+        name = config.get("config_name")
+        if not _fits(r"[^<>:/\\|?*]+", name):
+            yield f"The config name {name!r} must be a text without any of < > : / \\ | ? *."
+        if not _fits(r"\d+\.\d+\.\d+", config.get("version", "0.0.0")):
+            yield f"The version of {name} is not three numbers."
+        for files in _listed(config.get("data_files")) or [None]:
+            paths = _listed(files.get("path")) if isinstance(files, dict) else []
+            if not paths or not all(_fits(".+", path) for path in paths):
+                yield f"The `data_files` of {name} are not a list of `split` and `path`."
+                continue
+            if files.get("split") == "all" or not _fits(r"\w+(\.\w+)*", files.get("split")):
+                yield f"The split {files.get('split')!r} of {name} is not a name that `datasets` takes."
+            suffixes |= {path.rpartition(".")[2] for path in paths}
+    if len(suffixes) > 1:
+        yield f"The configs mix formats ({', '.join(sorted(suffixes))}); one reader is used for all."
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _fits(pattern: str, value: object) -> bool:
+    return isinstance(value, str) and re.fullmatch(pattern, value) is not None

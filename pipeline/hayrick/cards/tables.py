@@ -1,0 +1,150 @@
+"""The card's tables. Those in view grow with the tasks or the lengths, not with their product."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from hayrick.cards.columns import COLUMNS
+from hayrick.cards.markdown import Markup, code, joined, table
+from hayrick.dataset.manifest import ConfigSummary, Release
+from hayrick.phrases import cut_short
+from hayrick.recipe import Recipe, Task, length_name
+from hayrick.variants import Variant
+
+Key = TypeVar("Key")
+Group = Sequence[ConfigSummary]
+
+_LONGEST_VALUE = 120
+
+
+def tasks_table(release: Release, recipe: Recipe) -> Markup:
+    groups = _grouped(release, lambda config: config.task)
+    tasks = [recipe.tasks[name] for name in groups]
+    mixed = len({task.variant.name for task in tasks}) > 1
+    lengths = sorted({config.length for config in release.configs.values()})
+    columns: dict[str, Sequence[object]] = {
+        "Task": [code(name) for name in groups],
+        "Variant": [code(task.variant.name) if mixed else "" for task in tasks],
+        "Tests": [task.variant.purpose or "" for task in tasks],
+        "Lengths": [_lengths(group, lengths) for group in groups.values()],
+        "Rows per config": [_span(config.rows for config in group) for group in groups.values()],
+        "Reserve": [task.reserve for task in tasks],
+        "Parameters other than the defaults": [_parameters(task) for task in tasks],
+    }
+    return table(columns, ["Rows per config", "Reserve"])
+
+
+def lengths_table(release: Release, recipe: Recipe) -> Markup:
+    groups = dict(sorted(_grouped(release, lambda config: config.length).items()))
+    figures: dict[str, Sequence[object]] = {
+        "Length": [length_name(length) for length in groups],
+        "Configs": [len(group) for group in groups.values()],
+        **_sizes(list(groups.values()), recipe),
+    }
+    return table(figures, figures)
+
+
+def configs_table(release: Release, recipe: Recipe) -> Markup:
+    groups = [[config] for config in release.configs.values()]
+    figures = _sizes(groups, recipe) | _baselines(groups)
+    return table({"Config": [code(name) for name in release.configs], **figures}, figures)
+
+
+def baselines_table(release: Release) -> Markup:
+    groups = _grouped(release, lambda config: config.task)
+    figures = _baselines(list(groups.values()))
+    return table({"Task": [code(name) for name in groups], **figures}, figures)
+
+
+def left_out_table(release: Release) -> Markup | None:
+    counts: dict[str, Counter[str]] = {}
+    for name, config in release.configs.items():
+        for reason, count in sorted(config.left_out.items()):
+            counts.setdefault(reason, Counter())[name] = count
+    where = [joined(Markup(f"{code(name)} ({n:,})") for name, n in by.items()) for by in counts.values()]
+    return table({"Reason": list(counts), "Configs (rows)": where}) if counts else None
+
+
+def columns_table() -> Markup:
+    return table({"Column": list(map(code, COLUMNS)), "Meaning": list(map(Markup, COLUMNS.values()))})
+
+
+def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:
+    """The tasks that have each list of depths."""
+    found: dict[str, list[str]] = {}
+    for task in tasks:
+        depths = [f"{depth:g}" for depth in task.depths]
+        listed = ", ".join(depths) if len(depths) <= 12 else f"{len(depths)} values, {_span(task.depths)}"
+        found.setdefault(listed, []).append(task.name)
+    return found
+
+
+def changed_parameters(variant: Variant) -> dict[str, Any]:
+    """The parameters that a recipe must state. Found by trial, as some defaults follow from others."""
+    stated, before = variant.model_dump(mode="json", by_alias=True), None
+    while stated != before:
+        before = stated
+        for name in reversed(before):
+            rest = {key: value for key, value in stated.items() if key != name}
+            if _gives(rest, variant):
+                stated = rest
+    return stated
+
+
+def _gives(parameters: dict[str, Any], variant: Variant) -> bool:
+    try:
+        return type(variant).model_validate(parameters).model_dump() == variant.model_dump()
+    except ValidationError:
+        return False
+
+
+def _parameters(task: Task) -> Markup:
+    shown = []
+    for name, value in changed_parameters(task.variant).items():
+        written = json.dumps(value, ensure_ascii=False)
+        shown.append(code(f"{name}: {cut_short(written, _LONGEST_VALUE)}"))
+    return joined(shown)
+
+
+def _grouped(release: Release, key: Callable[[ConfigSummary], Key]) -> dict[Key, list[ConfigSummary]]:
+    groups: dict[Key, list[ConfigSummary]] = {}
+    for config in release.configs.values():
+        groups.setdefault(key(config), []).append(config)
+    return groups
+
+
+def _lengths(group: Group, every: list[int]) -> str:
+    """A run of the dataset's lengths is named by its ends."""
+    own = sorted(config.length for config in group)
+    if len(own) > 3 and own == [length for length in every if own[0] <= length <= own[-1]]:
+        return f"{length_name(own[0])} to {length_name(own[-1])}"
+    return ", ".join(map(length_name, own))
+
+
+def _sizes(groups: Sequence[Group], recipe: Recipe) -> dict[str, Sequence[object]]:
+    columns: dict[str, Sequence[object]] = {"Rows": [f"{sum(c.rows for c in group):,}" for group in groups]}
+    for number in range(len(recipe.tokenizers)):
+        ranges = [[config.tokens[number] for config in group] for group in groups]
+        suffix = f" ({number + 1})" if len(recipe.tokenizers) > 1 else ""
+        columns[f"Tokens per row{suffix}"] = [_span(n for r in rs for n in (r.min, r.max)) for rs in ranges]
+        columns[f"Tokens in all{suffix}"] = [f"{sum(r.total for r in rs):,}" for rs in ranges]
+    return columns
+
+
+def _baselines(groups: Sequence[Group]) -> dict[str, Sequence[object]]:
+    def highest(scores: Iterable[float | None]) -> str:
+        known = [score for score in scores if score is not None]
+        return f"{max(known):.2f}" if known else ""
+
+    return {
+        "Most common answer": [highest(c.baselines.most_common_answer for c in group) for group in groups],
+        "Last candidate": [highest(c.baselines.last_candidate for c in group) for group in groups],
+    }
+
+
+def _span(values: Iterable[float]) -> str:
+    numbers = sorted(values)
+    return " to ".join(f"{number:,.12g}" for number in dict.fromkeys([numbers[0], numbers[-1]]))

@@ -1,0 +1,146 @@
+"""The texts and token costs of list items, from tables that all rows share.
+
+An item is cut, at whitespace, into one piece for each placeholder. A piece is written and counted the first
+time that a row uses its value.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from hayrick.errors import RecipeError
+from hayrick.text.randomness import Ints, Rng
+from hayrick.text.templates import parse
+from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
+from hayrick.variants import Items, Pool
+
+_LARGEST_POOL = 2**26
+_PROBE_ITEMS = 256
+_FINGERPRINT_ITEMS = 256
+_NOTHING = Pool("nothing", 1, lambda _: "", shared=True)
+_LAST_SPACE = re.compile(r"\s+\S*\Z")
+
+
+@dataclass(frozen=True)
+class _Piece:
+    prefix: str
+    pool: Pool
+    suffix: str
+
+    def text(self, number: int) -> str:
+        return self.prefix + self.pool.render(number) + self.suffix
+
+
+class _Table:
+    def __init__(self, piece: _Piece, previous: _Piece, sources: tuple[TokenizerSource, ...]) -> None:
+        if piece.pool.size > _LARGEST_POOL:
+            raise RecipeError(
+                f"A list may draw on {_LARGEST_POOL:,} values at most, not {piece.pool.size:,}."
+            )
+        self._piece, self._before, self._sources = piece, previous.text(0), sources
+        self._known = np.zeros(piece.pool.size, dtype=bool)
+        self.texts = np.empty(piece.pool.size, dtype=object)
+        self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
+
+    def learn(self, ids: Ints) -> None:
+        known = self._known[ids]
+        if known.all():
+            return
+        new = np.unique(ids[~known])
+        texts = [self._piece.text(number) for number in new.tolist()]
+        self.texts[new] = texts
+        for costs, source in zip(self.costs, self._sources, strict=True):
+            costs[new] = load_tokenizer(source).costs([self._before] * len(texts), texts)
+        self._known[new] = True
+
+
+@lru_cache(maxsize=6)
+def _tables(
+    pieces: tuple[_Piece, ...], sources: tuple[TokenizerSource, ...]
+) -> tuple[list[_Table], list[bool]]:
+    """A table for each piece, and for each tokenizer whether their costs add up."""
+    tables = [_Table(piece, pieces[place - 1], sources) for place, piece in enumerate(pieces)]
+    columns = [
+        Rng("probe", place).integers(piece.pool.size, _PROBE_ITEMS) for place, piece in enumerate(pieces)
+    ]
+    for table, ids in zip(tables, columns, strict=True):
+        table.learn(ids)
+    start = pieces[-1].text(0)
+    text = start + _join(tables, columns, 0, _PROBE_ITEMS)
+    sums = sum(table.costs[:, ids].sum(axis=1) for table, ids in zip(tables, columns, strict=True))
+    spaced = all(piece.prefix[:1].isspace() for piece in pieces)
+    return tables, [
+        spaced and tokenizer.splits_on_whitespace and tokenizer.count(text) - tokenizer.count(start) == total
+        for tokenizer, total in zip(map(load_tokenizer, sources), np.asarray(sums).tolist(), strict=True)
+    ]
+
+
+def _join(tables: list[_Table], columns: list[Ints], start: int, stop: int) -> str:
+    if len(tables) == 1:
+        return "".join(tables[0].texts[columns[0][start:stop]].tolist())
+    texts: list[str] = [""] * ((stop - start) * len(tables))
+    for place, (table, ids) in enumerate(zip(tables, columns, strict=True)):
+        texts[place :: len(tables)] = table.texts[ids[start:stop]].tolist()
+    return "".join(texts)
+
+
+def _fill_fixed(template: str, fixed: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    literals, names = parse(template)
+    kept_literals, kept_names = [literals[0]], []
+    for name, literal in zip(names, literals[1:], strict=True):
+        if name in fixed:
+            kept_literals[-1] += fixed[name] + literal
+        else:
+            kept_names.append(name)
+            kept_literals.append(literal)
+    return kept_literals, kept_names
+
+
+def _kept_apart(pool: Pool, owner: str) -> Pool:
+    """The pool under a name that no other has. Tables go by name, and two variants may choose the same."""
+    if pool.shared:
+        return pool
+    step = math.ceil(pool.size / _FINGERPRINT_ITEMS)
+    fingerprint = hash(tuple(map(pool.render, range(0, pool.size, step))))
+    return replace(pool, name=f"{owner} {pool.name} {fingerprint}")
+
+
+class ItemList:
+    """A list's items, each with the separator's whitespace before it and the rest of it after it."""
+
+    def __init__(self, items: Items, sources: tuple[TokenizerSource, ...], owner: str) -> None:
+        self.closer = items.separator.rstrip()
+        self.opener = items.separator[len(self.closer) :]
+        literals, names = _fill_fixed(items.template, items.fixed)
+        columns = [(_kept_apart(pool, owner), ids) for pool, ids in map(items.columns.__getitem__, names)]
+        if not columns:
+            literals, columns = [*literals, ""], [(_NOTHING, np.zeros(items.count, dtype=np.int64))]
+        pieces, prefix = [], self.opener + literals[0]
+        for (pool, _), literal in zip(columns[:-1], literals[1:-1], strict=True):
+            space = _LAST_SPACE.search(literal)
+            cut = space.start() if space else len(literal)
+            pieces.append(_Piece(prefix, pool, literal[:cut]))
+            prefix = literal[cut:]
+        pieces.append(_Piece(prefix, columns[-1][0], literals[-1] + self.closer))
+        self._tables, self.summable = _tables(tuple(pieces), sources)
+        self._columns = [ids for _, ids in columns]
+        costs = np.zeros((len(sources), items.count + 1), dtype=np.int64)
+        for table, ids in zip(self._tables, self._columns, strict=True):
+            table.learn(ids)
+            costs[:, 1:] += table.costs.take(ids, axis=1)
+        for position, text in items.replaced.items():
+            whole = self.opener + text + self.closer
+            costs[:, position + 1] = [load_tokenizer(s).cost(pieces[-1].text(0), whole) for s in sources]
+        self.totals: Ints = costs.cumsum(axis=1)
+        """For each tokenizer, the tokens before each item."""
+
+    def text(self, start: int, stop: int) -> str:
+        return _join(self._tables, self._columns, start, stop)
+
+    def bare(self, position: int) -> str:
+        """One item without any of the separator."""
+        return self.text(position, position + 1).removeprefix(self.opener).removesuffix(self.closer)

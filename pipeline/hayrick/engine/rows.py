@@ -1,0 +1,89 @@
+"""One finished, audited row."""
+
+from hayrick.dataset.formats import CANARY, FORMATS, Row
+from hayrick.engine.audit import audit
+from hayrick.engine.fitting import lay_out
+from hayrick.engine.layout import Layout
+from hayrick.engine.spec import RowSpec
+from hayrick.engine.tolerances import Gauges
+from hayrick.errors import HayrickError, RecipeError
+from hayrick.files import canonical_json
+
+_CHAT_TEMPLATE_TOKENS = 40
+
+
+def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
+    """Make and audit a row. With `recount`, its summed tokens are checked against a count of the whole."""
+    row_id = f"{spec.config.name}/{index}"
+    try:
+        layout = lay_out(spec, index)
+        if recount:
+            _check_counts(layout, spec)
+        row = _columns(row_id, layout, spec)
+    except HayrickError as error:
+        raise RecipeError(f"Cannot make row {row_id}. {error}") from None
+    audit(row, spec.config.task, Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count))
+    row["row_hash"] = FORMATS[spec.row_format].row_hash(row)
+    return row
+
+
+def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
+    draft, task, length = layout.draft, spec.config.task, spec.config.length
+    tokens = layout.tokens.tolist()
+    return Row(
+        id=row_id,
+        row_hash="",
+        input=layout.text,
+        question=draft.question,
+        answer_prefix=draft.answer_prefix,
+        target=list(draft.target),
+        answer=draft.answer,
+        aliases=[list(spellings) for spellings in draft.aliases or [()] * len(draft.target)],
+        rivals=list(draft.rivals),
+        details=canonical_json({**draft.details, **({"tokens": tokens} if len(tokens) > 1 else {})}),
+        scorer=draft.scorer,
+        max_new_tokens=_answer_budget(layout, spec),
+        task=task.name,
+        variant=task.variant.name,
+        length=length,
+        prompt_tokens=tokens[0],
+        depth=next((float(n.depth) for n in draft.needles if n.pinned and length), None),
+        needles=[
+            {
+                "start": placed.start,
+                "end": placed.start + len(placed.needle.text),
+                "depth": round(placed.depth, 2) if length else None,
+                "asked": placed.needle.asked,
+            }
+            for placed in layout.placed()
+        ],
+        context_start=layout.context[0],
+        context_end=layout.context[1],
+        dataset=spec.dataset,
+        canary=CANARY,
+    )
+
+
+def _answer_budget(layout: Layout, spec: RowSpec) -> int:
+    draft, reserve = layout.draft, spec.config.task.reserve
+    prefix = max(tokenizer.cost("", draft.answer_prefix) for tokenizer in spec.tokenizers)
+    answer = max(
+        max(tokenizer.cost("", draft.answer), tokenizer.cost(draft.answer_prefix, f" {draft.answer}"))
+        for tokenizer in spec.tokenizers
+    )
+    if answer > reserve:
+        raise RecipeError(
+            f"Its answer takes {answer} tokens, and `reserve` leaves only {reserve}. Set `reserve` to about "
+            f"{answer + prefix + 2 * _CHAT_TEMPLATE_TOKENS}, so that a chat template fits too."
+        )
+    return max(answer, min(draft.answer_budget, reserve - prefix - _CHAT_TEMPLATE_TOKENS))
+
+
+def _check_counts(layout: Layout, spec: RowSpec) -> None:
+    for source, tokenizer, summed in zip(spec.sources, spec.tokenizers, layout.tokens, strict=True):
+        whole = tokenizer.count(layout.text)
+        if whole != summed:
+            raise RecipeError(
+                f"Under {source.name} its pieces add up to {summed} tokens, but the whole has {whole}. "
+                "Say `recount: true` in the recipe, to count every row in full."
+            )

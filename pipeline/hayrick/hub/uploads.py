@@ -1,0 +1,108 @@
+"""What a branch lacks of a version, and the next commit towards it."""
+
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from pathlib import Path
+from typing import Self
+
+from huggingface_hub import RepoFile
+
+from hayrick.dataset.manifest import CARD, MANIFEST
+from hayrick.errors import HayrickError
+
+Tree = Mapping[str, RepoFile]
+
+PENDING = "manifest.pending.json"
+"""The manifest of a version whose upload has begun on this branch and not ended."""
+
+# The Hub takes a small file that is not Parquet inside the commit's own request, which the client builds in
+# memory and which must end within 60 s. Other files are streamed beforehand, and cost the commit one line.
+_LARGEST_INLINE = 10 * 2**20
+INLINE_BYTES = 48 * 2**20
+FILES_PER_COMMIT = 500
+
+# Its one config has no file, so `load_dataset` fails where it would otherwise read the shards that it finds.
+_NOTICE = """---
+configs:
+- config_name: unfinished
+  data_files:
+  - split: test
+    path: upload-unfinished.parquet
+---
+An upload to this branch is unfinished. Load a tagged version.
+"""
+
+
+@dataclass(frozen=True)
+class Upload:
+    path: str
+    source: Path | bytes
+    size: int
+    sha256: str
+
+    @classmethod
+    def of_text(cls, path: str, text: str) -> Self:
+        content = text.encode()
+        return cls(path, content, len(content), hashlib.sha256(content).hexdigest())
+
+    @property
+    def inline_bytes(self) -> int:
+        return 0 if self.path.endswith(".parquet") or self.size > _LARGEST_INLINE else self.size
+
+    def is_in(self, tree: Tree) -> bool:
+        entry = tree.get(self.path)
+        if entry is None or entry.size != self.size:
+            return False
+        return entry.lfs.sha256 == self.sha256 if entry.lfs else entry.blob_id in self._blob_ids
+
+    @cached_property
+    def _blob_ids(self) -> tuple[str, str]:
+        """What git calls it, in a SHA-1 repo and in a SHA-256 one."""
+        header = b"blob %d\0" % self.size
+        plain, old, new = (
+            hashlib.sha256(),
+            hashlib.sha1(header, usedforsecurity=False),
+            hashlib.sha256(header),
+        )
+        with BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb") as file:
+            while chunk := file.read(2**20):
+                for digest in (plain, old, new):
+                    digest.update(chunk)
+        if plain.hexdigest() != self.sha256:
+            raise HayrickError(f"{self.path} changed on disk during the upload. Build it, and publish again.")
+        return old.hexdigest(), new.hexdigest()
+
+
+@dataclass(frozen=True)
+class Commit:
+    uploads: Sequence[Upload]
+    deletions: Sequence[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.uploads or self.deletions)
+
+    @property
+    def size(self) -> int:
+        return sum(upload.size for upload in self.uploads)
+
+
+def whole_change(uploads: Sequence[Upload], tree: Tree, ours: Collection[str]) -> Commit:
+    """`ours` are the paths that earlier versions put there; no others are deleted."""
+    stale = ({*ours, PENDING} & tree.keys()) - {upload.path for upload in uploads}
+    return Commit([upload for upload in uploads if not upload.is_in(tree)], sorted(stale))
+
+
+def next_commit(whole: Commit, documents: Mapping[str, str], tree: Tree) -> Commit:
+    """All of it if that fits. Else some shards, and in place of the documents a sign that more will come."""
+    shards = [upload for upload in whole.uploads if upload.path not in documents]
+    inline = 0
+    for count, shard in enumerate(shards):
+        inline += shard.inline_bytes
+        if count >= FILES_PER_COMMIT or (count and inline > INLINE_BYTES):
+            signs = Upload.of_text(PENDING, documents[MANIFEST]), Upload.of_text(CARD, _NOTICE)
+            gone = ({*whole.deletions, MANIFEST} & tree.keys()) - {PENDING, CARD}
+            return Commit([*(sign for sign in signs if not sign.is_in(tree)), *shards[:count]], sorted(gone))
+    return whole

@@ -1,0 +1,240 @@
+"""The published works that the shipped variants follow, and those that they came from."""
+
+from hayrick.variants.base import Origin
+
+BABI = Origin(
+    key="weston2015babi",
+    short_name="bAbI",
+    title="Towards AI-Complete Question Answering: A Set of Prerequisite Toy Tasks",
+    authors=(
+        *("Jason Weston", "Antoine Bordes", "Sumit Chopra", "Alexander M. Rush"),
+        *("Bart van Merriënboer", "Armand Joulin", "Tomas Mikolov"),
+    ),
+    year=2015,
+    url="https://github.com/facebookarchive/bAbI-tasks",
+    arxiv="1502.05698",
+)
+
+KAMRADT = Origin(
+    key="kamradt2023needle",
+    short_name="Needle In A Haystack",
+    title="Needle In A Haystack - Pressure Testing LLMs",
+    authors=("Greg Kamradt",),
+    year=2023,
+    url="https://github.com/gkamradt/LLMTest_NeedleInAHaystack",
+    differences=(
+        "The haystack is not Paul Graham's essays, which have no licence, and each row starts elsewhere.",
+        "The prompt is one user message, and its instruction is in our own words.",
+        "Replies are scored by keywords, not by a model, and the haystack is screened for them.",
+        "The multi-needle form is Lance Martin's (2024); its question is in our own words.",
+    ),
+)
+
+LRT = Origin(
+    key="anadim2023little",
+    short_name="Little Retrieval Test",
+    title="The Little Retrieval Test",
+    authors=("anadim", "Kangwook Lee", "Jy-yong Sohn"),
+    year=2023,
+    url="https://github.com/anadim/the-little-retrieval-test",
+    scorer="first_number",
+    differences=(
+        "The instruction stands on a random line that is never beside the asked one, as the original's "
+        "README describes; its script put it two lines above the target and never shuffled.",
+        "Length is set in tokens, not lines, and depth places the asked line.",
+        "No other line has the asked line's value.",
+    ),
+)
+
+LONGCHAT = Origin(
+    key="longchat2023",
+    short_name="LongEval",
+    title="How Long Can Open-Source LLMs Truly Promise on Context Length?",
+    authors=(
+        *("Dacheng Li", "Rulin Shao", "Anze Xie", "Ying Sheng", "Lianmin Zheng"),
+        *("Joseph E. Gonzalez", "Ion Stoica", "Xuezhe Ma", "Hao Zhang"),
+    ),
+    year=2023,
+    url="https://lmsys.org/blog/2023-06-29-longchat",
+    scorer="last_number",
+    parents=(LRT.title,),
+    differences=(
+        "The opening instruction is in our own words.",
+        "Length is set in tokens, not lines, and depth places the asked line.",
+        "Keys are unique as a whole, but a word may come back in another key, so any length can be had. "
+        "Number and letter keys are random, not in order.",
+        "No other line has the asked line's value.",
+    ),
+)
+
+ARIZE = Origin(
+    key="arize2023needle",
+    short_name="Arize magic numbers",
+    title="Needle in a Haystack (Arize)",
+    authors=("Arize AI",),
+    year=2023,
+    url="https://github.com/Arize-ai/LLMTest_NeedleInAHaystack",
+    corporate=True,
+    scorer="arize_original",
+    parents=(KAMRADT.title,),
+    differences=(
+        "The needle is a sentence with a full stop, not a line of its own, and the cities are our list.",
+        "The instruction, and the questions of the computing forms, are in our own words.",
+        "A reply that also names another number of that size earns nothing.",
+        "Sums of money that would round differently under another rule are not drawn.",
+    ),
+)
+
+LWM = Origin(
+    key="liu2023world",
+    short_name="Large World Model",
+    title="World Model on Million-Length Video and Language with RingAttention",
+    authors=("Hao Liu", "Wilson Yan", "Matei Zaharia", "Pieter Abbeel"),
+    year=2024,
+    url="https://github.com/LargeWorldModel/LWM",
+    arxiv="2402.08268",
+    scorer="substring",
+    parents=(ARIZE.title,),
+    differences=(
+        "Cities and numbers never repeat within a row, and no needle is trimmed away.",
+        "Depth places the first city asked for; the other needles stand at random depths.",
+        "A number given for the wrong city earns nothing, and neither does a dump of every number.",
+        "The prompt has no chat markup, and its instruction and its list of cities are our own.",
+    ),
+)
+
+BABILONG = Origin(
+    key="kuratov2024babilong",
+    short_name="BABILong",
+    title="BABILong: Testing the Limits of LLMs with Long Context Reasoning-in-a-Haystack",
+    authors=(
+        *("Yuri Kuratov", "Aydar Bulatov", "Petr Anokhin", "Ivan Rodkin"),
+        *("Dmitry Sorokin", "Artyom Sorokin", "Mikhail Burtsev"),
+    ),
+    year=2024,
+    url="https://github.com/booydar/babilong",
+    arxiv="2406.10149",
+    proceedings="Advances in Neural Information Processing Systems 37",
+    scorer="babilong_original",
+    parents=(BABI.title,),
+    differences=(
+        "Unless a file of stories is given, they come from our own bAbI worlds, in which "
+        "no answer needs a tie-break. They are drawn to keep the shortcut baselines low.",
+        "Generated stories of qa18 and qa20 leave out the questions that can be answered without them.",
+        "The same stories are told at every length, and a length counts the whole prompt.",
+        "The haystack is the recipe's, where the original has PG-19. It is screened for the story's "
+        "names, and a pronoun stays next to its antecedent.",
+        "The instruction, the examples and the answer format are in our own words.",
+        "Replies are scored by whole labels, not substrings.",
+    ),
+)
+
+PASSKEY = Origin(
+    key="mohtashami2023landmark",
+    short_name="Passkey",
+    title="Landmark Attention: Random-Access Infinite Context Length for Transformers",
+    authors=("Amirkeivan Mohtashami", "Martin Jaggi"),
+    year=2023,
+    url="https://github.com/epfml/landmark-attention",
+    arxiv="2305.16300",
+    proceedings="Advances in Neural Information Processing Systems",
+    scorer="first_number",
+    differences=(
+        "The opening instruction is in our own words.",
+        "Length is set in tokens, not characters, and depth places the needle.",
+        "Each repeat of the filler is a whole line, so no word is cut.",
+        "A reply that also names another possible pass key earns nothing.",
+    ),
+)
+
+KEY_VALUE = Origin(
+    key="liu2023lost",
+    short_name="Lost in the Middle",
+    title="Lost in the Middle: How Language Models Use Long Contexts",
+    authors=(
+        *("Nelson F. Liu", "Kevin Lin", "John Hewitt", "Ashwin Paranjape"),
+        *("Michele Bevilacqua", "Fabio Petroni", "Percy Liang"),
+    ),
+    year=2023,
+    url="https://github.com/nelson-liu/lost-in-the-middle",
+    arxiv="2307.03172",
+    scorer="key_value_original",
+    differences=(
+        "Only key-value retrieval is included, not the paper's multi-document question answering.",
+        "The opening instruction is in our own words.",
+        "Length is set in tokens, not pairs, and depth places the asked pair.",
+        "A reply that also names another UUID than the key earns nothing.",
+    ),
+)
+
+COUNTING_STARS = Origin(
+    key="song2025counting",
+    short_name="Counting-Stars",
+    title="Counting-Stars: A Multi-evidence, Position-aware, and Scalable Benchmark for Evaluating "
+    "Long-Context Large Language Models",
+    authors=("Mingyang Song", "Mao Zheng", "Xuan Luo"),
+    year=2025,
+    url="https://github.com/nick7nlp/Counting-Stars",
+    arxiv="2403.11802",
+    proceedings="Proceedings of the 31st International Conference on Computational Linguistics",
+    scorer="counting_stars_original",
+    parents=(KAMRADT.title,),
+    differences=(
+        "Counts are drawn for each row, not taken from one fixed list.",
+        "Length is counted in tokens, not estimated from words.",
+        "A needle is a sentence with a full stop, not a line of its own.",
+        "The question, and the shorter correction of the reasoning form, are in our own words.",
+        "A list longer than the number of needles earns nothing, and neither does a count that is "
+        "given both wrong and corrected.",
+    ),
+)
+
+UUID_CHAIN = Origin(
+    key="kamradt2026chain",
+    short_name="UUID chain",
+    title="The UUID chain task of needlehaystack 2.0.0",
+    authors=("Greg Kamradt",),
+    year=2026,
+    url="https://github.com/gkamradt/needle-in-a-haystack",
+    scorer="uuid_chain_original",
+    parents=(KAMRADT.title,),
+    differences=(
+        "The instruction is in our own words, and says to follow the chain to its end. The original does "
+        "not mention the chain, so that its second UUID is a fair answer.",
+        "By default the links after the first stand at random depths. In the original they come in "
+        "order, so that the last UUID of the text is always the answer.",
+        "Only the last UUID earns anything. The original gives a share for any member, even for "
+        "repeating the question.",
+    ),
+)
+
+RULER = Origin(
+    key="hsieh2024ruler",
+    short_name="RULER",
+    title="RULER: What's the Real Context Size of Your Long-Context Language Models?",
+    authors=(
+        *("Cheng-Ping Hsieh", "Simeng Sun", "Samuel Kriman", "Shantanu Acharya"),
+        *("Dima Rekesh", "Fei Jia", "Yang Zhang", "Boris Ginsburg"),
+    ),
+    year=2024,
+    url="https://github.com/NVIDIA/RULER",
+    arxiv="2404.06654",
+    scorer="ruler_original",
+    parents=(
+        KAMRADT.title,
+        PASSKEY.title,
+    ),
+    differences=(
+        "RULER's two QA tasks, `qa_1` and `qa_2`, are not included, so a mean over these eleven tasks is not "
+        "RULER's overall score.",
+        "Instructions and worked examples are in our own words, and the examples are short and fixed.",
+        "The essay haystack is the recipe's corpus, and depth places the first needle asked for.",
+        "Every row fills its window, and no key, value or variable that is asked for has a double.",
+        "In `cwe`, compounds extend the word lists, and no common word is part of another word.",
+        "In `cwe` and `fwe`, every row is shuffled in its own way.",
+        "A reply that names more candidates than were asked for earns nothing.",
+    ),
+)
+
+ANCESTORS = (BABI,)
+"""The works that are no variant's origin."""

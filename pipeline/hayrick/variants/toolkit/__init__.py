@@ -1,0 +1,96 @@
+"""The helpers that variants are written with, the shipped ones and yours. docs/own-variant.md lists them."""
+
+from hayrick.text.decoding import UNSPACED
+from hayrick.text.randomness import Ints, Orders, Rng
+from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal, parse
+from hayrick.text.words import CITIES, adjectives, nouns, verbs
+from hayrick.variants.toolkit import pools
+from hayrick.variants.toolkit.absence import (
+    ABSENT_ANSWER,
+    ABSENT_INSTRUCTION,
+    Absence,
+    AbsentInstruction,
+    Share,
+)
+from hayrick.variants.toolkit.drafting import (
+    NOISE,
+    Names,
+    check_placeholders,
+    draw_numbers,
+    mark_first,
+    repeated_line,
+)
+from hayrick.variants.toolkit.near_misses import (
+    MOST_NEAR_KEYS,
+    MOST_NEAR_UUIDS,
+    KeyKind,
+    near_ids,
+    near_keys,
+    near_uuids,
+    scattered,
+    stepped_uuids,
+)
+from hayrick.variants.toolkit.solving import (
+    DIGITS,
+    UUID,
+    WORD,
+    between,
+    known_or_new,
+    most_frequent,
+    places_of,
+    read_question,
+    refuse_leak,
+    refuse_whole_leak,
+    the_one,
+)
+from hayrick.variants.toolkit.solving_lines import any_key, solve_line
+
+__all__ = [
+    "ABSENT_ANSWER",
+    "ABSENT_INSTRUCTION",
+    "CITIES",
+    "DIGITS",
+    "MOST_NEAR_KEYS",
+    "MOST_NEAR_UUIDS",
+    "NOISE",
+    "UNSPACED",
+    "UUID",
+    "WORD",
+    "Absence",
+    "AbsentInstruction",
+    "Ints",
+    "KeyKind",
+    "Names",
+    "Orders",
+    "Rng",
+    "Share",
+    "adjectives",
+    "any_key",
+    "any_of",
+    "between",
+    "check_placeholders",
+    "draw_numbers",
+    "fill",
+    "fill_around",
+    "find_all",
+    "known_or_new",
+    "longest_literal",
+    "mark_first",
+    "most_frequent",
+    "near_ids",
+    "near_keys",
+    "near_uuids",
+    "nouns",
+    "parse",
+    "places_of",
+    "pools",
+    "read_question",
+    "refuse_leak",
+    "refuse_whole_leak",
+    "repeated_line",
+    "scattered",
+    "solve_line",
+    "stepped_uuids",
+    "the_one",
+    "verbs",
+]

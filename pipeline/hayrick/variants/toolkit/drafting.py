@@ -1,0 +1,53 @@
+"""Small parts that several drafts are made of."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from hayrick.text import templates
+from hayrick.text.randomness import Ints, Rng
+from hayrick.variants.base import Line
+from hayrick.variants.draft import Items, Needle
+
+NOISE = "The grass is green. The sky is blue. The sun is yellow. Here we go. There and back again."
+
+
+def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
+    first_spellings: dict[str, str] = {}
+    for name in names:
+        first_spellings.setdefault(name.casefold(), name)
+    return tuple(first_spellings.values())
+
+
+Names = Annotated[tuple[Line, ...], Field(min_length=1), AfterValidator(_without_repeats)]
+"""A parameter that lists keys. A repeat, in any case, counts once."""
+
+
+def check_placeholders(parameter: str, text: str, required: Collection[str]) -> None:
+    """As `template`, for use in a validator where other parameters decide the placeholders."""
+    try:
+        templates.check(text, required)
+    except ValueError as error:
+        raise ValueError(f"`{parameter}`: {error}") from None
+
+
+def draw_numbers(rng: Rng, digits: int, count: int) -> list[str]:
+    """Different numbers of so many digits."""
+    return [str(number) for number in rng.sample(range(10 ** (digits - 1), 10**digits), count)]
+
+
+def repeated_line(line: str, count: int) -> Items:
+    """A haystack of one line, over and over."""
+    return Items("{line}", count, fixed={"line": line})
+
+
+def mark_first(words: Ints, gold: Sequence[int], text: Callable[[int], str]) -> tuple[list[Needle], Ints]:
+    """The first use of each gold word as a needle, written from its position, and all other positions.
+
+    A frequent word stands thousands of times, which is too often to list.
+    """
+    firsts = sorted(int((words == word).argmax()) for word in gold)
+    needles = [Needle(text(position), gap=position - turn) for turn, position in enumerate(firsts)]
+    return needles, np.delete(np.arange(len(words), dtype=np.int64), firsts)
