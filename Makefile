@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
 .PHONY: publish hub-round-trip
-.PHONY: test-harnesses
+.PHONY: test-harnesses test-lowest
 .PHONY: build-datasets cards test check format bench demo
 
 build-datasets: .venv/installed
@@ -35,6 +35,12 @@ test: .venv/installed-dev
 
 test-harnesses: .venv-harnesses/installed
 	.venv-harnesses/bin/pytest tests/harnesses
+
+# What each declared dependency touches, under the lowest version that pyproject.toml allows.
+LOWEST_TESTS := tests/release tests/cli tests/evaluation tests/hub/test_publish.py tests/hub/test_download.py \
+	tests/faults/test_cluster.py tests/text/test_own_tokenizers.py tests/recipe/test_faults.py
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest -n auto $(LOWEST_TESTS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -79,6 +85,13 @@ PYTHON312 ?= 3.12
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-harnesses
 	$(BIN)/uv pip install --quiet --python .venv-harnesses/bin/python --editable '.[eval]' \
 		pytest hypothesis 'lm-eval[api]==0.4.13' inspect-ai==0.3.298
+	touch $@
+
+.venv-lowest/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest/bin/python --resolution lowest-direct \
+		--editable '.[dask,eval,tiktoken]'
+	$(BIN)/uv pip install --quiet --python .venv-lowest/bin/python pytest pytest-xdist hypothesis playwright
 	touch $@
 
 $(BIN)/uv:

@@ -1,9 +1,12 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import hayrick
+from hayrick.evaluation.client import Server
+from mock_model import MockModel, failure
 from tiny_project import build, jsonl_rows, manifest_of, write_recipe
 
 
@@ -42,3 +45,21 @@ def test_a_script_without_a_main_guard_builds_with_two_workers(tmp_path):
     result = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "started\n", "")
     assert manifest_of(tmp_path / "pooled/tiny/1.0.0") == manifest_of(alone)
+
+
+def test_errors_can_be_told_apart(tmp_path):
+    with pytest.raises(hayrick.RecipeError):
+        build(tmp_path, lengths=["lots"])
+    with pytest.raises(hayrick.AuditError):
+        build(tmp_path, tasks={"t": {"variant": "kamradt", "question": "Is it Dolores Park?"}})
+    folder = build(tmp_path)
+    next(folder.glob("data/city-1k/*")).write_bytes(b"other rows")
+    with pytest.raises(hayrick.IntegrityError):
+        hayrick.load(folder, "city-1k")
+    with MockModel(lambda request: failure(401)) as model, pytest.raises(hayrick.ServerError):
+        Server(model.url, "m").ask("Hello", max_tokens=1)
+
+
+def test_the_reference_page_has_every_public_name():
+    page = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    assert [name for name in hayrick.__all__ if f"`{name}" not in page] == []

@@ -2,13 +2,13 @@
 
 import runpy
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
 from cffconvert import Citation
 from pybtex.database import parse_string
 
+import hayrick
 from hayrick import HayrickError
 from hayrick.cards.card import card_faults
 from hayrick.scoring import SCORERS
@@ -65,5 +65,4 @@ def test_every_variant_has_what_a_card_reads():
 def test_the_projects_own_citation_is_valid_and_has_its_version():
     text = (ROOT / "CITATION.cff").read_text("utf-8")
     Citation(text).validate()
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert f"\nversion: {project['version']}\n" in text
+    assert f"\nversion: {hayrick.__version__}\n" in text

@@ -1,12 +1,14 @@
 """Imports run one way, from the command line down to the helpers."""
 
 import ast
+import inspect
 import re
 import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
 import hayrick
+from hayrick.variants import Variant, all_variants
 
 ROOT = Path(hayrick.__file__).parent
 LAYERS = [
@@ -49,3 +51,13 @@ def test_advice_to_install_names_the_libraries_of_the_extras():
     source = "".join(path.read_text("utf-8") for path in (root / "pipeline").rglob("*.py"))
     needed = {f"'{library}'" for name, libraries in extras.items() if name != "dev" for library in libraries}
     assert set(re.findall(r'pip install ([^"\n]*)', source)) == needed
+
+
+def test_shipped_variants_use_only_the_public_toolkit():
+    public = {"hayrick.variants", "hayrick.variants.toolkit"}
+    for kind in all_variants().values():
+        tree = ast.parse(Path(inspect.getfile(kind)).read_bytes())
+        modules = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+        ours = {name for name in modules if name.startswith("hayrick") and ".babi" not in name}
+        assert ours <= public, kind.name
+        assert kind.__bases__ == (Variant,), kind.name

@@ -3,10 +3,12 @@ import re
 
 import pytest
 
-from hayrick import HayrickError
+from hayrick import AuditError, HayrickError
 from hayrick.building import build_dataset
 from hayrick.engine.audit import audit
 from hayrick.engine.rows import make_row
+from hayrick.engine.tolerances import Gauges
+from hayrick.variants import Prose
 from support import context_of, hay_of, make_recipe, make_rows, specs_of
 
 ARIZE = {"variant": "arize"}
@@ -80,6 +82,39 @@ def test_the_audit_checks_the_other_columns(change, fault, short_sotu):
     (spec,) = specs_of(make_recipe(ARIZE, haystack=short_sotu))
     with pytest.raises(HayrickError, match=fault):
         audit(make_row(spec, 0) | change, spec.config.task)
+
+
+def relabelled(row, depth):
+    return row | {"depth": depth, "needles": [needle | {"depth": depth} for needle in row["needles"]]}
+
+
+@pytest.mark.parametrize("variant", ["arize", "longchat"])
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda row: row | {"depth": 100.0}, "its nearest needle is"),
+        (lambda row: relabelled(row, 100.0), "said to be at depth 100"),
+        (lambda row: row | {"depth": 0.5}, "none of the task's"),
+        (lambda row: row | {"length": 2**17}, "of its window unused"),
+        (lambda row: row | {"length": 2**17, "prompt_tokens": 2**17 - 1000}, "characters cannot be"),
+    ],
+)
+def test_the_audit_checks_depth_and_fill(variant, change, fault, short_sotu):
+    (spec,) = specs_of(
+        make_recipe({"variant": variant}, haystack=short_sotu, depths=[0, 100], lengths=["8k"])
+    )
+    row = next(row for row in (make_row(spec, index) for index in (0, 1)) if row["depth"] == 0)
+    with pytest.raises(AuditError, match=fault):
+        audit(change(row), spec.config.task)
+
+
+def test_with_its_gauges_the_audit_sees_smaller_misses(short_sotu):
+    (spec,) = specs_of(make_recipe(ARIZE, haystack=short_sotu, depths=[30, 45]))
+    row = next(row for row in (make_row(spec, index) for index in (0, 1)) if row["depth"] == 30)
+    gauges = Gauges(Prose, spec.tokenizers[0].count)
+    for wrong in (relabelled(row, 45.0), row | {"length": 1024 + 17}):
+        with pytest.raises(AuditError):
+            audit(wrong, spec.config.task, gauges)
 
 
 def test_details_name_every_city(short_sotu):

@@ -102,7 +102,7 @@ def test_spliced_text_is_refused_or_survives_writing(project, data):
     ("path", "value", "message"),
     [
         (("configs", "city-512", "task"), "other", "not in its recipe"),
-        (("recipe", "changes"), True, "not text"),
+        (("recipe", "changes"), True, "changes: Input should be a valid string"),
         (("example", "answer"), "\ud800", "(?i)unicode"),
         (("recipe", "title"), "\ud800", "(?i)unicode"),
     ],

@@ -1,8 +1,12 @@
 """Released scoring rules give the scores that they gave when they were released."""
 
+import ast
+from pathlib import Path
+
 import pytest
 
 import hayrick
+from hayrick.files import hash_value
 from release.pinning import RELEASES, stored
 
 
@@ -12,3 +16,20 @@ def test_pinned_replies_have_their_scores(release):
     for name, reply, scores in pins["replies"]:
         found = {scorer: round(hayrick.score(pins["rows"][name], reply, scorer), 4) for scorer in scores}
         assert found == scores, (name, reply)
+
+
+def code_of(path):
+    """The names, constants and kinds of statement in a module, without its comments and layout."""
+    tree = ast.parse(path.read_bytes())
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    return [
+        ascii(node.value) if isinstance(node, ast.Constant) else getattr(node, "id", type(node).__name__)
+        for node in ast.walk(tree)
+        if not (isinstance(node, ast.Constant) and node in docstrings)
+    ]
+
+
+def test_the_code_of_rules_1_is_as_it_was_released():
+    """A table cannot reach every constant. To read replies another way, add new rules."""
+    folder = Path(hayrick.__file__).parent / "scoring/rules1"
+    assert hash_value([code_of(path) for path in sorted(folder.glob("*.py"))])[:16] == "479c92d80cd8d9cf"

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from hayrick.building.cluster import Cluster
 from hayrick.building.inputs import Inputs
@@ -16,7 +15,7 @@ from hayrick.building.records import config_record, example_row, row_hashes
 from hayrick.building.relocating import relocate
 from hayrick.cards.documents import documents_for
 from hayrick.dataset.formats import dataset_digest
-from hayrick.dataset.manifest import ConfigRecord, Example, Manifest
+from hayrick.dataset.manifest import ConfigRecord, Example, Manifest, Work
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
@@ -59,11 +58,13 @@ def build_dataset(
     """
     locked = find_locked(recipe)
     recipe = relocate(locked.apply(recipe), locked.nearest, inputs)
-    configs, chosen = recipe.configs(), chosen_configs(recipe, only)
+    configs = recipe.configs()
+    chosen = chosen_configs(recipe, only)
     found = Inputs(recipe, mapper)
     found.check_lengths(chosen)
     found.check_haystack(chosen)
-    output, formats = Output(out / recipe.name / recipe.version), recipe.formats
+    output = Output(out / recipe.name / recipe.version)
+    formats = recipe.formats
     try:
         with output.locked():
             # Before indexing and before listing the shards, of which a recipe may ask for billions.
@@ -94,7 +95,8 @@ def build_dataset(
             locked.check(manifest, recipe, lambda name: row_hashes(plan[name], output))
             locked.check_output(manifest, output.folder)
             kept = [f for job in jobs if homes[job.key] == output.folder for f in output.receipt(job).files]
-            staged, texts = set(manifest.files).difference(kept), documents_for(output.folder, manifest)
+            staged = set(manifest.files).difference(kept)
+            texts = documents_for(output.folder, manifest)
             if replaced := bool(staged) or not output.is_current(kept, texts):
                 output.replace(kept, staged, texts)
             output.settle(manifest.files, None if manifest.partial else jobs)
@@ -111,9 +113,9 @@ def build_dataset(
     return Built(output.folder, manifest, written, unbuilt, notes, replaced)
 
 
-def _works(recipe: Recipe) -> list[dict[str, Any]]:
+def _works(recipe: Recipe) -> list[Work]:
     origins = with_ancestors(task.variant.origin for task in recipe.tasks.values())
-    return [asdict(replace(origin, differences=())) for origin in origins]
+    return [Work.model_validate(asdict(origin)) for origin in origins]
 
 
 def _plan(
@@ -142,7 +144,8 @@ def _write(
 ) -> None:
     # The longest first: no worker is left with a long job at the end, and a short corpus fails at once.
     jobs = sorted(jobs, key=lambda job: -job.spec.config.length)
-    done, total = 0, sum(job.tokens for job in jobs)
+    done = 0
+    total = sum(job.tokens for job in jobs)
     progress(done, total)
     if cluster and jobs:
         written = cluster.write(jobs, output.scratch)

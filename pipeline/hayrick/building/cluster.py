@@ -56,7 +56,8 @@ class Cluster:
         """Each job with what `write_shard` returned, in the order in which they finish."""
         shared = _SharedInputs(scratch)
         sources = {module: source_hash(module) for module in {job.variant_module for job in jobs}}
-        waiting, running = deque(jobs), dict[Any, Job]()
+        waiting = deque(jobs)
+        running = dict[Any, Job]()
         with _dask_errors():
             self._check_workers(sources, shared.folder)
         while waiting or running:
@@ -109,7 +110,8 @@ class _SharedInputs:
         self.folder.mkdir()
 
     def moved(self, job: Job) -> Job:
-        sources, index = tuple(map(self._tokenizer, job.spec.sources)), job.spec.index
+        sources = tuple(map(self._tokenizer, job.spec.sources))
+        index = job.spec.index
         return replace(job, spec=replace(job.spec, sources=sources, index=index and self._index(index)))
 
     def _tokenizer(self, source: TokenizerSource) -> TokenizerSource:

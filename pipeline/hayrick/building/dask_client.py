@@ -17,7 +17,8 @@ _PING_SECONDS = 1
 
 class WatchfulClient(Client):  # type: ignore[misc]
     def __init__(self, address: str, connect_seconds: float, silent_seconds: float) -> None:
-        self._connect_seconds, self._silent_seconds = connect_seconds, silent_seconds
+        self._connect_seconds = connect_seconds
+        self._silent_seconds = silent_seconds
         super().__init__(address, timeout=connect_seconds, set_as_default=False)
 
     def start(self, **options: Any) -> None:

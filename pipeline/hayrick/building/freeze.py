@@ -32,7 +32,9 @@ def freeze_recipe(
 ) -> Frozen:
     """The rows of a version that is frozen already must be the same; only its card's settings are renewed."""
     built = build_dataset(recipe, out, inputs=inputs, mapper=mapper, progress=progress)
-    path, already, notes = lock_path(recipe), built.manifest.frozen, built.notes
+    path = lock_path(recipe)
+    already = built.manifest.frozen
+    notes = built.notes
     lock = read_lock(path)
     renewed = lock.with_release(built.manifest).to_json()
     if renewed != lock.to_json():

@@ -33,7 +33,8 @@ from hayrick.workers import Mapper
 
 class Inputs:
     def __init__(self, recipe: Recipe, mapper: Mapper = map) -> None:
-        self._recipe, self._mapper = recipe, mapper
+        self._recipe = recipe
+        self._mapper = mapper
         self._indexes: dict[int, IndexSource] = {}
         self._files = {task.name: self._read_files(task) for task in recipe.tasks.values()}
 

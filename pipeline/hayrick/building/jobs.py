@@ -64,7 +64,8 @@ class Job:
     @cached_property
     def key(self) -> str:
         """A hash of all that the shard's bytes depend on."""
-        spec, task = self.spec, self.spec.config.task
+        spec = self.spec
+        task = self.spec.config.task
         return hash_value(
             [
                 [source_hash(self.variant_module), spec.dataset, spec.config.name],
@@ -91,11 +92,13 @@ def write_shard(job: Job, scratch: Path) -> Path:
 
     Only the build that holds the lock moves them into place, so a repeated or stray job harms nothing.
     """
-    config, temporary = job.spec.config, scratch / f"{uuid.uuid4().hex}.receipt"
+    config = job.spec.config
+    temporary = scratch / f"{uuid.uuid4().hex}.receipt"
     paths = {
         shard_path(config.name, job.number, kind): temporary.with_suffix(f".{kind}") for kind in job.formats
     }
-    hashes, stats = [], RowStats()
+    hashes = []
+    stats = RowStats()
     with ExitStack() as stack:
         writers = [
             stack.enter_context(closing(open_writer(path, FORMATS[job.spec.row_format])))

@@ -28,9 +28,11 @@ class Output:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._work = work_folder(folder)
-        self.staging, self.scratch = self._work / "next", self._work / "scratch"
+        self.staging = self._work / "next"
+        self.scratch = self._work / "scratch"
         self._receipts = self._work / "receipts"
-        self._old, self._stamp_file = self._work / "old", self._work / "stamps.json"
+        self._old = self._work / "old"
+        self._stamp_file = self._work / "stamps.json"
         self._stamps: dict[str, list[object]] = {}
 
     @contextmanager

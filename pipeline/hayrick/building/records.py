@@ -22,7 +22,9 @@ def row_hashes(jobs: list[Job], output: Output) -> Iterator[str]:
 
 def config_record(jobs: list[Job], output: Output) -> ConfigRecord:
     files: list[FileRecord] = []
-    shards, stats, spec = [], RowStats(), jobs[0].spec
+    shards = []
+    stats = RowStats()
+    spec = jobs[0].spec
     for job in jobs:
         receipt = output.receipt(job)
         files += receipt.files

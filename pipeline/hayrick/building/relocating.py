@@ -20,7 +20,8 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
     records = [record for record in release.inputs if record.local] if release else []
 
     def find(role: str, typed: str, hash_of: Callable[[Path], str]) -> str:
-        name, at_hand = Path(typed).name, (recipe.folder / Path(typed).expanduser()).exists()
+        name = Path(typed).name
+        at_hand = (recipe.folder / Path(typed).expanduser()).exists()
         record = next((r for r in records if r.role == role and r.name == name), None)
         found = inputs and _search(inputs, name, record, hash_of)
         if found:

@@ -24,7 +24,8 @@ _ROLES = {"haystack": "Haystack", "words": "Word lists", "file": "File", "tokeni
 
 def render_card(release: Release, repo: str | None = None) -> str:
     recipe = stored_recipe(release.recipe)
-    repo, configs = repo or recipe.repo, release.configs.values()
+    repo = repo or recipe.repo
+    configs = release.configs.values()
     tasks = [recipe.tasks[name] for name in dict.fromkeys(config.task for config in configs)]
     variants = list(dict.fromkeys(type(task.variant) for task in tasks))
     credits = dict.fromkeys(credit for record in release.inputs for credit in credits_for(record, recipe))
@@ -140,9 +141,13 @@ def _history(release: Release, recipe: Recipe) -> Markup:
 
 def _snippets(release: Release, repo: str | None) -> dict[str, str]:
     """Code to copy. Every value is quoted for its language."""
-    name, version = release.name, release.version
-    remote, folder, rebuilt = repo or "ORG/NAME", f"dist/{name}/{version}", f"rebuilt/{name}/{version}"
-    config, pinned = json.dumps(default_config(release)), f"{remote}@{version}"
+    name = release.name
+    version = release.version
+    remote = repo or "ORG/NAME"
+    folder = f"dist/{name}/{version}"
+    rebuilt = f"rebuilt/{name}/{version}"
+    config = json.dumps(default_config(release))
+    pinned = f"{remote}@{version}"
     on_hub = bool(repo and release.frozen)
     from_hub = f'rows = load_dataset({json.dumps(remote)}, {config}, split="test", revision="v{version}")'
     from_folder = f'rows = load_dataset({json.dumps(folder)}, {config}, split="test")'

@@ -4,13 +4,10 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import TypeAdapter, ValidationError
-
 from hayrick.cards.header import KEYWORDS
 from hayrick.cards.licenses import spdx_license
 from hayrick.cards.markdown import one_line
-from hayrick.dataset.manifest import Description, Manifest, Release, first_fault
-from hayrick.errors import IntegrityError
+from hayrick.dataset.manifest import Description, Manifest, Release
 from hayrick.recipe import dump_recipe
 from hayrick.variants import Origin, all_variants
 from hayrick.variants.lineage import with_ancestors
@@ -62,22 +59,13 @@ def originals(release: Release) -> list[Origin]:
     if names.keys() <= installed.keys() or not isinstance(release, Manifest):
         return works
     titles = {work.title for work in works}
-    return [*works, *(work for work in _recorded_works(release) if work.title not in titles)]
+    return [*works, *(Origin(**work.model_dump()) for work in release.works if work.title not in titles)]
 
 
 def uncredited_variants(manifest: Manifest) -> list[str]:
     """The variants whose origin is unknown here: they are not installed, and the manifest does not say."""
     names = dict.fromkeys(config.variant for config in manifest.configs.values())
     return [] if manifest.works else [name for name in names if name not in all_variants()]
-
-
-def _recorded_works(manifest: Manifest) -> list[Origin]:
-    try:
-        return TypeAdapter(list[Origin]).validate_python(manifest.works)
-    except ValidationError as error:
-        raise IntegrityError(
-            f"The `works` in the manifest of {manifest.label} are damaged: {first_fault(error)}."
-        ) from None
 
 
 def bibtex(release: Release, *, repo: str | None = None, commit: str | None = None) -> str:

@@ -10,7 +10,8 @@ from hayrick.cards.licenses import hub_license
 from hayrick.dataset.manifest import CARD, MANIFEST, RECIPE, Manifest
 from hayrick.recipe import dump_recipe, stored_recipe
 
-CITATION, CROISSANT = "CITATION.cff", "croissant.json"
+CITATION = "CITATION.cff"
+CROISSANT = "croissant.json"
 _LICENSE_ENDING = f"The sources keep their own licences: see {CARD}.\n"
 
 
@@ -33,7 +34,8 @@ def render_documents(manifest: Manifest, repo: str | None = None) -> dict[str, s
 
 def documents_for(folder: Path, manifest: Manifest) -> dict[str, str]:
     """As `render_documents`, but a licence text that the user put in the folder is not replaced."""
-    documents, path = render_documents(manifest), folder / LICENSE
+    documents = render_documents(manifest)
+    path = folder / LICENSE
     if path.is_file() and not path.read_bytes().endswith(_LICENSE_ENDING.encode()):
         documents.pop(LICENSE, None)
     return documents

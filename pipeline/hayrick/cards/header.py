@@ -32,7 +32,8 @@ def main_format(recipe: Recipe) -> str:
 
 
 def render_header(release: Release, recipe: Recipe) -> str:
-    kind, default = main_format(recipe), default_config(release)
+    kind = main_format(recipe)
+    default = default_config(release)
     rows = sum(config.rows for config in release.configs.values())
     header: dict[str, Any] = {"pretty_name": one_line(recipe.title or "") or release.name}
     header["license"] = hub_license(recipe.license)

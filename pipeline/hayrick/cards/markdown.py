@@ -63,11 +63,13 @@ def prose(source: str) -> Markup:
     """A user's Markdown, with its HTML shown as text and its last code fence closed."""
     from markdown_it import MarkdownIt
 
-    parser, lines = MarkdownIt("commonmark").enable("table"), _plain_lines(source).split("\n")
+    parser = MarkdownIt("commonmark").enable("table")
+    lines = _plain_lines(source).split("\n")
     changed = True
     # Text that was inside HTML may be HTML itself.
     while changed:
-        tokens, before = parser.parse("\n".join([*lines, "", "end"])), list(lines)
+        tokens = parser.parse("\n".join([*lines, "", "end"]))
+        before = list(lines)
         for token in tokens:
             kinds = {part.type for part in [token, *(token.children or ())]}
             if token.map and kinds & {"html_block", "html_inline"}:

@@ -84,7 +84,8 @@ def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:
 
 def changed_parameters(variant: Variant) -> dict[str, Any]:
     """The parameters that a recipe must state. Found by trial, as some defaults follow from others."""
-    stated, before = variant.model_dump(mode="json", by_alias=True), None
+    stated = variant.model_dump(mode="json", by_alias=True)
+    before = None
     while stated != before:
         before = stated
         for name in reversed(before):

@@ -48,7 +48,8 @@ def publish(
     from hayrick.workers import worker_pool
 
     dataset = Dataset.open(folder)
-    manifest, repo = dataset.manifest, repo or dataset.manifest.about.repo
+    manifest = dataset.manifest
+    repo = repo or dataset.manifest.about.repo
     if not repo:
         raise HayrickError("Say where to publish it: --repo ORG/NAME.")
     with worker_pool(workers) as mapper:
@@ -62,7 +63,8 @@ def publish(
             mapper=mapper,
             say=lambda line: click.echo(line, err=True),
         )
-    address, tag = f"{repo}@{manifest.version}", f"v{manifest.version}"
+    address = f"{repo}@{manifest.version}"
+    tag = f"v{manifest.version}"
     if as_json:
         echo_json({"dataset": address, "state": done.state, "digest": manifest.digest, "commit": done.commit})
         return

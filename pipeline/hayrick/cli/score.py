@@ -62,7 +62,8 @@ def score(
 
     if bool(judge) != bool(judge_url):
         raise click.UsageError("--judge and --judge-url go together.")
-    opened, predictions = open_dataset(dataset, rows=False), list(read_predictions(file))
+    opened = open_dataset(dataset, rows=False)
+    predictions = list(read_predictions(file))
     if not only and not Path(dataset).exists():
         # Configs that were not run are not worth downloading.
         predicted = {prediction.id.rpartition("/")[0] for prediction in predictions}

@@ -39,7 +39,8 @@ def freeze(recipes: tuple[str, ...], out: Path, inputs: Path | None, workers: in
         for recipe in [load_recipe(recipe) for recipe in recipes]:
             with progress_bar(f"Building {recipe.name}") as progress:
                 frozen = freeze_recipe(recipe, out, inputs=inputs, mapper=mapper, progress=progress)
-            manifest, state = frozen.built.manifest, "was already" if frozen.already else "is now"
+            manifest = frozen.built.manifest
+            state = "was already" if frozen.already else "is now"
             click.echo(f"{manifest.label} {state} frozen in {frozen.lock}, digest {manifest.digest}")
             for note in frozen.notes:
                 click.echo(note, err=True)
@@ -55,7 +56,8 @@ def diff(old: str, new: str, only: tuple[str, ...], as_json: bool) -> None:
     from hayrick.hub import open_dataset
     from hayrick.versions.diff import diff_datasets
 
-    a, b = open_dataset(old, rows=False), open_dataset(new, rows=False)
+    a = open_dataset(old, rows=False)
+    b = open_dataset(new, rows=False)
     result = diff_datasets(a, b, only, lambda side, config: open_dataset(old if side is a else new, [config]))
     if as_json:
         echo_json(asdict(result))

@@ -10,7 +10,9 @@ _MOST_NEEDLES = 12
 
 def excerpt(row: Mapping[str, Any], margin: int) -> Iterator[tuple[Kind, str]]:
     """The pieces of `input` in order. About `margin` characters are kept on each side of a cut."""
-    text, start, end = row["input"], row["context_start"], row["context_end"]
+    text = row["input"]
+    start = row["context_start"]
+    end = row["context_end"]
     needles = row["needles"]
     if len(needles) > _MOST_NEEDLES and row["length"] and margin < len(text):
         needles = sorted(needles, key=lambda needle: not needle["asked"])[:_MOST_NEEDLES]
@@ -33,10 +35,12 @@ def _shortened(text: str, margin: int) -> Iterator[tuple[Kind, str]]:
     if len(text) <= 3 * margin:
         yield "text", text
         return
-    head, tail = text[:margin], text[-margin:]
+    head = text[:margin]
+    tail = text[-margin:]
     # Cut lists between lines, and prose between words.
     gap = "\n" if head.count("\n") > 1 and "\n\n" not in head and "\n" in tail else " "
-    head, tail = head.rpartition(gap)[0] or head, tail.partition(gap)[2] or tail
+    head = head.rpartition(gap)[0] or head
+    tail = tail.partition(gap)[2] or tail
     yield "text", head
     yield "cut", f"{gap}[… {len(text) - len(head) - len(tail):,} characters …]{gap}"
     yield "text", tail

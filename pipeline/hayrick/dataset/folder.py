@@ -29,7 +29,8 @@ class Dataset:
             folder = folder.parent
         if not (folder / MANIFEST).is_file():
             raise HayrickError(_not_a_dataset(folder))
-        manifest, provenance = read_manifest(folder / MANIFEST), read_provenance(folder)
+        manifest = read_manifest(folder / MANIFEST)
+        provenance = read_provenance(folder)
         # A build may have put other rows where a download was.
         return cls(
             folder, manifest, provenance if provenance and provenance.digest == manifest.digest else None
@@ -88,7 +89,8 @@ class Dataset:
     def columns(self, config: str, columns: Sequence[str]) -> Iterator[Any]:
         """Some columns of a config. Files are checked by size and row hashes, so `input` is not read."""
         self._check_held([config])
-        record, hashes = self.manifest.configs[config], []
+        record = self.manifest.configs[config]
+        hashes = []
         for file in record.main_files:
             path = self.folder / file.path
             if not path.is_file() or path.stat().st_size != file.bytes or file.kind != "parquet":
@@ -108,7 +110,8 @@ def _not_a_dataset(folder: Path) -> str:
         fault = f"is not a dataset: it has no {MANIFEST}"
         near = [*folder.glob(f"[0-9]*/{MANIFEST}"), *folder.glob(f"*/[0-9]*/{MANIFEST}")]
     else:
-        fault, near = "does not exist", list(folder.parent.glob(f"[0-9]*/{MANIFEST}"))
+        fault = "does not exist"
+        near = list(folder.parent.glob(f"[0-9]*/{MANIFEST}"))
     if near:
         cure = f"Did you mean {' or '.join(str(path.parent) for path in sorted(near)[:5])}?"
     return f"{folder} {fault}. {cure}"

@@ -37,7 +37,9 @@ def _convert(dataset: Dataset, config: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
     row_format = dataset.manifest.row_format
-    hashes, batch, size = [], [], 0
+    hashes = []
+    batch = []
+    size = 0
     try:
         with pa.ipc.new_stream(str(temporary), row_format.schema) as stream:
             for row in dataset.rows(config):
@@ -53,7 +55,8 @@ def _convert(dataset: Dataset, config: str, path: Path) -> None:
                 size += len(row["input"])
                 if size >= _BATCH_BYTES:
                     stream.write_table(pa.Table.from_pylist(batch, row_format.schema))
-                    batch, size = [], 0
+                    batch = []
+                    size = 0
             stream.write_table(pa.Table.from_pylist(batch, row_format.schema))
         if config_digest(hashes) != dataset.manifest.configs[config].digest:
             raise IntegrityError(

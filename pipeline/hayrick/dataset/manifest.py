@@ -12,7 +12,9 @@ from hayrick.dataset.formats import FORMATS, RowFormat, dataset_digest
 from hayrick.errors import IntegrityError
 from hayrick.text.decoding import read_text
 
-MANIFEST, CARD, RECIPE = "manifest.json", "README.md", "recipe.yaml"
+MANIFEST = "manifest.json"
+CARD = "README.md"
+RECIPE = "recipe.yaml"
 FOLDERS = {"parquet": "data", "jsonl": "jsonl"}
 
 VERSION_PATTERN = r"[0-9]{1,9}\.[0-9]{1,9}\.[0-9]{1,9}"
@@ -132,6 +134,20 @@ class PastVersion(Record):
     changes: str | None = None
 
 
+class Work(Record):
+    """A published work that a dataset follows, as much of it as a citation needs."""
+
+    key: str
+    short_name: str
+    title: str
+    authors: tuple[str, ...]
+    corporate: bool = False
+    year: int
+    url: str
+    arxiv: str | None = None
+    proceedings: str | None = None
+
+
 class Description(Record):
     """What a stored recipe says that needs no variant to read. Keys of a later Hayrick are ignored."""
 
@@ -206,7 +222,7 @@ class Manifest(Release):
     partial: bool = False
     """Whether some configs of the recipe were left unbuilt."""
     configs: Mapping[ConfigName, ConfigRecord] = Field(min_length=1)
-    works: list[dict[str, Any]] = Field(default_factory=list)
+    works: list[Work] = Field(default_factory=list)
     """The works that its variants follow, so that it can be cited where they are not installed."""
 
     @model_validator(mode="after")

@@ -31,7 +31,8 @@ class Writer(Protocol):
 class _JsonlWriter:
     def __init__(self, path: Path, row_format: RowFormat) -> None:
         self._format = row_format
-        self._file, self._digest = path.open("wb"), hashlib.sha256()
+        self._file = path.open("wb")
+        self._digest = hashlib.sha256()
 
     def write(self, row: Row) -> None:
         line = orjson.dumps(self._format.stored(row), option=orjson.OPT_APPEND_NEWLINE)
@@ -48,7 +49,8 @@ class _JsonlWriter:
 class _ParquetWriter:
     def __init__(self, path: Path, row_format: RowFormat) -> None:
         self._format = row_format
-        self._path, self._bytes = path, 0
+        self._path = path
+        self._bytes = 0
         self._rows: list[dict[str, Any]] = []
         self._writer = pq.ParquetWriter(
             path,
@@ -76,7 +78,9 @@ class _ParquetWriter:
         return hash_file(self._path)
 
     def _flush(self) -> None:
-        rows, self._rows, self._bytes = self._rows, [], 0
+        rows = self._rows
+        self._rows = []
+        self._bytes = 0
         if rows:
             self._writer.write_table(to_table(rows, self._format.schema))
 

@@ -29,7 +29,8 @@ def _faults(row: Row, solution: Solution, task: Task) -> Iterator[str]:
     yield from _needle_faults(row, solution)
     if score(row, row["answer"]) != 1:
         yield f"its answer {row['answer']!r} does not score 1"
-    text, question = row["input"], row["question"]
+    text = row["input"]
+    question = row["question"]
     if question not in text[row["context_end"] :] and question not in text:
         yield "its question is not in its input"
     if row["length"] and row["prompt_tokens"] + task.reserve > row["length"]:

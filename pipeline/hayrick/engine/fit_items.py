@@ -22,16 +22,20 @@ def list_layout(growing: Growing, size: int, spec: RowSpec) -> Layout:
 
 def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
     """The layout with the most items that fit. `smallest` is that with the fewest, which does."""
-    best, fitting = smallest, growing.fewest
+    best = smallest
+    fitting = growing.fewest
     most = spec.budget + growing.fewest if growing.most is None else growing.most
-    too_many, size, guesses = most + 1, growing.fewest + _FIRST_STEP, 0
+    too_many = most + 1
+    size = growing.fewest + _FIRST_STEP
+    guesses = 0
     tried = {fitting: smallest.tokens}
     while fitting + 1 < too_many:
         size = min(max(size, fitting + 1), too_many - 1) if guesses < _GUESSES else (fitting + too_many) // 2
         layout = list_layout(growing, size, spec)
         slack = spec.budget - layout.tokens
         if slack.min() >= 0:
-            best, fitting = layout, size
+            best = layout
+            fitting = size
         else:
             too_many = size
         # Later items may cost more than early ones, so the rate is taken from near by, over enough items.
@@ -45,7 +49,8 @@ def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
                 f"The list runs out of keys at {most:,} items, which fill {layout.tokens.max():,} of the "
                 f"{spec.budget:,} tokens. Use a shorter length, or another kind of key."
             )
-        size, guesses = size + step, guesses + 1
+        size = size + step
+        guesses = guesses + 1
     return best
 
 
@@ -79,7 +84,8 @@ def _lay_out(draft: Draft, spec: RowSpec) -> Layout:
     parts += (Seam(needle.text, needle) for needle in needles[items.count])
     for place, part in enumerate(parts):
         if isinstance(part, Seam):
-            opener, closer = listed.opener if place else "", listed.closer if place < len(parts) - 1 else ""
+            opener = listed.opener if place else ""
+            closer = listed.closer if place < len(parts) - 1 else ""
             parts[place] = Seam(opener + part.text + closer, part.needle)
     summable = [flag and not spec.recount for flag in listed.summable]
     return Layout(draft, parts, spec.tokenizers, summable)

@@ -56,7 +56,8 @@ class ProseFit:
     """Slides a run of whole sentences until both tolerances hold, and cuts its ends only if that fails."""
 
     def __init__(self, draft: Draft, cell: Cell, spec: RowSpec, room: Ints) -> None:
-        self._draft, self._spec = draft, spec
+        self._draft = draft
+        self._spec = spec
         self._room = room
         """The haystack tokens that fit, for each tokenizer: an estimate that each exact count corrects."""
         self._pinned = next((needle.depth / 100 for needle in draft.needles if needle.pinned), None)
@@ -78,7 +79,9 @@ class ProseFit:
 
     def _open(self) -> tuple[View, int]:
         """The view, and how many of its sentences a row may start at."""
-        index, sources, prose = self._spec.index, self._spec.sources, self._draft.haystack
+        index = self._spec.index
+        sources = self._spec.sources
+        prose = self._draft.haystack
         assert index is not None and isinstance(prose, Prose)
         skipped = screened(index, prose)
         view = open_view(index, sources, skipped, 1)
@@ -137,7 +140,8 @@ class ProseFit:
 
     def _trimmed_run(self, start: int) -> _Run | None:
         """Fix a boundary for the pinned needle, and cut the ends to suit. Without one, only the start."""
-        view, first = self._view, self._view.totals[0]
+        view = self._view
+        first = self._view.totals[0]
         share = _anchor_share(*_within(self._draft)) if self._pinned is None else self._pinned
         size = float(self._room[0])
         anchor = min(int(first.searchsorted(int(first[start] + share * size))) + 1, len(view) - 1)
@@ -167,13 +171,15 @@ class ProseFit:
         return _Run(starts[i], stops[j], (before[:, i], after[:, j]))
 
     def _lay_out(self, run: _Run) -> Layout:
-        low, high = int(run.totals[0][0]), int(run.totals[1][0])
+        low = int(run.totals[0][0])
+        high = int(run.totals[1][0])
         first = run.start.sentence + 1 if run.start.character else run.start.sentence
         boundaries = self._view.totals[0, first : run.stop.sentence + 1]
         lowest, highest = (low + depth / 100 * (high - low) for depth in _within(self._draft))
         allowed = np.flatnonzero((boundaries >= lowest) & (boundaries <= highest))
         if len(allowed):
-            first, boundaries = first + int(allowed[0]), boundaries[allowed]
+            first = first + int(allowed[0])
+            boundaries = boundaries[allowed]
         parts: list[Part] = []
         mark = run.start
         for needle in sorted(self._draft.needles, key=lambda needle: needle.depth):

@@ -42,9 +42,11 @@ def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:
 
 def _smallest(draft: Draft | Growing, spec: RowSpec) -> tuple[Layout, int]:
     if isinstance(draft, Growing):
-        layout, haystack = list_layout(draft, draft.fewest, spec), 0
+        layout = list_layout(draft, draft.fewest, spec)
+        haystack = 0
     else:
-        layout, haystack = bare_layout(draft, spec), fewest_prose_tokens(draft)
+        layout = bare_layout(draft, spec)
+        haystack = fewest_prose_tokens(draft)
     return layout, int(layout.tokens.max()) + haystack + spec.config.task.reserve
 
 

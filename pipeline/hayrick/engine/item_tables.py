@@ -41,7 +41,9 @@ class _Table:
             raise RecipeError(
                 f"A list may draw on {_LARGEST_POOL:,} values at most, not {piece.pool.size:,}."
             )
-        self._piece, self._before, self._sources = piece, previous.text(0), sources
+        self._piece = piece
+        self._before = previous.text(0)
+        self._sources = sources
         self._known = np.zeros(piece.pool.size, dtype=bool)
         self.texts = np.empty(piece.pool.size, dtype=object)
         self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
@@ -90,7 +92,8 @@ def _join(tables: list[_Table], columns: list[Ints], start: int, stop: int) -> s
 
 def _fill_fixed(template: str, fixed: Mapping[str, str]) -> tuple[list[str], list[str]]:
     literals, names = parse(template)
-    kept_literals, kept_names = [literals[0]], []
+    kept_literals = [literals[0]]
+    kept_names = []
     for name, literal in zip(names, literals[1:], strict=True):
         if name in fixed:
             kept_literals[-1] += fixed[name] + literal
@@ -118,8 +121,10 @@ class ItemList:
         literals, names = _fill_fixed(items.template, items.fixed)
         columns = [(_kept_apart(pool, owner), ids) for pool, ids in map(items.columns.__getitem__, names)]
         if not columns:
-            literals, columns = [*literals, ""], [(_NOTHING, np.zeros(items.count, dtype=np.int64))]
-        pieces, prefix = [], self.opener + literals[0]
+            literals = [*literals, ""]
+            columns = [(_NOTHING, np.zeros(items.count, dtype=np.int64))]
+        pieces = []
+        prefix = self.opener + literals[0]
         for (pool, _), literal in zip(columns[:-1], literals[1:-1], strict=True):
             space = _LAST_SPACE.search(literal)
             cut = space.start() if space else len(literal)

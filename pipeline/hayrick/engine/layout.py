@@ -45,7 +45,9 @@ class Layout:
         self, draft: Draft, parts: Sequence[Part], tokenizers: Sequence[Tokenizer], summable: Sequence[bool]
     ) -> None:
         self.draft = draft
-        self._parts, self._tokenizers, self._summable = parts, tokenizers, summable
+        self._parts = parts
+        self._tokenizers = tokenizers
+        self._summable = summable
 
     @cached_property
     def tokens(self) -> Ints:
@@ -77,7 +79,8 @@ class Layout:
         ]
 
     def placed(self) -> list[Placed]:
-        starts, position = [], len(self.draft.frame[0])
+        starts = []
+        position = len(self.draft.frame[0])
         for part, text in zip(self._parts, self._texts, strict=True):
             if isinstance(part, Seam) and part.needle:
                 starts.append(position + text.index(part.needle.text))

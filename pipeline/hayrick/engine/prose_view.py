@@ -37,7 +37,8 @@ class View:
     def __init__(
         self, index: IndexSource, sources: tuple[TokenizerSource, ...], skipped: frozenset[int], laps: int
     ) -> None:
-        self._sentences, self._sources = open_index(index), sources
+        self._sentences = open_index(index)
+        self._sources = sources
         kept = np.delete(np.arange(len(self._sentences)), sorted(skipped))
         self._numbers = np.tile(kept, laps)
         self._jumps = np.flatnonzero(np.diff(self._numbers) != 1) + 1
@@ -76,7 +77,8 @@ class View:
 
     def marks(self, first: int, last: int) -> tuple[list[Mark], Ints]:
         """Every place to cut from the start of one sentence to the start of another, with its totals."""
-        marks, totals = [], []
+        marks = []
+        totals = []
         for place in range(first, last):
             text = self.sentence(place)
             cuts = [0, *cut_points(text)]

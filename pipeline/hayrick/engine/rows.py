@@ -28,7 +28,9 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
 
 
 def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
-    draft, task, length = layout.draft, spec.config.task, spec.config.length
+    draft = layout.draft
+    task = spec.config.task
+    length = spec.config.length
     tokens = layout.tokens.tolist()
     return Row(
         id=row_id,
@@ -65,7 +67,8 @@ def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
 
 
 def _answer_budget(layout: Layout, spec: RowSpec) -> int:
-    draft, reserve = layout.draft, spec.config.task.reserve
+    draft = layout.draft
+    reserve = spec.config.task.reserve
     prefix = max(tokenizer.cost("", draft.answer_prefix) for tokenizer in spec.tokenizers)
     answer = max(
         max(tokenizer.cost("", draft.answer), tokenizer.cost(draft.answer_prefix, f" {draft.answer}"))

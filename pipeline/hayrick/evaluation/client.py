@@ -54,7 +54,9 @@ class Server:
             import openai
         except ImportError:
             raise HayrickError("Asking a model needs the openai library: pip install 'openai>=2'") from None
-        self.base_url, self.model, self._timeout = _checked_url(base_url), model, timeout
+        self.base_url = _checked_url(base_url)
+        self.model = model
+        self._timeout = timeout
         self._key_variable = key_variable or KEY_VARIABLE
         self._key = _read_key(self._key_variable, required=key_variable is not None)
         self._client = openai.OpenAI(
@@ -111,7 +113,8 @@ class Server:
             data = json.loads(text)
             choice = data["choices"][0]
             said = choice["text"] if completion else _said(choice["message"])
-            reason, usage = choice.get("finish_reason"), data.get("usage") or {}
+            reason = choice.get("finish_reason")
+            usage = data.get("usage") or {}
             counts = [usage.get(name) for name in ("prompt_tokens", "completion_tokens")]
         except (ValueError, LookupError, TypeError, AttributeError):
             raise RequestFailed(f"The reply is not a completion: {self._quote(text)}") from None
@@ -127,7 +130,8 @@ class Server:
         )
 
     def _refusal(self, error: "openai.APIStatusError", path: str) -> Exception:
-        status, body = error.status_code, error.body if isinstance(error.body, dict) else {}
+        status = error.status_code
+        body = error.body if isinstance(error.body, dict) else {}
         said = self._quote(body.get("message") or body.get("detail") or error.body or error.message)
         fault = f"{self.base_url}{path} answered {status}: {said.rstrip('.')}."
         # A 403 that gives reasons is a moderator's, about this prompt.

@@ -31,7 +31,8 @@ def lm_eval_prediction(record: dict[str, Any]) -> Prediction | None:
     """From one line of a `samples_*.jsonl`; None if the record is something else."""
     if "doc" not in record or "filtered_resps" not in record:
         return None
-    row, response = record["doc"], record["filtered_resps"]
+    row = record["doc"]
+    response = record["filtered_resps"]
     if not isinstance(row, dict) or not isinstance(row.get("id"), str):
         raise HayrickError("This lm-eval sample is not of a Hayrick task: its `doc` has no `id`.")
     while isinstance(response, list):

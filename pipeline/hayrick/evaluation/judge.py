@@ -64,7 +64,8 @@ def judge_results(
         for row in dataset.columns(config, ["id", "question", "answer"])
         if row["id"] in scored
     }
-    cases, replies = list(dict.fromkeys(prompts.values())), {}
+    cases = list(dict.fromkeys(prompts.values()))
+    replies = {}
     pool = ThreadPoolExecutor(_CONCURRENCY)
     try:
         for prompt, reply in zip(cases, pool.map(lambda case: _ask(server, case), cases), strict=True):
@@ -72,7 +73,9 @@ def judge_results(
             progress(len(replies), len(cases))
     finally:
         pool.shutdown(cancel_futures=True)
-    verdicts, unreadable, failed = {}, {}, {}
+    verdicts = {}
+    unreadable = {}
+    failed = {}
     for row_id, prompt in prompts.items():
         reply = replies[prompt]
         if isinstance(reply, RequestFailed):

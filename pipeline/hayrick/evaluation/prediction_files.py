@@ -104,7 +104,9 @@ def _json_list(lines: Iterable[str], path: Path) -> Iterator[tuple[object, Any]]
 
 
 def _table(lines: Iterable[str], path: Path) -> Iterator[tuple[object, Any]]:
-    lines, skipped, header = iter(lines), 0, ""
+    lines = iter(lines)
+    skipped = 0
+    header = ""
     for header in lines:
         if header.strip() and not header.startswith("sep="):  # Excel's hint.
             break
@@ -135,7 +137,8 @@ def _prediction(record: Any, place: str) -> Prediction:
         raise HayrickError(f"{place}: not a JSON object. {_NEEDED}")
     if "response" not in record and (logged := lm_eval_prediction(record)):
         return logged
-    row_id, response = _text(record, "id"), record.get("response")
+    row_id = _text(record, "id")
+    response = record.get("response")
     if not row_id or not ("response" in record or record.get("error")):
         raise HayrickError(f"{place}: {_NEEDED} An id is a text such as magic_number-4k/0.")
     if isinstance(response, list | dict):

@@ -93,5 +93,6 @@ def effective_length(by_length: Mapping[int, Summary], threshold: float) -> int 
 def _wilson(mean: float, n: int) -> tuple[float, float]:
     """Wilson's 95% interval. Partial credit varies less than 0 or 1, so there it errs wide."""
     spread = _Z * math.sqrt(mean * (1 - mean) / n + (_Z / (2 * n)) ** 2)
-    centre, scale = mean + _Z**2 / (2 * n), 1 + _Z**2 / n
+    centre = mean + _Z**2 / (2 * n)
+    scale = 1 + _Z**2 / n
     return min(max((centre - spread) / scale, 0.0), mean), max(min((centre + spread) / scale, 1.0), mean)

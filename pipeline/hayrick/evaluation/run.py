@@ -64,7 +64,8 @@ def plan_run(dataset: Dataset, file: RunFile, only: Sequence[str] = (), limit: i
 
 
 def _check_saved(dataset: Dataset, file: RunFile) -> None:
-    manifest, configs = dataset.manifest, {id.partition("/")[0] for id in file.saved}
+    manifest = dataset.manifest
+    configs = {id.partition("/")[0] for id in file.saved}
     hashes = {
         row["id"]: row["row_hash"]
         for config in dataset.select()
@@ -96,11 +97,16 @@ class Run:
         file: RunFile,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> None:
-        self._dataset, self._plan, self._server, self._file = dataset, plan, server, file
-        self._progress, self._totals = progress, RunCounts()
+        self._dataset = dataset
+        self._plan = plan
+        self._server = server
+        self._file = file
+        self._progress = progress
+        self._totals = RunCounts()
         self._truncated_below = truncation_ratio(dataset.manifest.about.language)
         self._rows = self._read_rows()
-        self._reading, self._counting = threading.Lock(), threading.Lock()
+        self._reading = threading.Lock()
+        self._counting = threading.Lock()
         self._stopping = False
         self._faults: list[Exception] = []
 
@@ -149,7 +155,10 @@ class Run:
 
     def _ask(self, row: Mapping[str, Any]) -> None:
         settings = self._file.settings
-        text, reason, usage, error = None, None, Usage(), None
+        text = None
+        reason = None
+        usage = Usage()
+        error = None
         try:
             reply = self._server.ask(
                 completion_prompt(row) if settings.completion else row["input"],
@@ -157,7 +166,9 @@ class Run:
                 completion=settings.completion,
                 extra=settings.extra,
             )
-            text, reason, usage = reply.text, reply.finish_reason, reply.usage
+            text = reply.text
+            reason = reply.finish_reason
+            usage = reply.usage
         except RequestFailed as failure:
             error = str(failure)
         prediction = Prediction(row["id"], text, finish_reason=reason, prompt_tokens=usage.prompt_tokens)

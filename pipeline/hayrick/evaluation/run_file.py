@@ -42,10 +42,13 @@ class RunFile:
     """Threads may share one. Nothing is written to it before `start`."""
 
     def __init__(self, path: Path, model: str, settings: RequestOptions) -> None:
-        self.path, self.model, self.settings = path, model, settings
+        self.path = path
+        self.model = model
+        self.settings = settings
         self.saved: dict[str, Saved] = {}
         """By id, as the file stood when it was opened."""
-        self._whole_bytes, self._lacks_newline = 0, False
+        self._whole_bytes = 0
+        self._lacks_newline = False
         self._file: BinaryIO | None = None
         self._lock = threading.Lock()
         if path.exists():
@@ -128,7 +131,8 @@ class RunFile:
 def open_run_file(path: Path, model: str, settings: RequestOptions) -> Iterator[RunFile]:
     if path.exists() and not path.is_file():
         raise HayrickError(f"{path} is not a regular file. {OTHER_FILE}")
-    real, existed = path.resolve(), path.exists()
+    real = path.resolve()
+    existed = path.exists()
     real.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(real.with_name(f".{real.name}.lock"))
     try:

@@ -50,7 +50,9 @@ def score_predictions(
     for prediction in predictions:
         waiting[prediction.id].append(prediction)
     model = _model(waiting, source)
-    configs, outcomes, duplicates = dataset.select(only), [], []
+    configs = dataset.select(only)
+    outcomes = []
+    duplicates = []
     for config in configs:
         for row in dataset.columns(config, _COLUMNS):
             offered = waiting.pop(row["id"], [])
@@ -91,7 +93,8 @@ def _model(predictions: dict[str, list[Prediction]], source: Path) -> str:
 
 
 def _check_any_match(dataset: Dataset, outcomes: list[Outcome], unmatched: list[str], source: Path) -> None:
-    statuses, label = {outcome.status for outcome in outcomes}, dataset.manifest.label
+    statuses = {outcome.status for outcome in outcomes}
+    label = dataset.manifest.label
     if statuses - {"missing", "refused"}:
         return
     if "refused" in statuses:

@@ -54,7 +54,9 @@ def fit_dataset(
 ) -> list[ConfigFit]:
     """Without `window`, each config is held to its own length."""
     configs = {name: dataset.manifest.configs[name] for name in dataset.select(only)}
-    fits, done, total = [], 0, sum(config.tokens[0].total for config in configs.values())
+    fits = []
+    done = 0
+    total = sum(config.tokens[0].total for config in configs.values())
     for name, config in configs.items():
         prompts: list[int] = []
         needs: list[int] = []
@@ -83,12 +85,14 @@ def fit_dataset(
 
 
 def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
-    batch, size = [], 0
+    batch = []
+    size = 0
     for row in rows:
         batch.append(row)
         if (size := size + len(row["input"])) >= _BATCH_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch
 

@@ -107,7 +107,8 @@ def _remote(address: Address) -> "Remote":
 
 
 def _fetch_documents(address: Address, folder: Path) -> Dataset:
-    remote, earlier = _remote(address), None
+    remote = _remote(address)
+    earlier = None
     with suppress(HayrickError):
         earlier = read_provenance(folder)
     commit = earlier.commit if earlier else _find_commit(remote, address)
@@ -150,7 +151,9 @@ def _fetch_files(
 ) -> None:
     for temporary in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
         temporary.unlink()
-    remote, done, total = _remote(address), 0, sum(file.bytes for file in files)
+    remote = _remote(address)
+    done = 0
+    total = sum(file.bytes for file in files)
     with ThreadPoolExecutor(_THREADS) as pool:
         results = pool.map(lambda file: remote.download(commit, file, folder), files)
         try:

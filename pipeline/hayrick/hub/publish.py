@@ -95,7 +95,10 @@ class _Publisher:
     def __init__(
         self, dataset: Dataset, documents: dict[str, str], writer: Writer, say: Callable[[str], None]
     ) -> None:
-        self.manifest, self.documents, self.writer, self.say = dataset.manifest, documents, writer, say
+        self.manifest = dataset.manifest
+        self.documents = documents
+        self.writer = writer
+        self.say = say
         self.address = Address(writer.repo, self.manifest.version)
         self.uploads = [
             *(Upload(f.path, dataset.folder / f.path, f.bytes, f.sha256) for f in self.manifest.files),
@@ -103,7 +106,10 @@ class _Publisher:
         ]
 
     def run(self, dry_run: bool) -> Publication:
-        writer, tag, setbacks, tagged_on = self.writer, self.address.tag, 0, None
+        writer = self.writer
+        tag = self.address.tag
+        setbacks = 0
+        tagged_on = None
         while setbacks < _SETBACKS:
             refs = writer.refs()
             if tag in refs.tags:
@@ -128,7 +134,8 @@ class _Publisher:
         raise HayrickError(f"{writer.repo} keeps changing: someone else is writing to it. Try again later.")
 
     def _change(self, tree: Tree, held: list[Manifest]) -> Commit:
-        uploads, ours = self.uploads, [file.path for manifest in held for file in manifest.files]
+        uploads = self.uploads
+        ours = [file.path for manifest in held for file in manifest.files]
         if LICENSE in tree and any(_wrote_license(manifest, tree) for manifest in held):
             ours.append(LICENSE)
         elif LICENSE in tree:  # The owner's, which says more than ours would.
@@ -137,7 +144,8 @@ class _Publisher:
 
     def _choose_branch(self, refs: Refs) -> tuple[str, str, list[Manifest]]:
         """The branch to commit on, its head, and the manifests that are there."""
-        repo, tag = self.address.repo, self.address.tag
+        repo = self.address.repo
+        tag = self.address.tag
         if tag in refs.branches:
             raise HayrickError(
                 f"{repo} has a branch called {tag}, which `load_dataset` could take for the version. "
@@ -202,10 +210,12 @@ class _Publisher:
         if theirs is None or theirs.version != self.manifest.version:
             raise HayrickError(f"{taken}, which does not hold this version. {cure}")
         self._check_rival(theirs, "is published already,")
-        tree, ours = self.writer.tree(commit), {upload.sha256: upload for upload in self.uploads}
+        tree = self.writer.tree(commit)
+        ours = {upload.sha256: upload for upload in self.uploads}
         for file in theirs.files:
             # Another pyarrow writes the same rows as other bytes, whose git hash cannot be known here.
-            entry, same = tree.get(file.path), ours.get(file.sha256)
+            entry = tree.get(file.path)
+            same = ours.get(file.sha256)
             sound = entry and entry.size == file.bytes and (not entry.lfs or entry.lfs.sha256 == file.sha256)
             if not sound or (same and not same.is_in(tree)):
                 raise HayrickError(f"{taken}, where {file.path} is missing or altered. {cure}")

@@ -35,7 +35,9 @@ class Refs:
 
 class Remote:
     def __init__(self, repo: str, endpoint: str | None = None, tries: int = TRIES) -> None:
-        self.repo, self.endpoint, self.tries = repo, endpoint or hub_endpoint(), tries
+        self.repo = repo
+        self.endpoint = endpoint or hub_endpoint()
+        self.tries = tries
         self.api = HfApi(endpoint=self.endpoint, library_name="hayrick")
 
     def refs(self) -> Refs:

@@ -62,11 +62,9 @@ class Upload:
     def _blob_ids(self) -> tuple[str, str]:
         """What git calls it, in a SHA-1 repo and in a SHA-256 one."""
         header = b"blob %d\0" % self.size
-        plain, old, new = (
-            hashlib.sha256(),
-            hashlib.sha1(header, usedforsecurity=False),
-            hashlib.sha256(header),
-        )
+        plain = hashlib.sha256()
+        old = hashlib.sha1(header, usedforsecurity=False)
+        new = hashlib.sha256(header)
         with BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb") as file:
             while chunk := file.read(2**20):
                 for digest in (plain, old, new):

@@ -52,7 +52,8 @@ def validate(model: type[Model], data: object, source: Source, place: Place = ()
         cause = _cause(fault)
         # A check of a whole model names the key that it is about.
         if not fault["loc"] and (named := re.match(r"`(\w+)`", cause)):
-            steps, cause = (*steps, named[1]), cause.removeprefix(f"{named[0]}: ")
+            steps = (*steps, named[1])
+            cause = cause.removeprefix(f"{named[0]}: ")
         raise source.fault(steps, cause) from None
 
 
@@ -63,7 +64,9 @@ def did_you_mean(word: str, known: Collection[str]) -> str:
 
 
 def _cause(fault: ErrorDetails) -> str:
-    kind, value, context = fault["type"], fault["input"], fault.get("ctx", {})
+    kind = fault["type"]
+    value = fault["input"]
+    context = fault.get("ctx", {})
     if kind == "value_error":
         return str(context["error"])
     if kind == "missing":
@@ -81,7 +84,8 @@ def _cause(fault: ErrorDetails) -> str:
 
 def _unknown_key(root: type[BaseModel], fault: ErrorDetails) -> str:
     *parents, last = fault["loc"]
-    key, model = str(last), root
+    key = str(last)
+    model = root
     for step in parents:
         if step == "depths":
             model = DepthSpread

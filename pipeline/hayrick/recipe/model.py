@@ -86,7 +86,8 @@ class Recipe:
 
     def language_gaps(self) -> list[str]:
         """Where rows are English although the recipe's language is not."""
-        language, gaps = self.language, []
+        language = self.language
+        gaps = []
         variants = dict.fromkeys(task.variant.name for task in self.tasks.values())
         if english := [name for name in variants if name not in language.translated]:
             gaps.append(

@@ -41,7 +41,8 @@ class _BoundedComposer(Composer):
     def __init__(self, loader: Any = None) -> None:
         super().__init__(loader)
         self.warn_double_anchors = False
-        self._budget, self._nesting = Budget(), 0
+        self._budget = Budget()
+        self._nesting = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         mark = self.parser.peek_event().start_mark
@@ -96,7 +97,8 @@ def _compose(text: str, source: Source) -> Node | None:
 
 
 def _syntax_fault(error: MarkedYAMLError, source: Source) -> HayrickError:
-    mark, opened = error.problem_mark or error.context_mark, error.context_mark
+    mark = error.problem_mark or error.context_mark
+    opened = error.context_mark
     cause = shorten(f"{error.problem or error.context}", 120)
     cure = next((cure for sign, cure in _CURES if re.search(sign, f"{error.context} {cause}")), _QUOTE)
     if opened and opened.line != mark.line and "block" not in str(error.context):
@@ -111,7 +113,8 @@ def _line(node: Node) -> int:
 
 class _Unfolder:
     def __init__(self, source: Source) -> None:
-        self._source, self._budget = source, Budget()
+        self._source = source
+        self._budget = Budget()
 
     def value(self, node: Node, place: Place, nesting: int) -> Data:
         if isinstance(node, MappingNode):

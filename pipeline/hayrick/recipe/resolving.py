@@ -118,7 +118,7 @@ def _task(
         name=name,
         variant=variant or validate(kind, given, source, place),
         states_revision="revision" in parameters,
-        **{key: _first_stated(key, written, recipe, locked) for key in Grid.model_fields},
+        **{key: _grid_value(key, written, recipe, locked) for key in Grid.model_fields},
     )
     if not task.lengths:
         raise source.fault(
@@ -130,9 +130,11 @@ def _task(
     return task
 
 
-def _first_stated(key: str, *grids: Grid) -> Any:
-    """The value in the first grid that states the key, or else the default."""
-    return getattr(next((grid for grid in grids if key in grid.model_fields_set), grids[0]), key)
+def _grid_value(key: str, task: Grid, recipe: Grid, locked: Grid) -> Any:
+    """The value from the first of these that states the key, or else the recipe's default."""
+    return getattr(
+        next((grid for grid in (task, recipe, locked) if key in grid.model_fields_set), recipe), key
+    )
 
 
 def _as_frozen(kind: type[Variant], stated: dict[str, Any], frozen: dict[str, Any]) -> Variant | None:

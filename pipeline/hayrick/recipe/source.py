@@ -34,7 +34,8 @@ class Source:
         value: Any = self.data
         for step in steps:
             if step in _steps_into(value):
-                place, value = (*place, step), value[step]
+                place = (*place, step)
+                value = value[step]
         return place
 
     def fault(self, steps: Iterable[str | int], cause: str) -> RecipeError:
@@ -84,7 +85,8 @@ def clean_text(text: str) -> str:
 
 def from_python(data: object, name: str) -> Source:
     """Numbers become texts, so that a mapping is judged just as the same recipe in a file would be."""
-    source, budget = Source(name), Budget()
+    source = Source(name)
+    budget = Budget()
 
     def convert(value: object, nesting: int) -> Data:
         if isinstance(value, Mapping):

@@ -41,7 +41,8 @@ def starter_recipe(variant_name: str) -> str:
 
 
 def _parameter_lines(kind: type[Variant]) -> Iterator[str]:
-    defaults, docstrings = _defaults(kind), _docstrings(kind)
+    defaults = _defaults(kind)
+    docstrings = _docstrings(kind)
     for name, field in kind.model_fields.items():
         if name == "revision":
             continue

@@ -17,7 +17,8 @@ def dump_recipe(resolved: Mapping[str, Any]) -> str:
 
 
 def entry_lines(key: str, value: Any, indent: str = "") -> Iterator[str]:
-    head, inner = f"{indent}{_scalar(key)}:", f"{indent}  "
+    head = f"{indent}{_scalar(key)}:"
+    inner = f"{indent}  "
     if len(head) > _LONGEST_SIMPLE_KEY:
         yield f"{indent}? {_scalar(key)}"
         head = f"{indent}:"

@@ -59,7 +59,8 @@ def score_babilong_original(row: Columns, response: str) -> float:
 
 @register_scorer("ruler_original", "RULER's rule: the share of gold items that are substrings, in any case")
 def score_ruler_original(row: Columns, response: str) -> float:
-    target, reply = read_strings(row["target"]), response.lower()
+    target = read_strings(row["target"])
+    reply = response.lower()
     return sum(item.lower() in reply for item in target) / len(target)
 
 

@@ -32,7 +32,8 @@ def detect_encoding(start: bytes, named: str | None = None) -> str:
     if named and (codecs.lookup(named).name.startswith("utf") or not _is_utf_8(start)):
         return named
     start = start[:4096]
-    even, odd = start[0::2].count(0), start[1::2].count(0)
+    even = start[0::2].count(0)
+    odd = start[1::2].count(0)
     if max(even, odd) > len(start) / 40 and min(even, odd) < max(even, odd) / 10:
         return "utf-16-be" if even > odd else "utf-16-le"
     return "utf-8"

@@ -74,9 +74,12 @@ def _listing(repo: str, revision: str, retries: int) -> dict[str, Any]:
 
 class _RemoteFile(io.RawIOBase):
     def __init__(self, snapshot: Snapshot, name: str) -> None:
-        self._snapshot, self._name = snapshot, name
+        self._snapshot = snapshot
+        self._name = name
         self._folder = _cached(snapshot.repo, snapshot.commit, name)
-        self._position, self._number, self._block = 0, -1, b""
+        self._position = 0
+        self._number = -1
+        self._block = b""
         if not stored_hash(self._folder / "size"):
             self._fetch(0)
         self._size = int((self._folder / "size").read_bytes())
@@ -99,23 +102,29 @@ class _RemoteFile(io.RawIOBase):
             path = self._folder / str(number)
             if not stored_hash(path):
                 self._fetch(number)
-            self._number, self._block = number, path.read_bytes()
+            self._number = number
+            self._block = path.read_bytes()
         part = self._block[start : start + len(buffer)]
         buffer[: len(part)] = part
         self._position += len(part)
         return len(part)
 
     def _fetch(self, number: int) -> None:
-        repo, commit, start = self._snapshot.repo, self._snapshot.commit, number * BLOCK
+        repo = self._snapshot.repo
+        commit = self._snapshot.commit
+        start = number * BLOCK
         doing = f"download {self._name} of the dataset {repo}"
         headers = {"Range": f"bytes={start}-{start + BLOCK - 1}", "Accept-Encoding": "identity"}
         response = _get(f"datasets/{repo}/resolve/{commit}/{quote(self._name)}", doing, headers, _RETRIES)
         if response.status_code == 416:  # An empty file has no first byte.
-            size, block = 0, b""
+            size = 0
+            block = b""
         elif total := re.search(r"/(\d+)$", response.headers.get("Content-Range", "")):
-            size, block = int(total[1]), response.content
+            size = int(total[1])
+            block = response.content
         else:  # A mirror that ignores ranges.
-            size, block = len(response.content), response.content[start : start + BLOCK]
+            size = len(response.content)
+            block = response.content[start : start + BLOCK]
         if len(block) != min(BLOCK, size - start):
             raise ServerError(f"Cannot {doing}: the answer was cut short. Run it again.")
         store(self._folder / str(number), block)

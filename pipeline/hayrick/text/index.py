@@ -12,7 +12,10 @@ import numpy as np
 from hayrick.text.randomness import Ints
 from hayrick.text.tokenizer import TokenizerSource
 
-TEXT, ENDS, FOLDED, FOLDED_ENDS = "text", "ends", "folded", "folded-ends"
+TEXT = "text"
+ENDS = "ends"
+FOLDED = "folded"
+FOLDED_ENDS = "folded-ends"
 
 _NUMBER = re.compile(rb"[0-9][0-9]*(?:,[0-9]{3})*")  # `re` skips ahead to a lone class, but not to a `+`.
 
@@ -45,7 +48,8 @@ class Sentences:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._text, self._ends = _map(folder / TEXT), _map_numbers(folder / ENDS)
+        self._text = _map(folder / TEXT)
+        self._ends = _map_numbers(folder / ENDS)
         self.mentioning = lru_cache(maxsize=4096)(self._mentioning)
         self.naming = lru_cache(maxsize=4096)(self._naming)
 
@@ -71,7 +75,8 @@ class Sentences:
 
     def _mentioning(self, term: str) -> tuple[int, ...]:
         """The sentences that hold `term`, in any case, even inside a word."""
-        text, ends = _map(self._folder / FOLDED), _map_numbers(self._folder / FOLDED_ENDS)
+        text = _map(self._folder / FOLDED)
+        ends = _map_numbers(self._folder / FOLDED_ENDS)
         return _holding(re.escape(term.casefold().encode()), text, ends)
 
     def _naming(self, name: str) -> tuple[int, ...]:

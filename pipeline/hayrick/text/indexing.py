@@ -84,7 +84,8 @@ def _count(folder: Path, tokenizer: TokenizerSource, mapper: Mapper) -> None:
 
 def _count_part(job: _CountJob) -> tuple[Ints, bool]:
     """What each sentence adds after the one before it, and whether those costs can be summed."""
-    sentences, tokenizer = Sentences(job.folder), load_tokenizer(job.tokenizer)
+    sentences = Sentences(job.folder)
+    tokenizer = load_tokenizer(job.tokenizer)
     stop = min(job.start + _COUNT_SENTENCES, len(sentences))
     texts = [sentences[number % len(sentences)] for number in range(job.start - 1, stop)]
     costs = tokenizer.costs(texts[:-1], texts[1:])

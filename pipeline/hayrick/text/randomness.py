@@ -95,7 +95,8 @@ class Rng:
             raise ValueError(f"cannot draw {count} of {bound}")
         # A keyed bijection on the next power of two, skipping what falls outside: no search for repeats.
         bits = max((bound - 1).bit_length(), 2)
-        mask, shift = np.uint64((1 << bits) - 1), np.uint64(bits // 2)
+        mask = np.uint64((1 << bits) - 1)
+        shift = np.uint64(bits // 2)
         keys = self._bits.random_raw(8).reshape(4, 2)
         tries = (count << bits) // bound + 64
         while True:
@@ -113,7 +114,8 @@ class Orders:
     """`Rng(*labels).permutation(count)` for many counts. A fit tries close ones, which share one sort."""
 
     def __init__(self, *labels: object) -> None:
-        self._labels, self._order = labels, np.zeros(0, dtype=np.int64)
+        self._labels = labels
+        self._order = np.zeros(0, dtype=np.int64)
 
     def of(self, count: int) -> Ints:
         bits = count.bit_length()

@@ -17,7 +17,8 @@ _RUN_ON_PIECE = 120
 
 
 def split_sentences(text: str, abbreviations: tuple[str, ...]) -> list[str]:
-    ends, position = [0], 0
+    ends = [0]
+    position = 0
     for paragraph in text.split(PARAGRAPH_BREAK):
         if paragraph:
             ends += (position + end for end in _paragraph_ends(paragraph, abbreviations))
@@ -35,7 +36,8 @@ def cut_points(text: str) -> list[int]:
 
 
 def _parts_characters(text: str, place: int) -> bool:
-    before, after = text[place - 1], text[place]
+    before = text[place - 1]
+    after = text[place]
     # Accents, joined emoji, skin tones and flags are several code points but one character.
     return not (
         before.isspace()

@@ -12,7 +12,9 @@ LONGEST_VALUE = 200
 @lru_cache(maxsize=1024)
 def parse(template: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The literal texts, and the names that stand between them. `{{name}}` is the literal `{name}`."""
-    literals, names, position = [""], [], 0
+    literals = [""]
+    names = []
+    position = 0
     for mark in _MARK.finditer(template):
         literals[-1] += template[position : mark.start()]
         position = mark.end()
@@ -80,7 +82,9 @@ def find_all(
     A slot is a fixed text, or a pattern of at most `longest` characters that is captured by its name.
     """
     literals, names = parse(template)
-    fixed, source, seen = [literals[0]], re.escape(literals[0]), set()
+    fixed = [literals[0]]
+    source = re.escape(literals[0])
+    seen = set()
     for name, literal in zip(names, literals[1:], strict=True):
         slot = slots[name]
         if isinstance(slot, str):
@@ -96,7 +100,9 @@ def find_all(
         return
     # A plain search for the longest fixed text is many times faster than the pattern on a long row.
     reach = sum(map(len, fixed)) + longest * (len(fixed) - 1)
-    pattern, done, hit = re.compile(source), 0, text.find(anchor)
+    pattern = re.compile(source)
+    done = 0
+    hit = text.find(anchor)
     while hit >= 0:
         match = pattern.search(text, max(done, hit - reach), hit + reach)
         if match and match.start() <= hit:

@@ -240,7 +240,8 @@ class Arize(Variant):
             return fact["number"]
         if self.form == "join":
             return fact["a"] + question["joiner"] + fact["b"]
-        a, b = int(fact["a"]), int(fact["b"])
+        a = int(fact["a"])
+        b = int(fact["b"])
         if self.form == "money" and a:
             millions = [f"${float(round(Fraction(amount, 10**6), 2)):.2f}m" for amount in (a, b)]
             return "_".join([*millions, f"{round(Fraction(100 * b, a))}%"])

@@ -171,7 +171,8 @@ class Babilong(Variant):
 
     def solve(self, text: str) -> Solution:
         opening, closing, ending = parse(self.prompt)[0]
-        start, end = text.find(opening), text.rfind(closing)
+        start = text.find(opening)
+        end = text.rfind(closing)
         if not 0 <= start <= end - len(opening):
             raise Unsolvable("the context has no beginning or no end")
         _check_examples(self.qa, text[:start])

@@ -93,8 +93,10 @@ class CommonWords(Variant):
 
     def draft(self, cell: Cell) -> Growing:
         often, seldom = self.short_repeats if cell.length < _SHORT_BELOW else self.repeats
-        frequent, room = self.common * often, pools.pool_size(cell.length)
-        pool, labels = word_pool(room), pools.counting_from(1, 2 * room + frequent + seldom)
+        frequent = self.common * often
+        room = pools.pool_size(cell.length)
+        pool = word_pool(room)
+        labels = pools.counting_from(1, 2 * room + frequent + seldom)
         usable, unmistakable = usable_ids("\n".join([*self._frame, self.answer_prefix]))
         gold = unmistakable[cell.rng().sample(range(len(unmistakable)), self.common)]
         plain = usable[~np.isin(usable, gold)]
@@ -169,7 +171,8 @@ def _nested_words() -> tuple[str, ...]:
 
 def word_pool(compounds: int) -> Pool:
     """The word lists, and after them as many compounds as a length needs."""
-    plain, parts = plain_words(), _nested_words()
+    plain = plain_words()
+    parts = _nested_words()
     span = len(parts) ** 2
 
     def render(number: int) -> str:
@@ -184,7 +187,9 @@ def word_pool(compounds: int) -> Pool:
 @lru_cache(maxsize=8)
 def usable_ids(wording: str) -> tuple[Ints, Ints]:
     """The plain words that `wording` does not hold, and those of them that are part of no other word."""
-    words, nested, wording = plain_words(), set(_nested_words()), wording.lower()
+    words = plain_words()
+    nested = set(_nested_words())
+    wording = wording.lower()
     usable = [number for number, word in enumerate(words) if word not in wording]
     unmistakable = [number for number in usable if words[number] not in nested]
     return np.array(usable, dtype=np.int64), np.array(unmistakable, dtype=np.int64)

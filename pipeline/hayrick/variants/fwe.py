@@ -84,7 +84,8 @@ class FrequentWords(Variant):
 
     def draft(self, cell: Cell) -> Growing:
         # With this many dots or more, the last word asked for is always ahead of the next.
-        last, following = (self.top + 1) ** 2, (self.top + 2) ** 2
+        last = (self.top + 1) ** 2
+        following = (self.top + 2) ** 2
         fewest_dots = last * following // (following - last) + 1
         ranks = _ranks(max(cell.length, fewest_dots))
         codes = pools.distinct_ids(cell.rng(), _WORDS, int(ranks.max()), [0])

@@ -15,7 +15,8 @@ def all_origins() -> dict[str, Origin]:
 
 def with_ancestors(origins: Iterable[Origin]) -> list[Origin]:
     """These works and then those that they came from, nearest first, each once."""
-    known, queue = all_origins(), list(origins)
+    known = all_origins()
+    queue = list(origins)
     found: dict[str, Origin] = {}
     while queue:
         origin = queue.pop(0)

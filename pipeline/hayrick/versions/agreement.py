@@ -34,7 +34,8 @@ def _with_files(dataset: Dataset) -> Iterator[str]:
 
 
 def _with_recipe(dataset: Dataset) -> Iterator[str]:
-    manifest, recipe = dataset.manifest, dataset.recipe
+    manifest = dataset.manifest
+    recipe = dataset.recipe
     if (recipe.name, recipe.version) != (manifest.name, manifest.version):
         yield f"The manifest is of {manifest.label}, and its recipe of {recipe.name}@{recipe.version}."
     if tuple(record.name for record in manifest.inputs if record.role == "tokenizer") != recipe.tokenizers:

@@ -27,7 +27,8 @@ def config_changes(old: Release, new: Release, hashes: Callable[[str], Iterable[
     """How each config differs. `hashes` gives the row hashes of a config of the new release."""
 
     def change(name: str) -> Change:
-        before, after = old.configs.get(name), new.configs.get(name)
+        before = old.configs.get(name)
+        after = new.configs.get(name)
         if not before or not after:
             return "removed" if before else "added"
         if before.digest == after.digest:
@@ -46,7 +47,8 @@ def level_of(changes: Iterable[Change]) -> Level:
 
 
 def next_version(version: str, level: Level, taken: Iterable[str] = ()) -> str:
-    place, numbers = ("major", "minor", "patch").index(level), list(version_order(version))
+    place = ("major", "minor", "patch").index(level)
+    numbers = list(version_order(version))
     used = {version, *taken}
     while version in used:
         numbers[place:] = [numbers[place] + 1, *[0] * (2 - place)]
@@ -83,7 +85,8 @@ def _input_changes(old: list[InputRecord], new: list[InputRecord]) -> Iterator[s
 
 def _settings(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str) -> Iterator[str]:
     for key in {**old, **new}:
-        before, after = old.get(key), new.get(key)
+        before = old.get(key)
+        after = new.get(key)
         if isinstance(before, dict) and isinstance(after, dict):
             yield from _settings(before, after, f"{prefix}{key}.")
         elif prefix == "tasks." and before != after:

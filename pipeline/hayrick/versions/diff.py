@@ -43,7 +43,8 @@ def diff_datasets(
 
     configs = {}
     for name in select_configs({**old.manifest.configs, **new.manifest.configs}, only):
-        before, after = old.manifest.configs.get(name), new.manifest.configs.get(name)
+        before = old.manifest.configs.get(name)
+        after = new.manifest.configs.get(name)
         if before and after and before.digest == after.digest:
             configs[name] = ConfigDiff("same", before.rows)
         else:
@@ -63,7 +64,8 @@ def diff_datasets(
 
 def _compare(old: dict[str, str], new: dict[str, str]) -> ConfigDiff:
     changed = [row for row in old if row in new and old[row] != new[row]]
-    added, removed = [row for row in new if row not in old], [row for row in old if row not in new]
+    added = [row for row in new if row not in old]
+    removed = [row for row in old if row not in new]
     change: Change = "changed" if changed or removed else "extended"
     if not old or not new:
         change = "removed" if old else "added"

@@ -96,7 +96,8 @@ def find_locked(recipe: Recipe) -> Locked:
                 path, manifest, whole, manifest.history, [past.version for past in manifest.history]
             )
     lock = read_lock(lock_path(recipe))
-    frozen, history = lock.release(recipe.version), lock.history(recipe.version)
+    frozen = lock.release(recipe.version)
+    history = lock.history(recipe.version)
     nearest = frozen or (lock.release(history[-1].version) if history else None)
     return Locked(lock_path(recipe), nearest, frozen, history, list(lock.versions))
 

@@ -85,7 +85,8 @@ def verify_dataset(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Verdict:
     """Check a dataset, and raise an error that lists its faults. Without `solve`, no variant is needed."""
-    manifest, verdict = dataset.manifest, Verdict()
+    manifest = dataset.manifest
+    verdict = Verdict()
     records = [record for record in manifest.inputs if record.role == "tokenizer" and recount != "none"]
     tokenizers = tuple(_find(record, inputs, verdict) for record in records)
     names = dataset.select(only)
@@ -95,10 +96,12 @@ def verify_dataset(
         verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
     faults = list(disagreements(dataset)) if solve else []
     audit_faults = 0
-    done, total = 0, sum(job.file.bytes for job in jobs)
+    done = 0
+    total = sum(job.file.bytes for job in jobs)
     results = zip(jobs, mapper(_check_shard, jobs), strict=True)
     for (name, kind), shards in groupby(results, key=lambda pair: (pair[0].config, pair[0].file.kind)):
-        whole, known = _Result(), len(faults)
+        whole = _Result()
+        known = len(faults)
         for job, result in shards:
             whole.hashes += result.hashes
             whole.indexes += result.indexes
@@ -116,7 +119,8 @@ def verify_dataset(
         raise kind_of_error(
             "\n".join([f"{dataset.folder} does not verify.", *first_few(faults, _FAULTS_SHOWN)])
         )
-    verdict.configs, verdict.rows = len(names), sum(manifest.configs[name].rows for name in names)
+    verdict.configs = len(names)
+    verdict.rows = sum(manifest.configs[name].rows for name in names)
     return verdict
 
 
@@ -280,10 +284,13 @@ def _count(text: str, tokenizer: Tokenizer, stated: int, job: _Job) -> int:
 
 
 def _count_in_pieces(text: str, tokenizer: Tokenizer) -> int:
-    total, start, previous = 0, 0, ""
+    total = 0
+    start = 0
+    previous = ""
     while start < len(text):
         space = _LONE_SPACE.search(text, start + _PIECE_CHARACTERS)
         piece = text[start : space.start() if space else None]
         total += int(tokenizer.costs([previous], [piece])[0])
-        start, previous = start + len(piece), piece
+        start = start + len(piece)
+        previous = piece
     return total

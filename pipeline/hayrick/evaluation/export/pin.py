@@ -27,7 +27,8 @@ class Pin:
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
-        manifest, origin = dataset.manifest, dataset.provenance
+        manifest = dataset.manifest
+        origin = dataset.provenance
         if origin and dataset.folder == cached_folder(address := Address(origin.repo, manifest.version)):
             return cls(str(address), manifest.label, manifest.digest, origin.commit)
         return cls(str(dataset.folder.resolve()), manifest.label, manifest.digest)

@@ -15,7 +15,8 @@ from hayrick.scoring import SCORERS
 # The harnesses' defaults, of minutes, can pass before a server has read a long prompt.
 _TIMEOUT_SECONDS = 3600
 # With `:?` the shell stops if the user has not set them.
-_MODEL, _URL = "${MODEL:?}", "${BASE_URL:?}"
+_MODEL = "${MODEL:?}"
+_URL = "${BASE_URL:?}"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def export_tasks(
     """Write the tasks of `lm-eval` or `inspect` into `out`."""
     if scorer is not None and scorer not in SCORERS:
         raise HayrickError(f"Unknown scorer {scorer!r}. Use one of: {', '.join(sorted(SCORERS))}.")
-    manifest, out = dataset.manifest, out.resolve()
+    manifest = dataset.manifest
+    out = out.resolve()
     if out.is_relative_to(dataset.folder.resolve()):
         raise HayrickError(f"{out} is inside the dataset, which must stay as it is. Choose another --out.")
     budgets = {
@@ -73,7 +75,8 @@ def export_tasks(
 
 def _lm_eval(job: _Job) -> Export:
     hooks = f"{job.name}_hooks"
-    files, usages = {f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer)}, []
+    files = {f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer)}
+    usages = []
     pin = {key: value for key, value in asdict(job.pin).items() if value}
     for form, title, model, path in (
         ("chat", "A chat model", "local-chat-completions --apply_chat_template", "chat/completions"),

@@ -59,7 +59,8 @@ def draw_curves(models: Mapping[str, Results], label: str, threshold: float) -> 
 
 
 def _look(number: int) -> dict[str, Any]:
-    colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
+    colour = _COLOURS[number % len(_COLOURS)]
+    marker = _MARKERS[number % len(_MARKERS)]
     return {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.4}
 
 
@@ -67,7 +68,8 @@ def _draw_panel(axes: Axes, lines: Mapping[int, list[Outcome]], inches: float) -
     lengths = sorted({outcome.length for outcomes in lines.values() for outcome in outcomes})
     xs = {length: math.log2(length) for length in lengths if length}
     if lengths[0] == 0:  # It has no place on a log axis, so it stands apart, on the left.
-        low, high = min(xs.values(), default=0), max(xs.values(), default=0)
+        low = min(xs.values(), default=0)
+        high = max(xs.values(), default=0)
         xs[0] = low - max(1, (high - low) / 7)
     span = xs[lengths[-1]] - xs[lengths[0]] or 1
     for place, (number, outcomes) in enumerate(lines.items()):
@@ -75,7 +77,8 @@ def _draw_panel(axes: Axes, lines: Mapping[int, list[Outcome]], inches: float) -
         shift = (place - (len(lines) - 1) / 2) * span * min(0.012, 0.06 / len(lines))
         points = []
         for length, rows in sorted(grouped(outcomes, lambda o: o.length).items()):
-            summary, x = summarize(rows), xs[length] + shift
+            summary = summarize(rows)
+            x = xs[length] + shift
             points.append(
                 (x, *(math.nan if v is None else v for v in (summary.accuracy, summary.low, summary.high)))
             )

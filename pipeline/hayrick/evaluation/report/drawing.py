@@ -42,7 +42,8 @@ def wrapped(text: str, width: int = 70) -> str:
 
 def render(figure: Figure) -> dict[str, bytes]:
     """By suffix. The files hold no date, so the same results give the same bytes."""
-    svg, png = io.BytesIO(), io.BytesIO()
+    svg = io.BytesIO()
+    png = io.BytesIO()
     figure.savefig(svg, format="svg", bbox_inches="tight", pad_inches=0.2, metadata={"Date": None})
     for text in figure.findobj(Text):
         if not text.get_text().isascii():

@@ -20,7 +20,8 @@ _LARGEST = 14.0
 
 def draw_heatmap(grid: Heatmap, title: str, subtitle: str) -> Figure:
     """Call it within `figure_style`."""
-    rows, columns = len(grid.rows), len(grid.columns)
+    rows = len(grid.rows)
+    columns = len(grid.columns)
     width = min(max(0.62 * columns, 3.6), max(9.0, min(0.26 * columns, _LARGEST)))
     height = min(max(0.32 * rows, 1.2), max(6.5, 0.22 * rows))
     if grid.task:  # Depths may go unlabelled; tasks may not.
@@ -93,7 +94,8 @@ def _spaced(count: int, inches_each: float) -> list[int]:
 
 def _mark_incomplete(axes: Axes, grid: Heatmap, cell_width: float, cell_height: float) -> bool:
     side = min(0.12, 0.6 * cell_width, 0.6 * cell_height)
-    dx, dy = side / cell_width, side / cell_height
+    dx = side / cell_width
+    dy = side / cell_height
     corners = [(x + 0.5, y - 0.5) for (y, x), cell in grid.cells.items() if is_incomplete(cell)]
     triangles = [[(x, y), (x - dx, y), (x, y + dy)] for x, y in corners]
     axes.add_collection(PolyCollection(triangles, fc="white", ec="black", lw=0.6), autolim=False)

@@ -32,7 +32,8 @@ def file_stem(parts: Sequence[str], taken: set[str]) -> str:
     """A name that is safe on any system, and new even to one that ignores case. It is added to `taken`."""
     words = (re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFKC", part)) for part in parts)
     base = "-".join(word.encode()[:_PART_BYTES].decode(errors="ignore") for word in words)
-    stem, number = base, 1
+    stem = base
+    number = 1
     while stem.casefold() in taken:
         stem = f"{base}-{(number := number + 1)}"
     taken.add(stem.casefold())

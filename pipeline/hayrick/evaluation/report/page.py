@@ -38,13 +38,15 @@ def render_page(
     for name, grid in grids:
         buttons = {}
         for (y, x), cell in grid.cells.items():
-            chosen, accuracy = samples.choose(cell, cap), summarize(cell).accuracy
+            chosen = samples.choose(cell, cap)
+            accuracy = summarize(cell).accuracy
             place = (
                 f"{grid.task}, depth {grid.rows[y].replace('no depth', 'none')}"
                 if grid.task
                 else grid.rows[y]
             )
-            title, summary = f"{name}: {place}, length {grid.columns[x]}", f"{_accuracy(cell)}; {tally(cell)}"
+            title = f"{name}: {place}, length {grid.columns[x]}"
+            summary = f"{_accuracy(cell)}; {tally(cell)}"
             buttons[y, x] = {
                 "number": len(cells),
                 "label": f"{title}. {summary}",
@@ -88,7 +90,8 @@ def _asset(name: str) -> str:
 
 
 def _row(outcome: Outcome) -> dict[str, Any]:
-    score, response = outcome.score, outcome.response
+    score = outcome.score
+    response = outcome.response
     return {
         "id": outcome.id,
         "status": outcome.status.replace("_", " "),

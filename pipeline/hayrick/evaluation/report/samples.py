@@ -59,7 +59,8 @@ def _around(row: Mapping[str, Any], needles: Sequence[Mapping[str, Any]]) -> Ite
     """Haystack and needle in turn, starting and ending with haystack."""
     if not needles:
         return
-    text, place = row["input"], row["context_start"]
+    text = row["input"]
+    place = row["context_start"]
     for number, (start, end) in enumerate(sorted((needle["start"], needle["end"]) for needle in needles)):
         start = max(start, place)
         if number:

@@ -45,7 +45,8 @@ def _before_run_on(text: str, key: AnswerKey) -> str:
 
 def _is_complete(answer: str, key: AnswerKey) -> bool:
     """Whether it names as many candidates as were asked for, right or wrong."""
-    text, question = flatten(answer), flat_item(key.question)
+    text = flatten(answer)
+    question = flat_item(key.question)
     named = 0
     for spellings in (*key.spellings, *([rival] for rival in key.rivals)):
         items = map(flat_item, spellings)

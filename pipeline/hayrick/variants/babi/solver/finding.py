@@ -11,7 +11,8 @@ from hayrick.variants.babi.solver.vocabulary import MEN, WOMEN
 from hayrick.variants.base import Span, Unsolvable
 
 # How far a statement can reach before and after the start of its first anchor.
-_REACH_BACK, _REACH_ON = 24, 64
+_REACH_BACK = 24
+_REACH_ON = 64
 # Not `\w`: a Chinese character beside a name does not make it part of a longer word.
 _LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ɏ]")
 _UNSPACED_SCRIPT = re.compile("[\u2e80-\u9fff\uff00-\uffef]")

@@ -75,7 +75,8 @@ def _trail(facts: Sequence[Clause], thing: str) -> list[str | None]:
     same_place: dict[str, list[str]] = defaultdict(list)
     lying: dict[str, str] = {}
     trail: list[str] = []
-    holder, last_handled = "", -1
+    holder = ""
+    last_handled = -1
     for now, fact in enumerate(facts):
         route = routes[fact.who]
         if fact.kind == "in":
@@ -94,14 +95,16 @@ def _trail(facts: Sequence[Clause], thing: str) -> list[str | None]:
                 # The picking up is not told, so the thing came all the way with whoever drops it.
                 trail += [stay.place for stay in route if stay.since > last_handled]
             trail.append(here)
-            holder, last_handled = fact.who if fact.kind == "get" else "", now
+            holder = fact.who if fact.kind == "get" else ""
+            last_handled = now
     starts = {person: _starting_room(person, same_place) for person in routes}
     return [starts.get(place, place) for place in trail]
 
 
 def _starting_room(person: str, same_place: dict[str, list[str]]) -> str | None:
     """Whoever picks a thing up stands where it was dropped, which can reveal a start that no fact states."""
-    people, rooms = [person], set()
+    people = [person]
+    rooms = set()
     for someone in people:
         for place in same_place[someone]:
             if place.islower():

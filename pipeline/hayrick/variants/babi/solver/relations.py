@@ -54,7 +54,8 @@ def lies_towards(facts: Sequence[Clause], asked: Clause, strict: bool) -> Answer
         raise Unsolvable(f"no facts link the {asked.thing} to the {asked.thing2}")
     if strict and len(set(cells.values())) < len(cells):
         raise Unsolvable("the facts put two shapes in one place")
-    (x, y), (right, up) = cells[asked.thing], STEPS[asked.relation]
+    (x, y) = cells[asked.thing]
+    (right, up) = STEPS[asked.relation]
     return yes_or_no(x * right + y * up > 0)
 
 

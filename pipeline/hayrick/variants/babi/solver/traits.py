@@ -20,7 +20,8 @@ def feared_species(facts: Sequence[Clause], asked: Clause, strict: bool) -> Answ
 
 
 def colour(facts: Sequence[Clause], asked: Clause, strict: bool) -> Answer:
-    species, colours = _one_each(facts, "species"), _one_each(facts, "colour")
+    species = _one_each(facts, "species")
+    colours = _one_each(facts, "colour")
     if asked.who in colours:
         return (colours[asked.who],)
     kin = [name for name in species if species[name] == species.get(asked.who)]

@@ -91,7 +91,8 @@ def loads(rng: Rng, length: int) -> Scene:
     house = Household(rng, length)
     questions = []
     for person, support in house.handling_by.items():
-        text, items = f"What is {person} carrying?", tuple(house.carried_by(person))
+        text = f"What is {person} carrying?"
+        items = tuple(house.carried_by(person))
         group = recency(house.facts, text, items, OBJECTS) if items else "nothing"
         questions.append(Question(text, items or ("nothing",), support, group))
     return Scene(house.facts, questions)

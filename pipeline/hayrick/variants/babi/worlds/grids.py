@@ -67,7 +67,8 @@ def _grow_tree(rng: Rng, rooms: list[str]) -> list[tuple[str, Vector, str]]:
     room_at = {(0, 0): rooms[0]}
     links = []
     while len(room_at) < len(rooms):
-        origin, step = rng.choice(list(room_at)), rng.choice(_STEPS)
+        origin = rng.choice(list(room_at))
+        step = rng.choice(_STEPS)
         cell = _add(origin, step)
         if cell not in room_at and sum(_add(cell, side) in room_at for side in _STEPS) == 1:
             room_at[cell] = rooms[len(room_at)]

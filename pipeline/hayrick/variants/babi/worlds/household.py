@@ -73,7 +73,8 @@ class Household:
         return [item for item, holder in self.holder_of.items() if holder == person]
 
     def _act(self, fact: int) -> str:
-        gets, gives = self._possible_gets(), self._possible_gives()
+        gets = self._possible_gets()
+        gives = self._possible_gives()
         get_below = _GET_ODDS if gets else 0
         drop_below = get_below + _DROP_ODDS if self.holder_of else get_below
         give_below = drop_below + _GIVE_ODDS if gives else drop_below

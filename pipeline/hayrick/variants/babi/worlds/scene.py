@@ -49,5 +49,6 @@ def presence_question(person: str, room: str, answer: str, fact: int) -> Questio
 
 def wrong_room(rng: Rng, facts: Sequence[str], rooms: tuple[str, ...], *right: str) -> str:
     """One from the story where possible, or a room's mere absence would give "no" away."""
-    wrong, text = other_than(rooms, *right), " ".join(facts)
+    wrong = other_than(rooms, *right)
+    text = " ".join(facts)
     return rng.choice([room for room in wrong if room in text] or wrong)
