@@ -7,6 +7,7 @@ from hayrick.variants.toolkit import (
     Share,
     fill,
     find_all,
+    near_keys,
     pools,
     read_question,
     refuse_leak,
@@ -32,25 +33,30 @@ class Parcels(Variant):
     )
     scorers = ("numbers", "absent")
 
-    distractors: int = Field(2, ge=0, le=9)
-    """How many parcels have the asked number with one more digit."""
+    distractors: int = Field(2, ge=0, le=50)
+    """How many parcels have a number that is one digit away from the asked one."""
     absent: Share = 0
     """The share of rows in which the parcel is not listed."""
 
     def draft(self, cell: Cell) -> Growing:
-        parcels = pools.numbers(1_000_000, 9_999_999, pools.pool_size(cell.length))
+        parcels = pools.counting_from(100_000, 200_000)
         weights = pools.counting_from(10_000, 50_000)
         rng = cell.rng()
-        parcel = str(rng.between(10**7, 10**8 - 1))  # Longer than any in the pool, so no line has it.
+        parcel = parcels.render(rng.below(parcels.size))
+        others = near_keys(rng, "numbers", [parcel], self.distractors, taken=[parcel])
+        taken_ids = pools.ids_of(parcels, [parcel, *others])
         weight_ids = rng.sample(range(weights.size), 1 + self.distractors)
         gold, *rivals = map(weights.render, weight_ids)
-        look_alikes = [fill(LINE, parcel=f"{parcel}{n}", grams=rival) for n, rival in enumerate(rivals)]
+        look_alikes = [fill(LINE, parcel=p, grams=g) for p, g in zip(others, rivals, strict=True)]
         needle = Needle(fill(LINE, parcel=parcel, grams=gold), cell.depth, pinned=True)
         question = fill(QUESTION, parcel=parcel)
 
         def at_size(size: int, locate: Locate) -> Draft:
             columns = {
-                "parcel": (parcels, pools.distinct_ids(cell.haystack_rng("parcels"), parcels, size, [])),
+                "parcel": (
+                    parcels,
+                    pools.distinct_ids(cell.haystack_rng("parcels"), parcels, size, taken_ids),
+                ),
                 "grams": (weights, pools.any_ids(cell.haystack_rng("grams"), weights, size, weight_ids)),
             }
             draft = Draft(
@@ -66,7 +72,7 @@ class Parcels(Variant):
             )
             return Absence(self.absent).apply(draft, cell)
 
-        return Growing(at_size, most=parcels.size)
+        return Growing(at_size, most=parcels.size - len(taken_ids))
 
     def solve(self, text: str) -> Solution:
         parcel = read_question(QUESTION, text, parcel=DIGITS)["parcel"]

@@ -25,7 +25,7 @@ def audit(row: Row, task: Task, gauges: Gauges | None = None) -> None:
 def _faults(row: Row, solution: Solution, task: Task) -> Iterator[str]:
     arrange = list if solution.ordered else sorted
     if arrange(solution.target) != arrange(row["target"]):
-        yield f"its text gives {list(solution.target)}, but its target is {row['target']}"
+        yield f"`solve` finds that its text gives {list(solution.target)}, but its target is {row['target']}"
     yield from _needle_faults(row, solution)
     if score(row, row["answer"]) != 1:
         yield f"its answer {row['answer']!r} does not score 1"

@@ -78,7 +78,6 @@ class Server:
 
         Raises RequestFailed where this prompt failed, and HayrickError where every prompt would.
         """
-        import httpx2
         import openai
 
         check_extra(extra := extra or {})
@@ -96,7 +95,8 @@ class Server:
             raise self._refusal(error, path) from None
         except openai.APIError as error:
             cause = self._quote(error.__cause__ or error)
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            # By name, as older versions of the client use another HTTP library.
+            if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
                 raise ServerError(
                     f"Cannot connect to {self.base_url}: {cause}. Check that the server is up, and the URL."
                 ) from None

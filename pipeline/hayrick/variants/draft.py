@@ -97,7 +97,10 @@ class Items:
                 raise RecipeError(f"The list's template has {{{name}}}, which is neither a column nor fixed.")
         for name, (_, ids) in self.columns.items():
             if len(ids) != self.count:
-                raise RecipeError(f"The list has {self.count} items, and its column {name} has {len(ids)}.")
+                raise RecipeError(
+                    f"The list has {self.count} items, and its column {name} has {len(ids)}. If its pool ran "
+                    "out, draw with `any_ids`, or give the Growing a `most`."
+                )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,10 +3,12 @@
 import hashlib
 import uuid
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from hayrick.errors import RecipeError
 from hayrick.text.randomness import Ints, Rng
 from hayrick.text.words import adjectives, nouns
 from hayrick.variants.draft import Pool
@@ -16,6 +18,7 @@ KeyStyle = Literal["words", "numbers", "letters", "uuids"]
 # Filler is drawn from this many keys, or more for a long row, so that each is counted once for all rows.
 _SMALLEST_POOL = 2**16
 _FEWEST_TOKENS_PER_ITEM = 4
+_LARGEST_SEARCHED = 2**23
 STRIDE = 2**61 - 1  # A prime, so multiplying by it permutes any smaller range.
 
 
@@ -97,6 +100,19 @@ def keys(style: KeyStyle, size: int | None = None) -> Pool:
             return letters("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 6, size)
         case "uuids":
             return uuids("keys", size)
+
+
+def ids_of(pool: Pool, texts: Sequence[str]) -> list[int]:
+    """The ids of those texts that are in the pool, for a draw's `without`."""
+    ids = _ids_by_text(pool) if pool.shared else _ids_by_text.__wrapped__(pool)
+    return [ids[text] for text in texts if text in ids]
+
+
+@lru_cache(maxsize=4)
+def _ids_by_text(pool: Pool) -> dict[str, int]:
+    if pool.size > _LARGEST_SEARCHED:
+        raise RecipeError(f"`ids_of` searches {_LARGEST_SEARCHED:,} values at most. Give the pool a `size`.")
+    return {pool.render(number): number for number in range(pool.size)}
 
 
 def distinct_ids(rng: Rng, pool: Pool, count: int, without: list[int]) -> Ints:
