@@ -1,4 +1,4 @@
-"""Renew cards/ and docs/lineage.md from the shipped recipes' locks. Nothing is built."""
+"""Renew cards/ and docs/reference/lineage.md from the shipped recipes' locks. Nothing is built."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ from hayrick.versions.lock import read_lock
 
 
 def pages(root: Path) -> dict[Path, str]:
-    texts = {root / "docs" / "lineage.md": render_lineage()}
+    texts = {root / "docs/reference/lineage.md": render_lineage()}
     for path in sorted(root.glob("recipes/*.yaml")):
         recipe = load_recipe(path)
         release = read_lock(path.with_name(f"{recipe.name}.lock")).release(recipe.version)

@@ -1,4 +1,4 @@
-"""Measures peak memory and CPU time as rows, datasets and corpora grow. See docs/scale.md.
+"""Measures peak memory and CPU time as rows, datasets and corpora grow. See docs/reference/scale.md.
 
     python scripts/scale.py [lengths] [rows] [corpus] [--task NAME]... [--length LENGTH]...
 

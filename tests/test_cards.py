@@ -27,7 +27,9 @@ def test_pages_that_are_stale_missing_or_left_over_are_found_and_renewed(tmp_pat
     shutil.copytree(
         ROOT / "recipes", tmp_path / "recipes", ignore=lambda _, names: [n for n in names if n[:4] != "lrt."]
     )
-    card, tree, extra = (tmp_path / name for name in ("cards/lrt.md", "docs/lineage.md", "cards/old.md"))
+    card, tree, extra = (
+        tmp_path / name for name in ("cards/lrt.md", "docs/reference/lineage.md", "cards/old.md")
+    )
     SCRIPT["renew"](tmp_path)
     card.write_text("old")
     extra.write_text("old")

@@ -1,4 +1,4 @@
-"""The commands of docs/own-text.md, in the order that a newcomer would run them."""
+"""The commands of docs/guides/own-text.md, in the order that a newcomer would run them."""
 
 import re
 import shlex

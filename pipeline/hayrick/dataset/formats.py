@@ -20,6 +20,11 @@ class NeedleSpan(TypedDict):
     asked: bool
 
 
+class Message(TypedDict):
+    role: str
+    content: str
+
+
 class Row(TypedDict):
     """What the engine makes. A dataset holds those columns of it that its format lists."""
 
@@ -45,6 +50,7 @@ class Row(TypedDict):
     context_end: int
     dataset: str
     canary: str
+    messages: list[Message]
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,9 @@ class RowFormat:
 
     def row_hash(self, row: Mapping[str, Any]) -> str:
         hashed = {name: row[name] for name in self.types if name not in self.unhashed}
+        # Messages that say no more than `input` are left out, so such a row has one hash in every format.
+        if hashed.get("messages") == [{"role": "user", "content": row["input"]}]:
+            del hashed["messages"]
         digest = hashlib.sha256(canonical_json(hashed).encode() + b"\n")
         digest.update(row["input"].encode())
         return digest.hexdigest()
@@ -103,7 +112,10 @@ FORMAT_1 = RowFormat(
         "canary": _TEXT,
     },
 )
-FORMATS = {1: FORMAT_1}
+FORMAT_2 = RowFormat(
+    2, {**FORMAT_1.types, "messages": pa.list_(pa.struct({"role": _TEXT, "content": _TEXT}))}
+)
+FORMATS = {1: FORMAT_1, 2: FORMAT_2}
 
 
 def config_digest(row_hashes: Iterable[str]) -> str:

@@ -63,6 +63,7 @@ def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
         context_end=layout.context[1],
         dataset=spec.dataset,
         canary=CANARY,
+        messages=[{"role": "user", "content": layout.text}],
     )
 
 

@@ -92,7 +92,7 @@ class Variant(BaseModel):
     """A kind of test. Its fields are its parameters, and their docstrings are shown to users.
 
     A subclass sets `name`, `summary`, `origin` and `scorers`, and defines `draft` and `solve`.
-    docs/own-variant.md has two whole examples.
+    docs/guides/own-variant.md has two whole examples.
     """
 
     # Deferred, so that a command pays only for the variants that it uses.

@@ -1,4 +1,4 @@
-"""The helpers that variants are written with, the shipped ones and yours. docs/own-variant.md lists them."""
+"""The helpers that variants are written with. docs/guides/own-variant.md lists them."""
 
 from hayrick.text.decoding import UNSPACED
 from hayrick.text.randomness import Ints, Orders, Rng
