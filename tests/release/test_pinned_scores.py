@@ -14,7 +14,8 @@ from release.pinning import RELEASES, stored
 def test_pinned_replies_have_their_scores(release):
     pins = stored(release, "scores.json")
     for name, reply, scores in pins["replies"]:
-        found = {scorer: round(hayrick.score(pins["rows"][name], reply, scorer), 4) for scorer in scores}
+        row = pins["rows"][name]
+        found = {scorer: round(hayrick.score(row, reply, scorer, pins["rules"]), 4) for scorer in scores}
         assert found == scores, (name, reply)
 
 

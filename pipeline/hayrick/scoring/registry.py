@@ -10,32 +10,68 @@ from hayrick.scoring.columns import Columns, read_strings
 
 ScoreFunction = Callable[[Columns, str], float]
 
+NEWEST_RULES = 2
+
 
 @dataclass(frozen=True)
 class Scorer:
-    """A named rule. Published rows refer to the name, so a released rule must keep its behaviour."""
+    """A named rule. Published rows refer to the name, so a released rule must keep its behaviour.
+
+    `function` is the rule as it was first registered. Call `score` for the newest scoring rules.
+    """
 
     name: str
     summary: str
     function: ScoreFunction
+    empty_gold: bool = False
 
 
 SCORERS: dict[str, Scorer] = {}
+# The functions that rules 2 put in the place of some of Hayrick's own.
+_UNDER_RULES_2: dict[str, ScoreFunction] = {}
 
 
-def register_scorer(name: str, summary: str) -> Callable[[ScoreFunction], ScoreFunction]:
-    """Register the decorated `function(row, response) -> float` under a new name."""
+def register_scorer(
+    name: str, summary: str, empty_gold: bool = False
+) -> Callable[[ScoreFunction], ScoreFunction]:
+    """Register the decorated `function(row, response) -> float` under a new name.
+
+    The function gets the raw reply, reasoning included; `without_reasoning` removes that.
+    With `empty_gold`, it is also given rows whose `target` is an empty list.
+    """
 
     def register(function: ScoreFunction) -> ScoreFunction:
         if name in SCORERS:
             raise HayrickError(f"A scorer named {name!r} already exists. Choose another name.")
-        SCORERS[name] = Scorer(name, summary, function)
+        SCORERS[name] = Scorer(name, summary, function, empty_gold)
         return function
 
     return register
 
 
+def under_rules_2(name: str) -> Callable[[ScoreFunction], ScoreFunction]:
+    """Make the decorated function the scorer `name` under rules 2."""
+
+    def register(function: ScoreFunction) -> ScoreFunction:
+        _UNDER_RULES_2[name] = function
+        return function
+
+    return register
+
+
+def resolve_rules(rules: int | None) -> int:
+    """The number of the scoring rules to use: the newest, unless others are asked for."""
+    if rules is None:
+        return NEWEST_RULES
+    if isinstance(rules, bool) or rules not in range(1, NEWEST_RULES + 1):
+        raise HayrickError(
+            f"There are no scoring rules {rules!r}. This version of Hayrick has rules 1 to {NEWEST_RULES}."
+        )
+    return rules
+
+
 def find_scorer(name: str) -> Scorer:
+    """The scorer of that name, which may be a plug-in's."""
     if name not in SCORERS:
         # Another package's scorer is registered when its variant is imported.
         for entry in entry_points(group="hayrick.variants"):
@@ -46,21 +82,42 @@ def find_scorer(name: str) -> Scorer:
     return SCORERS[name]
 
 
-def score(row: Columns, response: str, scorer: str | None = None) -> float:
-    """Score `response` from 0 to 1, by the row's own scorer unless another is named."""
+def score(row: Columns, response: str, scorer: str | None = None, rules: int | None = None) -> float:
+    """Score `response` from 0 to 1, by the row's own scorer unless another is named.
+
+    `rules` is the number of the rules by which Hayrick's scorers read a reply; the default is the newest.
+    It has no effect on the originals' scorers, or on a plug-in's.
+
+    >>> score({"scorer": "numbers", "target": ["4217"]}, "1234? No, wait: it is 4,217.")
+    1.0
+    """
+    rules = resolve_rules(rules)
     name = row.get("scorer") if scorer is None else scorer
     if not isinstance(name, str):
         raise HayrickError(f"The row names no scorer. Pass one of: {_known_names()}.")
     rule = find_scorer(name)
-    target = read_strings(row.get("target"))
-    if not target or not all(item.strip() for item in target):
+    _check_target(row, rule)
+    if not isinstance(response, str):
+        raise HayrickError(f"A response must be a string, not {type(response).__name__}.")
+    function = rule.function if rules == 1 else _UNDER_RULES_2.get(name, rule.function)
+    return float(function(row, response))
+
+
+def _check_target(row: Columns, rule: Scorer) -> None:
+    column = row.get("target")
+    target = read_strings(column)
+    is_missing = not target and not hasattr(column, "__len__")
+    if is_missing or not all(item.strip() for item in target):
         raise HayrickError(
             f"The row has no `target`, or a blank item in it. Every scorer ({_known_names()}) "
             "needs that list of gold items."
         )
-    if not isinstance(response, str):
-        raise HayrickError(f"A response must be a string, not {type(response).__name__}.")
-    return float(rule.function(row, response))
+    if not target and not rule.empty_gold:
+        able = ", ".join(sorted(name for name, other in SCORERS.items() if other.empty_gold))
+        raise HayrickError(
+            f"The row has no `target` items, and the scorer {rule.name!r} needs at least one. "
+            f"Use a scorer that allows an empty list ({able or 'none is registered'})."
+        )
 
 
 def _known_names() -> str:
