@@ -35,7 +35,7 @@ def renew(root: Path) -> None:
         if text is None:
             path.unlink()
         else:
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
         print("Removed" if text is None else "Wrote", path.relative_to(root))
 

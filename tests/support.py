@@ -14,7 +14,7 @@ from hayrick.engine.rows import make_row
 from hayrick.recipe import recipe_from_data
 from hayrick.text.language import ENGLISH
 from hayrick.text.sentences import split_sentences
-from hayrick.variants import Growing
+from hayrick.variants import Blocks, Growing
 
 TOKENIZERS = {
     "gpt2": "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e",
@@ -120,15 +120,22 @@ def check_fit(row, spec):
     if not row["length"]:
         assert row["depth"] is None
         return
-    cell = spec.cell(int(row["id"].rpartition("/")[2]))
+    index = int(row["id"].rpartition("/")[2])
+    cell = spec.cell(index)
     draft = spec.config.task.variant.draft(cell)
-    slack = spec.budget - max(counts)
-    if isinstance(draft, Growing):
+    slack = spec.budget - max(counts) - 6 * (len(row["messages"]) - 1)
+    if spec.config.task.variant.rows_per_draft > 1:  # Another question about this context may be longer.
+        assert slack >= 0, row["id"]
+        slack = max(slack - counters[0](row["input"][row["context_end"] :]), 0)
+    sized = draft.at_size(draft.fewest, lambda items, depth: 0) if isinstance(draft, Growing) else draft
+    if isinstance(sized.haystack, Blocks):
+        _check_blocks(row, sized.haystack.separator, slack, counters)
+    elif isinstance(draft, Growing):
         _check_list(row, draft, slack, counters)
     else:
         assert 0 <= slack <= 16, row["id"]
         _check_prose(row, draft, counters[0])
-    assert row["depth"] in (cell.depth, None)
+    assert row["depth"] in (cell.depths[index - cell.index], None)
 
 
 def _positions(row, count):
@@ -138,6 +145,16 @@ def _positions(row, count):
     for needle, position in zip(row["needles"], positions, strict=True):
         assert abs(needle["depth"] / 100 * size - position) <= 2 + len(positions), row["id"]
     return positions, size
+
+
+def _check_blocks(row, separator, slack, counters):
+    # An exchange is two paragraphs, and the block that did not fit may be longer than any that did.
+    longest = 3 * max(count(part) for count in counters for part in set(context_of(row).split(separator)))
+    assert 0 <= slack <= max(256, row["length"] / 200, longest), row["id"]
+    positions, size = _positions(row, counters[0])
+    if row["depth"] is not None:
+        miss = min(abs(position - row["depth"] / 100 * size) for position in positions)
+        assert miss <= max(size / 20, longest), row["id"]
 
 
 def _check_list(row, growing, slack, counters):

@@ -59,7 +59,8 @@ def test_rows_keep_the_contract(tokenizer, short_sotu):
 
 def check_offsets(row, task):
     text, spans = row["input"], [(needle["start"], needle["end"]) for needle in row["needles"]]
-    assert set(task.variant.solve(text).needles) <= set(spans), row["id"]
+    if not task.variant.checked_only:
+        assert set(task.variant.solve(text).needles) <= set(spans), row["id"]
     assert any(needle["asked"] for needle in row["needles"]) == (task.name not in WITHOUT_NEEDLE), row["id"]
     for (start, end), needle in zip(spans, needles_of(row), strict=True):
         assert needle == needle.strip(), row["id"]

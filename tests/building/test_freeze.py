@@ -8,7 +8,7 @@ from hayrick.variants.arize import Arize
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
 from support import TOKENIZERS
-from tiny_project import RECIPE, invoke, manifest_of, refusal, run, write_recipe
+from tiny_project import RECIPE, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 TASKS = RECIPE["tasks"]
 
@@ -174,7 +174,8 @@ def test_diff_tells_rows_and_comparable_results(tmp_path):
     assert (diff["comparable"], diff["next_version"]) == (["city-1k"], "2.0.0")
     assert "on 1 whole config (city-1k), and on 6 rows" in run("diff", old, new)
     deeper = freeze(tmp_path, version="3.0.0", depths=[0, 40, 100])
-    assert "In city-1k, changed: city-1k/1\n" in run("diff", old, deeper)
+    (moved,) = (row["id"] for row in jsonl_rows(deeper, "city-1k") if row["depth"] == 40)
+    assert f"In city-1k, changed: {moved}\n" in run("diff", old, deeper)
     assert "the same content" in run("diff", old, old)
 
 

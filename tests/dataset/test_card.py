@@ -15,7 +15,7 @@ from hayrick.cards.card import card_faults, render_card, render_lineage
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.documents import render_documents
 from hayrick.cards.tables import changed_parameters
-from hayrick.dataset.formats import FORMAT_1
+from hayrick.dataset.formats import FORMAT_2
 from hayrick.dataset.manifest import Example, PastVersion, Release, read_manifest
 from hayrick.variants import find_variant
 from tiny_project import CONFIGS, build, jsonl_rows
@@ -58,7 +58,7 @@ def test_a_release_alone_gives_the_built_card(folder, manifest):
     assert card == (folder / "README.md").read_text("utf-8")
     assert str(folder.parent) not in card and "huggingface.co" not in card
     assert "**not frozen**" in card and "ORG/NAME" in card and "**Licence:** not declared" in card
-    assert list(COLUMNS) == FORMAT_1.schema.names
+    assert list(COLUMNS) == FORMAT_2.schema.names
     for config in CONFIGS:
         assert f"`{config}`" in card and f"- `{jsonl_rows(folder, config)[0]['scorer']}`: " in card
 

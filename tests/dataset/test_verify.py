@@ -131,7 +131,7 @@ def test_a_skipped_recount_is_reported(folder, home, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "Upgrade it"),
+        ('"format": 1', '"format": 9', "Upgrade it"),
         ('"format": 1,', '"format": 1', "not valid JSON"),
         ('"data/', '"../', "not a valid manifest"),
         ('"total": ', '"total": 1', "manifest's token counts"),

@@ -18,7 +18,7 @@ def read(more=""):
 
 def test_defaults():
     recipe = read()
-    assert (recipe.seed, recipe.engine, recipe.repeat, recipe.recount) == (0, 1, False, False)
+    assert (recipe.seed, recipe.engine, recipe.repeat, recipe.recount) == (0, 2, False, False)
     assert recipe.tokenizers == ("openai-community/gpt2",)
     assert (recipe.haystack, recipe.language, recipe.formats) == (Haystack(), ENGLISH, ("parquet", "jsonl"))
     assert (recipe.title, recipe.authors, recipe.path) == (None, (), None)
@@ -108,5 +108,5 @@ def test_a_file_wins_over_a_shipped_recipe_but_a_folder_does_not(tmp_path, monke
 
 
 def test_the_example_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/recipes.md").read_text(encoding="utf-8")
     assert parse_recipe(manual.split("```yaml\n")[1].split("```")[0], "manual", Path()).configs()

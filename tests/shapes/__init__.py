@@ -5,13 +5,12 @@ WITHOUT_NEEDLE: each task whose rows lack the asked needle, and the task that hi
 DAMAGE: for each variant, its own "removed", "rival" or "leak", where the general one makes no sense.
 """
 
-from shapes import babilong, classic, probes, ruler
+import pkgutil
+from importlib import import_module
+
+_FAMILIES = [import_module(f"shapes.{module.name}") for module in pkgutil.iter_modules(__path__)]
 
 SHAPES, WITHOUT_NEEDLE, DAMAGE = (
-    {
-        key: value
-        for family in (classic, babilong, ruler, probes)
-        for key, value in getattr(family, table, {}).items()
-    }
+    {key: value for family in _FAMILIES for key, value in getattr(family, table, {}).items()}
     for table in ("SHAPES", "WITHOUT_NEEDLE", "DAMAGE")
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from support import made_up_prose
 from tiny_project import manifest_of, run
 
-PAGE = Path(__file__).parents[2] / "docs" / "own-text.md"
+PAGE = Path(__file__).parents[2] / "docs/guides/own-text.md"
 
 
 def run_command(command):

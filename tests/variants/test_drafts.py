@@ -73,7 +73,7 @@ def test_a_faulty_draft_is_refused_when_it_is_made(change, message):
     ("make", "message"),
     [
         (lambda: replace(DRAFT, haystack=Items("hay", 9)), "Return Growing"),
-        (lambda: Growing(lambda size, locate: DRAFT), "must be Items"),
+        (lambda: Growing(lambda size, locate: DRAFT), "must be Items or Blocks"),
         (lambda: None, "must return a Draft or a Growing"),
         (lambda: Items("{word}", 9), "neither a column nor fixed"),
     ],

@@ -91,6 +91,9 @@ def build_dataset(
                 recipe=found.portable_recipe(),
                 format=recipe.row_format,
                 works=_works(recipe),
+                checked_only={
+                    name: how for name, task in recipe.tasks.items() if (how := task.variant.checked_only)
+                },
             )
             locked.check(manifest, recipe, lambda name: row_hashes(plan[name], output))
             locked.check_output(manifest, output.folder)
@@ -109,7 +112,7 @@ def build_dataset(
         ) from error
     written = list(dict.fromkeys(job.spec.config.name for job in missing))
     unbuilt = [config.name for config in configs if config.name not in plan]
-    notes = [*recipe.language_gaps(), *locked.notes(manifest)]
+    notes = [*found.notes(), *locked.notes(manifest)]
     return Built(output.folder, manifest, written, unbuilt, notes, replaced)
 
 

@@ -20,14 +20,13 @@ from hayrick.text.corpus import (
     sotu_documents,
     window_for,
 )
-from hayrick.text.decoding import read_text
 from hayrick.text.hub_corpus import hub_files
 from hayrick.text.hub_files import Snapshot, find_snapshot
 from hayrick.text.index import IndexSource
 from hayrick.text.indexing import index_corpus
 from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 from hayrick.text.words import word_lists_hash
-from hayrick.variants import Draft, LeftOut
+from hayrick.variants import Draft, LeftOut, Prose
 from hayrick.workers import Mapper
 
 
@@ -100,6 +99,10 @@ class Inputs:
                 )
         return list(dict.fromkeys(records))
 
+    def notes(self) -> list[str]:
+        """What a user should know of the inputs."""
+        return self._recipe.language_gaps()
+
     def portable_recipe(self) -> dict[str, Any]:
         """The resolved recipe with each Hub commit pinned, and with no path of this machine."""
         resolved = self._recipe.resolved()
@@ -115,10 +118,13 @@ class Inputs:
         return resolved
 
     def _needs_prose(self, config: Config) -> bool:
-        return bool(config.length) and isinstance(self.bare_spec(config).first_draft(), Draft)
+        if config.task.variant.uses_corpus:
+            return True
+        draft = self.bare_spec(config).first_draft() if config.length else None
+        return isinstance(draft, Draft) and isinstance(draft.haystack, Prose)
 
     def bare_spec(self, config: Config) -> RowSpec:
-        """The spec without its corpus, which is slow to index."""
+        """The spec without its corpus, which is slow to index, unless the variant needs that to draft."""
         recipe = self._recipe
         return RowSpec(
             dataset=f"{recipe.name}@{recipe.version}",
@@ -131,6 +137,8 @@ class Inputs:
             recount=recipe.recount,
             files=self._files[config.task.name],
             row_format=recipe.row_format,
+            pairing=recipe.pairing(config.task),
+            index=self._index(window_for(config.length)) if config.task.variant.uses_corpus else None,
         )
 
     def _index(self, window: int) -> IndexSource:
@@ -162,7 +170,7 @@ class Inputs:
 
     def _read_files(self, task: Task) -> dict[str, str]:
         paths = {parameter: getattr(task.variant, parameter) for parameter in task.variant.file_parameters}
-        return {parameter: read_text(self._path(path)) for parameter, path in paths.items() if path}
+        return {key: task.variant.read_file(key, self._path(path)) for key, path in paths.items() if path}
 
     def _path(self, typed: str) -> Path:
         return (self._recipe.folder / Path(typed).expanduser()).resolve()

@@ -17,6 +17,7 @@ from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.stats import RowStats
 from hayrick.files import hash_file, hash_text, hash_value
+from hayrick.recipe import Task
 from hayrick.text.index import open_index
 from hayrick.variants import LeftOut
 
@@ -65,7 +66,6 @@ class Job:
     def key(self) -> str:
         """A hash of all that the shard's bytes depend on."""
         spec = self.spec
-        task = self.spec.config.task
         return hash_value(
             [
                 [source_hash(self.variant_module), spec.dataset, spec.config.name],
@@ -73,10 +73,15 @@ class Job:
                 [source.sha256 for source in spec.sources],
                 spec.index and [spec.index.text_sha256, spec.index.sentences_sha256],
                 {parameter: hash_text(text) for parameter, text in spec.files.items()},
-                [task.variant.name, task.variant.model_dump(mode="json"), task.depths, task.reserve],
+                [[member.name, _row_settings(member, spec.config.length)] for member in spec.pairing],
                 [spec.row_format, self.formats, self.number, self.indexes.start, self.indexes.stop],
             ]
         )
+
+
+def _row_settings(task: Task, length: int) -> dict[str, object]:
+    """What a task says that reaches the rows of one length."""
+    return task.resolved() | {"lengths": length in task.lengths, "samples": None}
 
 
 def jobs_for(spec: RowSpec, formats: tuple[str, ...]) -> Iterator[Job]:

@@ -48,7 +48,7 @@ def plan_recipe(recipe: Recipe, only: Sequence[str] = ()) -> list[Estimate]:
 
 
 def estimate(config: Config, rows: int, formats: tuple[str, ...]) -> Estimate:
-    tokens = rows * (max(config.length - config.task.reserve, 0) if config.length else _BARE_ROW_TOKENS)
+    tokens = rows * (max(config.task.budget(config.length), 0) if config.length else _BARE_ROW_TOKENS)
     size = sum(tokens * _BYTES_PER_TOKEN[kind] + rows * _ROW_BYTES[kind] for kind in formats)
     return Estimate(config.name, config.task.variant.name, rows, tokens, round(size))
 

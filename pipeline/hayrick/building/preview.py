@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 from hayrick.building.inputs import Inputs
 from hayrick.building.plan import chosen_configs
-from hayrick.dataset.formats import Row
+from hayrick.dataset.formats import FORMATS
 from hayrick.engine.rows import make_row
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
@@ -14,7 +15,7 @@ from hayrick.variants import LeftOut
 from hayrick.versions.locked import find_locked
 
 
-def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = None) -> Row:
+def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = None) -> dict[str, Any]:
     """A row of the first chosen config that has a haystack."""
     recipe = find_locked(recipe).apply(recipe)
     configs = chosen_configs(recipe, only)
@@ -28,7 +29,7 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
     left_out: Counter[str] = Counter()
     for number in chain(range(middle, spec.samples), range(middle)) if index is None else [index]:
         try:
-            return make_row(spec, number)
+            return FORMATS[recipe.row_format].stored(make_row(spec, number))
         except LeftOut as reason:
             if index is not None:
                 raise HayrickError(f"Row {index} of {config.name} is left out: {reason}.") from None

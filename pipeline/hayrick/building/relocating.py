@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from hayrick.dataset.manifest import InputRecord, Release
@@ -11,7 +12,6 @@ from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import hash_file, hash_text
 from hayrick.recipe import Recipe, Task
 from hayrick.text.corpus import local_documents, read_corpus, window_for
-from hayrick.text.decoding import read_text
 from hayrick.text.tokenizer import is_local
 
 
@@ -42,9 +42,7 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
 
     def relocated(task: Task) -> Task:
         typed = {key: getattr(task.variant, key) for key in task.variant.file_parameters}
-        paths = {
-            key: find("file", path, lambda p: hash_text(read_text(p))) for key, path in typed.items() if path
-        }
+        paths = {key: find("file", path, partial(_hash_of, task, key)) for key, path in typed.items() if path}
         return replace(task, variant=task.variant.model_copy(update=paths)) if paths else task
 
     haystack = recipe.haystack
@@ -55,6 +53,10 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
     ]
     tasks = {name: relocated(task) for name, task in recipe.tasks.items()}
     return replace(recipe, haystack=haystack, tokenizers=tuple(tokenizers), tasks=tasks)
+
+
+def _hash_of(task: Task, parameter: str, path: Path) -> str:
+    return hash_text(task.variant.read_file(parameter, path))
 
 
 def _search(

@@ -23,4 +23,5 @@ COLUMNS = {
     "context_end": "Where the haystack ends in `input`",
     "dataset": "`NAME@VERSION`",
     "canary": "A fixed string, for filtering training data",
+    "messages": "`input` as a chat API takes it: a list of `role` and `content`",
 }

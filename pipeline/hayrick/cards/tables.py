@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.markdown import Markup, code, joined, table
+from hayrick.dataset.formats import FORMATS
 from hayrick.dataset.manifest import ConfigSummary, Release
 from hayrick.phrases import cut_short
 from hayrick.recipe import Recipe, Task, length_name
@@ -68,8 +69,9 @@ def left_out_table(release: Release) -> Markup | None:
     return table({"Reason": list(counts), "Configs (rows)": where}) if counts else None
 
 
-def columns_table() -> Markup:
-    return table({"Column": list(map(code, COLUMNS)), "Meaning": list(map(Markup, COLUMNS.values()))})
+def columns_table(recipe: Recipe) -> Markup:
+    names = FORMATS[recipe.row_format].types
+    return table({"Column": list(map(code, names)), "Meaning": [Markup(COLUMNS[name]) for name in names]})
 
 
 def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:

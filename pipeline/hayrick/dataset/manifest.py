@@ -159,6 +159,7 @@ class Description(Record):
     repo: str | None = None
     doi: str | None = None
     changes: str | None = None
+    year: int | None = None
     language: str = "en"
 
     @field_validator("language", mode="before")
@@ -224,6 +225,8 @@ class Manifest(Release):
     configs: Mapping[ConfigName, ConfigRecord] = Field(min_length=1)
     works: list[Work] = Field(default_factory=list)
     """The works that its variants follow, so that it can be cited where they are not installed."""
+    checked_only: dict[str, str] = Field(default_factory=dict)
+    """For each task that no rule can solve, what was checked instead."""
 
     @model_validator(mode="after")
     def _check_files(self) -> Self:

@@ -1,25 +1,56 @@
 """Solving a row again from its text, and holding its other columns to the result."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from hayrick.dataset.formats import Row
+from hayrick.dataset.prompts import BREAK, flat_text, messages
 from hayrick.engine.tolerances import Gauges, fit_faults
+from hayrick.engine.turns import markup_tokens
 from hayrick.errors import AuditError
 from hayrick.recipe import Task
 from hayrick.scoring import score
-from hayrick.variants import Solution, Unsolvable
+from hayrick.variants import Claim, Solution, Unsolvable
 
 
 def audit(row: Row, task: Task, gauges: Gauges | None = None) -> None:
     """Raise an AuditError that names the row, unless its answer, needles, depth and length are right."""
     try:
-        solution = task.variant.solve(row["input"])
+        solution = _solve(row, task)
         fault = next(chain(_faults(row, solution, task), fit_faults(row, task, gauges or Gauges())), None)
     except Unsolvable as error:
         fault = str(error)
     if fault:
         raise AuditError(f"Row {row['id']} fails the audit: {fault}.")
+
+
+def _solve(row: Row, task: Task) -> Solution:
+    """What the variant finds in the row. It reads the text that it wrote, without the system prompt."""
+    opening = task.system + BREAK if task.system else ""
+    if not row["input"].startswith(opening):
+        raise Unsolvable("it lacks the task's system prompt")
+    skipped = len(opening)
+    text = row["input"][skipped:]
+    if task.variant.checked_only:
+        spans = [
+            (needle["asked"], (needle["start"] - skipped, needle["end"] - skipped))
+            for needle in row["needles"]
+        ]
+        claim = Claim(
+            text=text,
+            question=row["question"],
+            target=row["target"],
+            rivals=row["rivals"],
+            details=json.loads(row["details"]),
+            asked=[span for asked, span in spans if asked],
+            unasked=[span for asked, span in spans if not asked],
+        )
+        solution = task.variant.check(claim)
+    else:
+        solution = task.variant.solve(text)
+    return replace(solution, needles=[(start + skipped, end + skipped) for start, end in solution.needles])
 
 
 def _faults(row: Row, solution: Solution, task: Task) -> Iterator[str]:
@@ -33,7 +64,10 @@ def _faults(row: Row, solution: Solution, task: Task) -> Iterator[str]:
     question = row["question"]
     if question not in text[row["context_end"] :] and question not in text:
         yield "its question is not in its input"
-    if row["length"] and row["prompt_tokens"] + task.reserve > row["length"]:
+    turns = messages(row)
+    if flat_text(turns) != text or turns[-1]["role"] != "user":
+        yield "its messages are not its input"
+    if row["length"] and row["prompt_tokens"] + markup_tokens(len(turns)) > task.budget(row["length"]):
         yield f"its {row['prompt_tokens']} tokens and the reserve do not fit in {row['length']}"
     if not 0 < row["max_new_tokens"] <= task.reserve:
         yield "its answer budget does not fit in the reserve"
@@ -44,7 +78,12 @@ def _needle_faults(row: Row, solution: Solution) -> Iterator[str]:
     bounds = [0, row["context_start"], *(end for span in listed for end in span), row["context_end"]]
     if any(low > high for low, high in pairwise([*bounds, len(row["input"])])):
         yield "its needles overlap, or lie outside the haystack"
-    if listed and row["scorer"] != "absent" and not any(needle["asked"] for needle in row["needles"]):
+    if (
+        listed
+        and row["target"]
+        and row["scorer"] != "absent"
+        and not any(needle["asked"] for needle in row["needles"])
+    ):
         yield "none of its needles is one that the answer needs"
     found = set(solution.needles)
     for start, end in sorted(found.difference(listed)):

@@ -6,18 +6,23 @@ from itertools import pairwise
 
 import numpy as np
 
+from hayrick.engine.fit_blocks import block_at, blocks_layout
 from hayrick.engine.item_tables import ItemList
 from hayrick.engine.layout import Bulk, Layout, Part, Seam, nearest
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
-from hayrick.variants import Draft, Growing, Items, Needle
+from hayrick.variants import Blocks, Draft, Growing, Items, Needle
 
 _FIRST_STEP = 32
 _GUESSES = 10  # After these the search bisects, so it always ends.
 
 
 def list_layout(growing: Growing, size: int, spec: RowSpec) -> Layout:
-    return _lay_out(growing.at_size(size, partial(_locate, spec)), spec)
+    """A Growing's draft at one size, with its haystack."""
+    draft = growing.at_size(size, partial(locate, spec))
+    if isinstance(draft.haystack, Blocks):
+        return blocks_layout(draft, list(draft.haystack.texts), spec, {})
+    return _lay_out(draft, spec)
 
 
 def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
@@ -28,11 +33,11 @@ def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
     too_many = most + 1
     size = growing.fewest + _FIRST_STEP
     guesses = 0
-    tried = {fitting: smallest.tokens}
+    tried = {fitting: smallest.need}
     while fitting + 1 < too_many:
         size = min(max(size, fitting + 1), too_many - 1) if guesses < _GUESSES else (fitting + too_many) // 2
         layout = list_layout(growing, size, spec)
-        slack = spec.budget - layout.tokens
+        slack = spec.budget - layout.need
         if slack.min() >= 0:
             best = layout
             fitting = size
@@ -41,12 +46,12 @@ def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
         # Later items may cost more than early ones, so the rate is taken from near by, over enough items.
         apart = (other for other in tried if abs(other - size) >= _FIRST_STEP)
         other = min(apart, key=lambda other: abs(other - size), default=growing.fewest)
-        rates = np.maximum(abs(layout.tokens - tried[other]), 1) / abs(size - other)
-        tried[size] = layout.tokens
+        rates = np.maximum(abs(layout.need - tried[other]), 1) / abs(size - other)
+        tried[size] = layout.need
         step = int(np.floor((slack / rates).min()))
         if size == most and step > 0:
             raise RecipeError(
-                f"The list runs out of keys at {most:,} items, which fill {layout.tokens.max():,} of the "
+                f"The list runs out of keys at {most:,} items, which fill {layout.need.max():,} of the "
                 f"{spec.budget:,} tokens. Use a shorter length, or another kind of key."
             )
         size = size + step
@@ -54,7 +59,10 @@ def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
     return best
 
 
-def _locate(spec: RowSpec, items: Items, depth: float) -> int:
+def locate(spec: RowSpec, items: Items | Blocks, depth: float) -> int:
+    """The position of the item or block that stands at a depth."""
+    if isinstance(items, Blocks):
+        return block_at(items, depth)
     totals = ItemList(items, spec.sources, spec.owner).totals[0]
     # An item that becomes the needle is no longer part of the haystack, and items differ in size.
     others = totals[-1] - np.diff(totals)
@@ -64,7 +72,9 @@ def _locate(spec: RowSpec, items: Items, depth: float) -> int:
 def _lay_out(draft: Draft, spec: RowSpec) -> Layout:
     items = draft.haystack
     if not isinstance(items, Items):
-        raise RecipeError("The haystack of a Growing's draft must be Items. For Prose, return a plain Draft.")
+        raise RecipeError(
+            "The haystack of a Growing's draft must be Items or Blocks. For Prose, return a plain Draft."
+        )
     listed = ItemList(items, spec.sources, spec.owner)
     totals = listed.totals
     needles: dict[int, list[Needle]] = defaultdict(list)

@@ -68,7 +68,7 @@ class ProseFit:
     def layout(self) -> Layout:
         for run in self._runs():
             layout = self._lay_out(run)
-            slack = self._spec.budget - layout.tokens
+            slack = self._spec.budget - layout.need
             if 0 <= slack.min() <= PROSE_SLACK and self._meets_depth(layout):
                 return layout
             self._room = slack + run.totals[1] - run.totals[0]

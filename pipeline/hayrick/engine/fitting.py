@@ -1,28 +1,61 @@
 """Fitting any draft to its length and depth."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from hayrick.engine.fit_items import fit_items, list_layout
+from hayrick.engine.drafting import joint_draft
+from hayrick.engine.fit_blocks import blocks_layout, grow_blocks, take_blocks
+from hayrick.engine.fit_items import fit_items, list_layout, locate
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
-from hayrick.variants import Draft, Growing, LeftOut
+from hayrick.variants import Blocks, Draft, Growing, LeftOut
 
 _ROWS_TO_SIZE = 5000
 _SIZING_ROUNDS = 8
 
 
+@dataclass
+class _Latest:
+    """The last fit, which the next rows need too if they share its context."""
+
+    spec: RowSpec | None = None
+    first: int = 0
+    layouts: Sequence[Layout] = ()
+
+
+_latest = _Latest()
+
+
 def lay_out(spec: RowSpec, index: int) -> Layout:
     """Draft a row, and give it the haystack that fills its window."""
-    cell = spec.cell(index)
-    draft = spec.draft(index)
+    rows = spec.config.task.variant.rows_per_draft
+    first = index - index % rows
+    if rows > 1 and _latest.spec is spec and _latest.first == first:
+        return _latest.layouts[index - first]
+    draft, place = joint_draft(spec, first)
+    layout = _fitted(draft, spec, first)
+    layouts = [layout, *layout.others][place : place + rows]
+    if rows > 1:
+        _latest.spec = spec
+        _latest.first = first
+        _latest.layouts = layouts
+    return layouts[index - first]
+
+
+def _fitted(draft: Draft | Growing, spec: RowSpec, index: int) -> Layout:
     smallest = check_length(draft, spec)
-    if not cell.length:
+    if not spec.config.length:
         return smallest
     if isinstance(draft, Growing):
+        if isinstance(smallest.draft.haystack, Blocks):
+            return grow_blocks(draft, partial(locate, spec), smallest, spec)
         return fit_items(draft, smallest, spec)
-    return ProseFit(draft, cell, spec, spec.budget - smallest.tokens).layout()
+    if isinstance(draft.haystack, Blocks):
+        return take_blocks(draft, smallest, spec)
+    return ProseFit(draft, spec.cell(index), spec, spec.budget - smallest.need).layout()
 
 
 def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:
@@ -41,20 +74,28 @@ def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:
 
 
 def _smallest(draft: Draft | Growing, spec: RowSpec) -> tuple[Layout, int]:
+    """The layout with the least haystack, and the shortest length that holds it."""
+    haystack = 0
     if isinstance(draft, Growing):
         layout = list_layout(draft, draft.fewest, spec)
-        haystack = 0
+    elif isinstance(draft.haystack, Blocks):
+        layout = blocks_layout(draft, [], spec, {})
     else:
         layout = bare_layout(draft, spec)
         haystack = fewest_prose_tokens(draft)
-    return layout, int(layout.tokens.max()) + haystack + spec.config.task.reserve
+    task = spec.config.task
+    tokens = int(layout.need.max()) + haystack
+    length = int((tokens + task.reserve) / (1 - task.headroom / 100))
+    while task.budget(length) < tokens:
+        length += 1
+    return layout, length
 
 
 def _smallest_length(spec: RowSpec, length: int) -> int:
     """The shortest length that holds every row. It is found by trial, as filler depends on it."""
     for _ in range(_SIZING_ROUNDS):
         longer = replace(spec, config=replace(spec.config, length=length))
-        drafts = (longer.draft(index) for index in range(min(spec.samples, _ROWS_TO_SIZE)))
+        drafts = (joint_draft(longer, index)[0] for index in range(min(spec.samples, _ROWS_TO_SIZE)))
         need = max(_smallest(draft, longer)[1] for draft in drafts)
         if need <= length:
             break

@@ -1,11 +1,12 @@
 """A prompt as a list of parts, which can be counted exactly without being written out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from hayrick.engine.turns import markup_tokens, messages_of, opening
 from hayrick.text.randomness import Ints
 from hayrick.text.tokenizer import CONTEXT_CHARACTERS, Tokenizer
 from hayrick.variants import Draft, Needle
@@ -45,6 +46,7 @@ class Layout:
         self, draft: Draft, parts: Sequence[Part], tokenizers: Sequence[Tokenizer], summable: Sequence[bool]
     ) -> None:
         self.draft = draft
+        self._frame = (opening(draft) + draft.frame[0], draft.frame[1])
         self._parts = parts
         self._tokenizers = tokenizers
         self._summable = summable
@@ -59,12 +61,34 @@ class Layout:
         return np.array(counts, dtype=np.int64)
 
     @cached_property
+    def need(self) -> Ints:
+        """What must fit the budget: the longest prompt of the rows that share the haystack, with markup."""
+        return np.array([each.tokens + each._markup for each in (self, *self.others)]).max(axis=0)  # type: ignore[no-any-return]
+
+    @cached_property
+    def others(self) -> list["Layout"]:
+        """The same haystack in the frame of each of the draft's `others`."""
+        layouts = []
+        for other in self.draft.others:
+            own = {id(ours): theirs for ours, theirs in zip(self.draft.needles, other.needles, strict=True)}
+            parts = [
+                replace(part, needle=own[id(part.needle)]) if isinstance(part, Seam) and part.needle else part
+                for part in self._parts
+            ]
+            layouts.append(Layout(replace(other, others=()), parts, self._tokenizers, self._summable))
+        return layouts
+
+    @property
+    def _markup(self) -> int:
+        return markup_tokens(len(messages_of(self.draft, self.text if self.draft.turns else "")))
+
+    @cached_property
     def text(self) -> str:
-        return "".join([self.draft.frame[0], *self._texts, self.draft.frame[1]])
+        return "".join([self._frame[0], *self._texts, self._frame[1]])
 
     @property
     def context(self) -> tuple[int, int]:
-        return len(self.draft.frame[0]), len(self.text) - len(self.draft.frame[1])
+        return len(self._frame[0]), len(self.text) - len(self._frame[1])
 
     @cached_property
     def haystack_tokens(self) -> int:
@@ -80,7 +104,7 @@ class Layout:
 
     def placed(self) -> list[Placed]:
         starts = []
-        position = len(self.draft.frame[0])
+        position = len(self._frame[0])
         for part, text in zip(self._parts, self._texts, strict=True):
             if isinstance(part, Seam) and part.needle:
                 starts.append(position + text.index(part.needle.text))
@@ -94,7 +118,7 @@ class Layout:
     @cached_property
     def _costs(self) -> list[list[int]]:
         """For each tokenizer: the cost of the frame's start, of each part, and of the frame's end."""
-        head, tail = self.draft.frame
+        head, tail = self._frame
         costs = [[tokenizer.cost("", head)] for tokenizer in self._tokenizers]
         before = head
         for part in (*self._parts, Seam(tail)):

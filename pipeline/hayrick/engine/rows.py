@@ -6,6 +6,7 @@ from hayrick.engine.fitting import lay_out
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.tolerances import Gauges
+from hayrick.engine.turns import messages_of
 from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import canonical_json
 
@@ -19,7 +20,7 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
         layout = lay_out(spec, index)
         if recount:
             _check_counts(layout, spec)
-        row = _columns(row_id, layout, spec)
+        row = _columns(row_id, index, layout, spec)
     except HayrickError as error:
         raise RecipeError(f"Cannot make row {row_id}. {error}") from None
     audit(row, spec.config.task, Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count))
@@ -27,11 +28,16 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
     return row
 
 
-def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
+def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     draft = layout.draft
     task = spec.config.task
     length = spec.config.length
     tokens = layout.tokens.tolist()
+    details = dict(draft.details)
+    if len(tokens) > 1:
+        details["tokens"] = tokens
+    if task.variant.rows_per_draft > 1:
+        details["shared_context"] = index // task.variant.rows_per_draft
     return Row(
         id=row_id,
         row_hash="",
@@ -42,7 +48,7 @@ def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
         answer=draft.answer,
         aliases=[list(spellings) for spellings in draft.aliases or [()] * len(draft.target)],
         rivals=list(draft.rivals),
-        details=canonical_json({**draft.details, **({"tokens": tokens} if len(tokens) > 1 else {})}),
+        details=canonical_json(details),
         scorer=draft.scorer,
         max_new_tokens=_answer_budget(layout, spec),
         task=task.name,
@@ -63,7 +69,7 @@ def _columns(row_id: str, layout: Layout, spec: RowSpec) -> Row:
         context_end=layout.context[1],
         dataset=spec.dataset,
         canary=CANARY,
-        messages=[{"role": "user", "content": layout.text}],
+        messages=messages_of(draft, layout.text),
     )
 
 

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from hayrick.engine.depths import depth_of
 from hayrick.errors import RecipeError
 from hayrick.files import hash_value
-from hayrick.recipe import Config
-from hayrick.text.index import IndexSource
+from hayrick.recipe import Config, Task
+from hayrick.text.index import IndexSource, open_index
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, load_tokenizer
-from hayrick.variants import Cell, Draft, Growing, LeftOut, Prose
+from hayrick.variants import Blocks, Cell, Draft, Growing, Items, LeftOut, Prose
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class RowSpec:
     recount: bool
     files: Mapping[str, str]
     row_format: int
+    pairing: tuple[Task, ...]
+    """The tasks that draw the same rows, this one among them."""
     index: IndexSource | None = None
 
     @property
@@ -50,7 +53,7 @@ class RowSpec:
     @property
     def budget(self) -> int:
         """The most tokens that a prompt may have."""
-        return self.config.length - self.config.task.reserve
+        return self.config.task.budget(self.config.length)
 
     @property
     def samples(self) -> int:
@@ -59,7 +62,7 @@ class RowSpec:
         limit = task.variant.row_limit(self.files)
         if task.samples == "all":
             return limit or 0
-        if limit is not None and task.samples > limit:
+        if limit is not None and task.samples > limit and not task.variant.takes_turns:
             raise RecipeError(
                 f"{task.name} asks for {task.samples:,} samples, and its file holds {limit:,}. "
                 "Say `samples: all`, or a smaller number."
@@ -67,17 +70,18 @@ class RowSpec:
         return task.samples
 
     def cell(self, index: int) -> Cell:
-        task = self.config.task
-        depth = task.depths[index % len(task.depths)]
-        return Cell(self.seed, task.name, index, self.config.length, depth, self.files)
+        """The cell of a row or, where rows share a context, of the first of them."""
+        corpus = open_index(self.index) if self.index else None
+        cell = cell_of(self.config.task, self.seed, self.engine, self.config.length, index)
+        return replace(cell, files=self.files, corpus=corpus)
 
-    def draft(self, index: int) -> Draft | Growing:
-        """The variant's draft of a row. Raises LeftOut if the row is not to be made."""
-        variant = self.config.task.variant
+    def draft(self, index: int, task: Task | None = None) -> Draft | Growing:
+        """The draft of a row, by this task or by one paired with it. Raises LeftOut if there is none."""
+        variant = (task or self.config.task).variant
         draft = variant.draft(self.cell(index))
         if not isinstance(draft, Draft | Growing):
             raise RecipeError(f"The `draft` of {variant.name} must return a Draft or a Growing.")
-        if isinstance(draft, Draft) and not isinstance(draft.haystack, Prose):
+        if isinstance(draft, Draft) and isinstance(draft.haystack, Items):
             raise RecipeError(
                 f"{variant.name} returns Items in a plain Draft, so Hayrick cannot choose their number. "
                 "Return Growing(at_size), where at_size(size, locate) makes that Draft."
@@ -98,3 +102,27 @@ class RowSpec:
         return RecipeError(
             f"Every row of {self.config.name} is left out ({reasons}). Check the task's file and lengths."
         )
+
+
+def cell_of(task: Task, seed: int, engine: int, length: int, index: int) -> Cell:
+    """A row's cell, without the files and the corpus."""
+    rows = task.variant.rows_per_draft
+    first = index - index % rows
+    depths = [depth_of(task.depths, row, length, engine) for row in range(first, first + rows)]
+    return Cell(seed, task.same_as or task.name, first, length, depths[0], depths=depths)
+
+
+def haystack_kind(
+    task: Task, seed: int, engine: int, length: int, index: int
+) -> Prose | Items | Blocks | None:
+    """The haystack that a row's draft names; unknown if the variant needs files or a corpus to draft."""
+    variant = task.variant
+    if variant.uses_corpus or any(getattr(variant, key) for key in variant.file_parameters):
+        return None
+    try:
+        draft = variant.draft(cell_of(task, seed, engine, length, index))
+    except LeftOut:
+        return None
+    if isinstance(draft, Growing):
+        return draft.at_size(draft.fewest, lambda items, depth: 0).haystack
+    return draft.haystack

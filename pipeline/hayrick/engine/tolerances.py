@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from hayrick.dataset.formats import Row
+from hayrick.dataset.prompts import messages
+from hayrick.engine.turns import markup_tokens
 from hayrick.recipe import Task
-from hayrick.variants import Items, Prose
+from hayrick.variants import Blocks, Items, Prose
 
 PROSE_SLACK = 16
 """How many tokens a prose row may fall short of its window."""
@@ -15,6 +17,13 @@ PROSE_SLACK = 16
 DEPTH_POINTS = 1
 """How far a lone needle in prose may stand from the depth asked for, in percentage points."""
 
+BLOCKS_SHARE = 0.005
+"""The share of its window that a row of blocks may leave unused, if that is more than a block."""
+
+PAIR_SLACK = 1024
+"""How many tokens shorter a task's prompt may be than that of a task paired with it."""
+
+_BLOCKS_SLACK = 256  # One step of a Growing may add several short blocks.
 _ROUNDING = 0.01
 _SPACING_TOKENS = 4  # A needle's own spacing can be counted on either side of it.
 _UNEVEN_POINTS = 10  # Beyond this, a share of the characters is checked by counting tokens.
@@ -27,7 +36,7 @@ _SAMPLE_CHARACTERS = 4096
 class Gauges:
     """What makes the checks exact. Both are slow, and are used only on a row that is in doubt."""
 
-    haystack: Callable[[], Prose | Items | None] = lambda: None
+    haystack: Callable[[], Prose | Items | Blocks | None] = lambda: None
     """The kind of haystack that the variant drafts."""
     count: Callable[[str], int] | None = None
     """Counts tokens under the dataset's first tokenizer."""
@@ -51,12 +60,27 @@ def _fill_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     # A token covers a byte or more, but a tokenizer may add one before a word.
     if tokens > len(text) and tokens > 2 * len(text.encode()):
         yield f"its {len(text):,} characters cannot be {tokens:,} tokens"
-    slack = row["length"] - task.reserve - tokens
+    unused = task.budget(row["length"]) - tokens - markup_tokens(len(messages(row)))
+    slack = unused - _left_for_others(row, task)
     if slack <= PROSE_SLACK:
         return
     haystack = gauges.haystack()
-    if isinstance(haystack, Prose) or not _within_an_item(slack, row, haystack):
-        yield f"its {tokens:,} tokens leave {slack:,} of its window unused"
+    if isinstance(haystack, Prose):
+        full = False
+    elif isinstance(haystack, Items):
+        full = _within_an_item(slack, row, haystack)
+    else:
+        full = slack <= max(_BLOCKS_SLACK, BLOCKS_SHARE * row["length"]) or _within_an_item(slack, row, None)
+    if not full:
+        yield f"its {tokens:,} tokens leave {unused:,} of its window unused"
+
+
+def _left_for_others(row: Row, task: Task) -> int:
+    """The tokens that a row may leave for the longer prompts of those that share its haystack."""
+    tokens = PAIR_SLACK if task.paired else 0
+    if task.variant.rows_per_draft > 1:
+        tokens += len(row["input"]) - row["context_end"]
+    return tokens
 
 
 def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
@@ -71,8 +95,12 @@ def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     characters = miss / 100 * sum(map(len, _pieces(row)))
     if isinstance(haystack, Prose):
         near = len(row["needles"]) > 1 and characters <= min(2 * _longest_part(row, "\n"), _LONGEST_SENTENCE)
-    else:
+    elif isinstance(haystack, Items):
         near = _within_an_item(characters, row, haystack)
+    else:
+        *before, size = accumulate(map(len, _pieces(row)))
+        placed = min((abs(place - wanted / 100 * size) for place in before), default=size)
+        near = _within_an_item(min(characters, placed), row, None) or placed <= size * DEPTH_POINTS / 100
     if not near:
         yield f"its depth is {wanted:g}, and its nearest needle is {miss:.3g} points from there"
 

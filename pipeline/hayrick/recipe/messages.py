@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from hayrick.errors import HayrickError
-from hayrick.recipe.schema import DepthSpread, WrittenRecipe, WrittenTask
+from hayrick.recipe.schema import DepthSpread, TaskOptions, WrittenRecipe, WrittenTask
 from hayrick.recipe.source import Place, Source, shorten, show
 from hayrick.variants import Variant
 
@@ -93,7 +93,7 @@ def _unknown_key(root: type[BaseModel], fault: ErrorDetails) -> str:
             model = next(_models_in(model.model_fields[step].annotation), model)
     known = list(model.model_fields)
     if issubclass(model, Variant):
-        known += WrittenTask.model_fields
+        known += [*WrittenTask.model_fields, *TaskOptions.model_fields]
         if key in WrittenRecipe.model_fields:
             return "this key holds for the whole recipe; move it to the top level."
     if fault["input"] is None and re.search(r"\W", key):

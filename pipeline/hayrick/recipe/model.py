@@ -1,5 +1,6 @@
 """A recipe once it has been read: checked, with every default filled in."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -9,7 +10,7 @@ from hayrick.recipe.haystack import Haystack
 from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant
 
-NEWEST_ENGINE = 1
+NEWEST_ENGINE = 2
 
 Format = Literal["parquet", "jsonl"]
 
@@ -22,10 +23,22 @@ class Task:
     depths: tuple[float, ...]
     samples: int | Literal["all"]
     reserve: int
+    headroom: float = 0
+    """The percentage of the window that is left free beside the reserve."""
+    system: str | None = None
+    same_as: str | None = None
+    """The task whose needles and haystack this one draws."""
+    paired: bool = False
+    """Whether it is `same_as` another task, or another is `same_as` it."""
     states_revision: bool = field(default=False, compare=False)
     """False where the revision is the default or the lock's."""
 
+    def budget(self, length: int) -> int:
+        """The most tokens that a prompt of this length may have."""
+        return length - self.reserve - math.ceil(length * self.headroom / 100)
+
     def resolved(self) -> dict[str, Any]:
+        headroom = f"{self.headroom}%" if self.headroom else None
         in_doubt = look_like_fractions(self.depths)
         return {
             "variant": self.variant.name,
@@ -33,6 +46,7 @@ class Task:
             "depths": [f"{depth}%" if in_doubt else depth for depth in self.depths],
             "samples": self.samples,
             "reserve": self.reserve,
+            **_if_set(headroom=headroom, system=self.system, same_as=self.same_as),
             **self.variant.model_dump(mode="json", by_alias=True),
         }
 
@@ -66,6 +80,10 @@ class Recipe:
     doi: str | None = None
     changes: str | None = None
     card: str | None = None
+    year: int | None = None
+    errata: tuple[str, ...] = ()
+    derived_from: str | None = None
+    """The recipe that this one was made from, as NAME@VERSION."""
     folder: Path
     """What the recipe's paths are relative to."""
     path: Path | None = None
@@ -75,7 +93,8 @@ class Recipe:
     @property
     def row_format(self) -> int:
         """The oldest format that can hold its rows."""
-        return 1
+        has_messages = any(task.system or task.variant.has_turns for task in self.tasks.values())
+        return 2 if has_messages else 1
 
     def configs(self) -> list[Config]:
         return [
@@ -83,6 +102,11 @@ class Recipe:
             for task in self.tasks.values()
             for length in task.lengths
         ]
+
+    def pairing(self, task: Task) -> tuple[Task, ...]:
+        """The tasks that draw the same rows as this one, itself among them. The one they name is first."""
+        first = self.tasks[task.same_as] if task.same_as else task
+        return (first, *(other for other in self.tasks.values() if other.same_as == first.name))
 
     def language_gaps(self) -> list[str]:
         """Where rows are English although the recipe's language is not."""
@@ -111,6 +135,7 @@ class Recipe:
             "doi": self.doi,
             "changes": self.changes,
             "card": self.card,
+            **_if_set(year=self.year, errata=list(self.errata), derived_from=self.derived_from),
             "engine": self.engine,
             "seed": self.seed,
             "tokenizer": self.tokenizers[0] if len(self.tokenizers) == 1 else list(self.tokenizers),
@@ -121,3 +146,8 @@ class Recipe:
             "formats": list(self.formats),
             "tasks": {name: task.resolved() for name, task in self.tasks.items()},
         }
+
+
+def _if_set(**values: object) -> dict[str, object]:
+    """Keys that came after the first release are left out unless they are used, so old locks still agree."""
+    return {key: value for key, value in values.items() if value}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hayrick.errors import HayrickError
 from hayrick.recipe.haystack import Haystack
@@ -14,8 +14,8 @@ from hayrick.recipe.language_files import LanguageFile, read_language
 from hayrick.recipe.limits import MAX_BYTES, MAX_CONFIGS, MAX_NODES
 from hayrick.recipe.messages import did_you_mean, validate
 from hayrick.recipe.model import Recipe, Task
-from hayrick.recipe.schema import Grid, WrittenRecipe, WrittenTask
-from hayrick.recipe.source import Source, from_python, shorten
+from hayrick.recipe.schema import Grid, TaskOptions, WrittenRecipe, WrittenTask
+from hayrick.recipe.source import Place, Source, from_python, shorten
 from hayrick.recipe.writing import dump_recipe
 from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant, find_variant
@@ -44,7 +44,9 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         recount=written.recount,
         language=validate(Language, frozen_language, source) if frozen_language else language.language(),
         formats=written.formats,
-        tasks={name: _task(name, written, language, inherited, source) for name in written.tasks},
+        tasks=_paired(
+            {name: _task(name, written, language, inherited, source) for name in written.tasks}, source
+        ),
         title=written.title,
         description=written.description,
         authors=written.authors or (),
@@ -53,6 +55,9 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         doi=written.doi,
         changes=written.changes,
         card=written.card,
+        year=written.year,
+        errata=written.errata,
+        derived_from=written.derived_from,
         folder=folder,
         path=path,
         states_engine="engine" in source.data,
@@ -105,10 +110,13 @@ def _task(
         kind = find_variant(shorten(written.variant))
     except HayrickError as error:
         raise source.fault((*place, "variant"), str(error)) from None
-    parameters = written.model_extra or {}
+    options, parameters = _split(written, kind, source, place)
     stated = written.model_fields_set
     locked = validate(WrittenTask, inherited.task(name, kind.name) | {"variant": kind.name}, source, place)
-    frozen = locked.model_extra or {}
+    locked_options, frozen = _split(locked, kind, source, place)
+    # A paired task has the grid of the one that it names.
+    named = recipe.tasks.get(options.same_as or locked_options.same_as or name, written)
+    named_options, _ = _split(named, kind, source, place)
     revision = {"revision": frozen["revision"]} if "revision" in frozen else {}
     given = language.defaults(kind, revision | parameters) | revision | parameters
     # The texts of a shipped language are defaults like any other. Those of the user's file are stated.
@@ -118,7 +126,10 @@ def _task(
         name=name,
         variant=variant or validate(kind, given, source, place),
         states_revision="revision" in parameters,
-        **{key: _grid_value(key, written, recipe, locked) for key in Grid.model_fields},
+        headroom=_first_stated("headroom", [options, named_options, recipe, locked_options], recipe),
+        system=_first_stated("system", [options, recipe, locked_options], recipe),
+        same_as=_first_stated("same_as", [options, locked_options], options),
+        **{key: _first_stated(key, [written, named, recipe, locked], recipe) for key in Grid.model_fields},
     )
     if not task.lengths:
         raise source.fault(
@@ -130,11 +141,46 @@ def _task(
     return task
 
 
-def _grid_value(key: str, task: Grid, recipe: Grid, locked: Grid) -> Any:
-    """The value from the first of these that states the key, or else the recipe's default."""
-    return getattr(
-        next((grid for grid in (task, recipe, locked) if key in grid.model_fields_set), recipe), key
-    )
+def _split(
+    task: WrittenTask, kind: type[Variant], source: Source, place: Place
+) -> tuple[TaskOptions, dict[str, Any]]:
+    """A task's options, and its variant's parameters."""
+    keys = task.model_extra or {}
+    names = TaskOptions.model_fields.keys() - kind.model_fields.keys()
+    options = validate(TaskOptions, {key: keys[key] for key in keys if key in names}, source, place)
+    return options, {key: value for key, value in keys.items() if key not in names}
+
+
+def _first_stated(key: str, places: list[BaseModel], default: BaseModel) -> Any:
+    """The value from the first place that states the key."""
+    return getattr(next((place for place in places if key in place.model_fields_set), default), key)
+
+
+def _paired(tasks: dict[str, Task], source: Source) -> dict[str, Task]:
+    """The tasks with their pairs marked, once each `same_as` is checked."""
+    for task in tasks.values():
+        if task.same_as and (fault := _pairing_fault(task, tasks)):
+            raise source.fault(("tasks", task.name, "same_as"), fault)
+    named = {task.same_as for task in tasks.values()}
+    return {name: replace(task, paired=bool(task.same_as) or name in named) for name, task in tasks.items()}
+
+
+def _pairing_fault(task: Task, tasks: dict[str, Task]) -> str | None:
+    named = tasks.get(task.same_as or "")
+    if named is None:
+        return f"there is no task {task.same_as}.{did_you_mean(task.same_as or '', tasks)}"
+    if named is task:
+        return "a task cannot be the same as itself; name another"
+    if named.same_as:
+        return f"{named.name} is itself the same as {named.same_as}; name that task"
+    if named.variant.name != task.variant.name:
+        return f"{named.name} has the variant {named.variant.name}, and paired tasks need the same one"
+    for key in ("depths", "reserve", "headroom"):
+        if getattr(named, key) != getattr(task, key):
+            return f"paired tasks need the same `{key}`; state it in {named.name} alone"
+    if named.variant.rows_per_draft != task.variant.rows_per_draft:
+        return "paired tasks need the same `questions_per_context`"
+    return None
 
 
 def _as_frozen(kind: type[Variant], stated: dict[str, Any], frozen: dict[str, Any]) -> Variant | None:

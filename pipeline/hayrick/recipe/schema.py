@@ -124,6 +124,23 @@ class Grid(BaseModel):
     reserve: int = Field(200, ge=0, le=MAX_LENGTH)
 
 
+def _headroom(written: object) -> float:
+    if not isinstance(written, str) or not re.fullmatch(r"0|[0-9]{1,2}(\.[0-9]{1,9})? ?%", written):
+        raise ValueError(f"{show(written)} is not a percentage with its sign, such as 3%")
+    return float(written.rstrip(" %"))
+
+
+Headroom = Annotated[float, BeforeValidator(_headroom), Field(le=50)]
+
+
+class TaskOptions(BaseModel):
+    """Further keys of any task. A variant with a parameter of such a name keeps it for itself."""
+
+    headroom: Headroom = 0
+    system: Line | None = None
+    same_as: TaskName | None = None
+
+
 class WrittenTask(Grid):
     """Its other keys are the variant's parameters."""
 
@@ -161,6 +178,11 @@ class WrittenRecipe(Grid):
     doi: Doi | None = None
     changes: Line | None = None
     card: Line | None = None
+    year: int | None = Field(None, ge=1900, le=9999)
+    errata: Several[Line] = ()
+    derived_from: Line | None = None
+    headroom: Headroom = 0
+    system: Line | None = None
 
     @field_validator("engine")
     @classmethod

@@ -1,6 +1,7 @@
 """The kinds of test, and the parts of one. A variant knows nothing of tokenizers, workers or the Hub."""
 
 from hayrick.variants.base import (
+    Claim,
     Credit,
     Frame,
     Line,
@@ -12,11 +13,13 @@ from hayrick.variants.base import (
     Variant,
     template,
 )
-from hayrick.variants.draft import Cell, Draft, Growing, Items, LeftOut, Locate, Needle, Pool, Prose
+from hayrick.variants.draft import Blocks, Cell, Draft, Growing, Items, LeftOut, Locate, Needle, Pool, Prose
 from hayrick.variants.registry import all_variants, find_variant
 
 __all__ = [
+    "Blocks",
     "Cell",
+    "Claim",
     "Credit",
     "Draft",
     "Frame",

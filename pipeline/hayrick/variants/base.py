@@ -4,11 +4,13 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, ClassVar, Self
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from hayrick.text import templates
+from hayrick.text.decoding import read_text
 from hayrick.variants.draft import Cell, Draft, Growing
 
 Span = tuple[int, int]
@@ -61,6 +63,19 @@ class Solution:
     """False where unasked needles look like the haystack, so that `needles` holds only the asked ones."""
 
 
+@dataclass(frozen=True)
+class Claim:
+    """What a row says of itself, for a variant whose rows can be checked and not solved."""
+
+    text: str
+    question: str
+    target: Sequence[str]
+    rivals: Sequence[str]
+    details: Mapping[str, Any]
+    asked: Sequence[Span]
+    unasked: Sequence[Span]
+
+
 class Unsolvable(Exception):
     """The text has no answer, has a second one, or gives its answer away."""
 
@@ -108,6 +123,8 @@ class Variant(BaseModel):
     newest_revision: ClassVar[int] = 1
     file_parameters: ClassVar[tuple[str, ...]] = ()
     """The parameters that name a file. Its text arrives in `Cell.files`."""
+    takes_turns: ClassVar[bool] = False
+    """Whether the rows of a file are used again when `samples` is above `row_limit`."""
     shorthands: ClassVar[Mapping[str, str]] = {}
     """Recipe keys that are no fields, each with the field that a validator makes of it."""
 
@@ -139,6 +156,35 @@ class Variant(BaseModel):
         return False
 
     @property
+    def uses_corpus(self) -> bool:
+        """Whether `draft` reads `cell.corpus`."""
+        return False
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether its drafts are dialogues, so that the dataset needs the column `messages`."""
+        return False
+
+    @property
+    def rows_per_draft(self) -> int:
+        """How many rows share one context. `draft` then gets the first one's cell, and sets `others`."""
+        return 1
+
+    @property
+    def checked_only(self) -> str | None:
+        """If no rule can solve its rows: a sentence on what is checked instead, for the manifest and card."""
+        return None
+
+    @property
+    def shortcut(self) -> str | None:
+        """A sentence on the best known way to score without doing the task, and its score. For the card."""
+        return None
+
+    def read_file(self, parameter: str, path: Path) -> str:
+        """A file parameter's content as `Cell.files` holds it. This text is what the lock hashes."""
+        return read_text(path)
+
+    @property
     def file_credit(self) -> Credit | None:
         """Owed for the files that the parameters name."""
         return None
@@ -165,3 +211,7 @@ class Variant(BaseModel):
 
         Raise Unsolvable if the text has no answer, has a second one, or gives its answer away.
         """
+
+    def check(self, claim: Claim) -> Solution:
+        """Hold a row to what it claims, or raise Unsolvable. The audit calls it only if `checked_only`."""
+        return self.solve(claim.text)

@@ -1,12 +1,13 @@
 """What a variant hands over: a row that has no length yet."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from hayrick.errors import RecipeError
 from hayrick.files import canonical_json
 from hayrick.scoring.registry import find_scorer
+from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng, spread
 from hayrick.text.templates import parse
 
@@ -22,6 +23,10 @@ class Cell:
     depth: float
     files: Mapping[str, str] = field(default_factory=dict)
     """The text of each file that the variant's parameters name, by parameter."""
+    depths: Sequence[float] = ()
+    """The depth of each row that the draft is for. There are several with `rows_per_draft`."""
+    corpus: Sentences | None = None
+    """The sentences of the recipe's haystack, if the variant says that it `uses_corpus`."""
 
     def rng(self, purpose: str = "") -> Rng:
         """A random stream that is the same at every length. Draw the question from it."""
@@ -103,13 +108,25 @@ class Items:
                 )
 
 
+@dataclass(frozen=True)
+class Blocks:
+    """Whole texts, such as documents, turns or records. Needles stand between them, placed by characters.
+
+    In a plain Draft the texts are taken while they fit, so they may be a generator without end. In a
+    Growing's draft all are used.
+    """
+
+    texts: Iterable[str]
+    separator: str = "\n\n"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Draft:
     """A row before it is fitted. Most fields become the column of their name. Checked when it is made."""
 
     frame: tuple[str, str]
     """The prompt before and after the haystack."""
-    haystack: Prose | Items
+    haystack: Prose | Items | Blocks
     needles: Sequence[Needle]
     question: str
     answer_prefix: str
@@ -122,6 +139,14 @@ class Draft:
     answer_budget: int = 64
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
+    system: str = ""
+    """The system prompt. Hayrick sets it from the recipe."""
+    turns: bool = False
+    """Whether the text is a dialogue: it starts with `User: `, and each later turn starts a paragraph with
+    `User: ` or `Assistant: `. The row's `messages` are cut there."""
+    others: Sequence["Draft"] = ()
+    """With `rows_per_draft`, the drafts of the further rows. Make them with `dataclasses.replace`: each has
+    this draft's haystack, and its needles in the same order, but may mark others as asked and pinned."""
 
     def __post_init__(self) -> None:
         find_scorer(self.scorer)
@@ -139,17 +164,24 @@ class Draft:
                 yield f"`{name}` must be a list of texts"
         if not all(map(_are_texts, self.aliases)):
             yield "`aliases` must hold a list of texts for each item of `target`"
-        if not isinstance(self.haystack, Prose | Items):
-            yield "`haystack` must be Prose or Items"
+        if not isinstance(self.haystack, Prose | Items | Blocks):
+            yield "`haystack` must be Prose, Items or Blocks"
         for needle in self.needles:
             if not isinstance(needle, Needle) or not needle.text.strip():
                 yield "each of `needles` must be a Needle with some text"
+        for other in self.others:
+            if _places(other) != _places(self):
+                yield "each of `others` must have the same needles in the same places"
         if "tokens" in self.details:
             yield "Hayrick keeps its own counts under `tokens` in `details`; choose another key"
         try:
             canonical_json(dict(self.details))
         except (TypeError, ValueError) as error:
             yield f"`details` must be plain JSON data ({error})"
+
+
+def _places(draft: Draft) -> list[tuple[str, float, int | None]]:
+    return [(needle.text, needle.depth, needle.gap) for needle in draft.needles]
 
 
 def _are_texts(values: object) -> bool:
@@ -162,7 +194,7 @@ class LeftOut(Exception):
     """The row is not made, and is counted under this reason. Other rows keep their indexes."""
 
 
-Locate = Callable[[Items, float], int]
+Locate = Callable[[Items | Blocks, float], int]
 """The position of the item that stands at a depth."""
 
 
@@ -170,7 +202,9 @@ Locate = Callable[[Items, float], int]
 class Growing:
     """A draft whose haystack is a list. It is fitted by finding the largest size that the window holds.
 
-    One step in size must add one item, and leave the tokens of the others as they are.
+    With Items, one step in size must add one item, and leave the tokens of the others as they are. With
+    Blocks the whole text may change, and the gold with it; one step should add at most about 200 tokens,
+    or one block.
     """
 
     at_size: Callable[[int, Locate], Draft]

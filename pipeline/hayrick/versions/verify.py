@@ -17,6 +17,7 @@ from hayrick.dataset.formats import CANARY, FORMATS, config_digest
 from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
 from hayrick.dataset.shards import read_rows
 from hayrick.engine.audit import audit
+from hayrick.engine.spec import haystack_kind
 from hayrick.engine.stats import RowStats
 from hayrick.engine.tolerances import DEPTH_POINTS, Gauges, depth_faults
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError
@@ -24,7 +25,6 @@ from hayrick.files import files_under, hash_file
 from hayrick.phrases import first_few
 from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
-from hayrick.variants import Cell, Growing, Items, LeftOut, Prose
 from hayrick.versions.agreement import disagreements
 from hayrick.workers import Mapper
 
@@ -59,6 +59,7 @@ class _Job:
     task: Task | None
     """None where the rows are hashed and not solved."""
     seed: int
+    engine: int
     recount_every: int
     recount_whole: bool
     tokenizers: tuple[TokenizerSource | None, ...]
@@ -185,6 +186,7 @@ def _jobs(
                 file=file,
                 task=task,
                 seed=dataset.recipe.seed if task else 0,
+                engine=dataset.recipe.engine if task else 0,
                 recount_every=_recount_step(record, file, recount) if task and any(tokenizers) else 0,
                 recount_whole=recount == "all",
                 tokenizers=tokenizers,
@@ -201,20 +203,6 @@ def _recount_step(record: ConfigRecord, file: FileRecord, recount: Recount) -> i
     return math.ceil(file.rows / sample)
 
 
-def _haystack_of(task: Task, job: _Job, index: int) -> Prose | Items | None:
-    """The kind of haystack that the variant drafts; unknown if it needs the user's files for that."""
-    if any(getattr(task.variant, key) for key in task.variant.file_parameters):
-        return None
-    cell = Cell(job.seed, task.name, index, job.record.length, task.depths[index % len(task.depths)])
-    try:
-        draft = task.variant.draft(cell)
-    except LeftOut:
-        return None
-    if isinstance(draft, Growing):
-        return draft.at_size(draft.fewest, lambda items, depth: 0).haystack
-    return draft.haystack
-
-
 def _check_shard(job: _Job) -> _Result:
     result = _Result()
     try:
@@ -226,7 +214,16 @@ def _check_shard(job: _Job) -> _Result:
             result.hashes.append(row["row_hash"])
             if not job.task:
                 continue
-            audit(row, job.task, Gauges(partial(_haystack_of, job.task, job, result.indexes[-1]), count))
+            audit(
+                row,
+                job.task,
+                Gauges(
+                    partial(
+                        haystack_kind, job.task, job.seed, job.engine, job.record.length, result.indexes[-1]
+                    ),
+                    count,
+                ),
+            )
             result.stats.add(row, job.task.variant)
             if job.recount_every and number % job.recount_every == job.recount_every // 2:
                 _recount(row, job, job.task, count)
@@ -269,7 +266,7 @@ def _recount(row: Any, job: _Job, task: Task, count: Callable[[str], int] | None
         counted = _count(row["input"], load_tokenizer(source), stated, job) if source else stated
         if source and counted != stated:
             raise IntegrityError(f"Row {row['id']} has {counted} tokens under {source.name}, not {stated}.")
-        if row["length"] and counted + task.reserve > row["length"]:
+        if row["length"] and counted > task.budget(row["length"]):
             raise IntegrityError(f"Row {row['id']} does not fit its length under every tokenizer.")
     if row["length"] and (fault := next(depth_faults(row, count, DEPTH_POINTS), None)):
         raise AuditError(f"Row {row['id']} fails the audit: {fault}.")

@@ -1,6 +1,7 @@
 """The helpers that variants are written with. docs/guides/own-variant.md lists them."""
 
 from hayrick.text.decoding import UNSPACED
+from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng
 from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal, parse
 from hayrick.text.words import CITIES, adjectives, nouns, verbs
@@ -63,6 +64,7 @@ __all__ = [
     "Names",
     "Orders",
     "Rng",
+    "Sentences",
     "Share",
     "adjectives",
     "any_key",

@@ -1,0 +1,30 @@
+"""Which of a task's depths each row gets."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+_GOLDEN_SHARE = 0.381966
+
+
+def depth_of(depths: Sequence[float], index: int, length: int, engine: int) -> float:
+    """Depths take turns. From engine 2 on, any first rows spread over them, and they rotate with length."""
+    count = len(depths)
+    if engine == 1:
+        return depths[index % count]
+    return sorted(depths)[(index + _turn_of(length)) * _stride(count) % count]
+
+
+@cache
+def _stride(count: int) -> int:
+    """The step that visits every depth once, and keeps the first ones furthest apart."""
+    steps = (step for step in range(1, count + 1) if math.gcd(step, count) == 1)
+    return min(steps, key=lambda step: abs(step - count * _GOLDEN_SHARE))
+
+
+def _turn_of(length: int) -> int:
+    """A number that rises by one when the length doubles, and owes nothing to the grid's other lengths."""
+    if not length:
+        return 0
+    doublings = (length & -length).bit_length() - 1
+    return doublings + (length >> doublings) // 2

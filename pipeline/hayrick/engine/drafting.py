@@ -1,0 +1,107 @@
+"""The draft that a row is fitted from: its own, joined with those of the rows that share its haystack."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hayrick.engine.spec import RowSpec
+from hayrick.errors import RecipeError
+from hayrick.recipe import Task
+from hayrick.variants import Blocks, Draft, Growing, Items, Locate, Prose
+
+_SIZE_COMPARED = 8
+
+
+def joint_draft(spec: RowSpec, index: int) -> tuple[Draft | Growing, int]:
+    """The draft for all rows that share a haystack with this one, and the place of its task's first row.
+
+    Paired tasks are fitted together, so that they get the very same text. One whose parameters lead to
+    other needles, or to another kind of haystack, only draws from the same random streams.
+    """
+    task = spec.config.task
+    own = _prepared(spec.draft(index), task)
+    drafts = [
+        own if member.name == task.name else _prepared(spec.draft(index, member), member)
+        for member in spec.pairing
+        if spec.config.length in member.lengths or member.name == task.name
+    ]
+    alike = [draft for draft in drafts if draft is own or _same_content(draft, own)]
+    if len(alike) < 2:
+        return own, 0
+    place = next(place for place, draft in enumerate(alike) if draft is own)
+    return _combined(alike, _joined), place * task.variant.rows_per_draft
+
+
+def _prepared(draft: Draft | Growing, task: Task) -> Draft | Growing:
+    """The draft with the task's system prompt, once it is checked against what the variant declares."""
+    variant = task.variant
+
+    def prepare(drafts: Sequence[Draft]) -> Draft:
+        (first,) = drafts
+        if len(first.others) != variant.rows_per_draft - 1:
+            raise RecipeError(f"{variant.name} must draft {variant.rows_per_draft - 1} `others`.")
+        if first.others and isinstance(first.haystack, Prose):
+            raise RecipeError("Only rows of Items or Blocks can share a context.")
+        if first.turns != variant.has_turns or first.system:
+            raise RecipeError(f"{variant.name} must set a draft's `turns` as `has_turns`, and no `system`.")
+        if not task.system:
+            return first
+        others = [replace(other, system=task.system) for other in first.others]
+        return replace(first, system=task.system, others=others)
+
+    return _combined([draft], prepare)
+
+
+def _joined(drafts: Sequence[Draft]) -> Draft:
+    first, *others = (replace(row, others=()) for draft in drafts for row in (draft, *draft.others))
+    return replace(first, others=others)
+
+
+def _combined(
+    drafts: Sequence[Draft | Growing], combine: Callable[[Sequence[Draft]], Draft]
+) -> Draft | Growing:
+    """What `combine` makes of the drafts: at once, or at each size if they grow."""
+    first = drafts[0]
+    if isinstance(first, Draft):
+        return combine([draft for draft in drafts if isinstance(draft, Draft)])
+
+    def at_size(size: int, locate: Locate) -> Draft:
+        return combine([draft.at_size(size, locate) for draft in drafts if isinstance(draft, Growing)])
+
+    return replace(first, at_size=at_size)
+
+
+def _same_content(one: Draft | Growing, other: Draft | Growing) -> bool:
+    if isinstance(one, Growing) and isinstance(other, Growing):
+        size = min(one.fewest + _SIZE_COMPARED, one.most or one.fewest + _SIZE_COMPARED)
+        if (one.fewest, one.most) != (other.fewest, other.most):
+            return False
+        return _same_content(one.at_size(size, _at_the_start), other.at_size(size, _at_the_start))
+    if isinstance(one, Growing) or isinstance(other, Growing):
+        return False
+    return list(one.needles) == list(other.needles) and _same_haystack(one.haystack, other.haystack)
+
+
+def _same_haystack(one: Prose | Items | Blocks, other: Prose | Items | Blocks) -> bool:
+    if isinstance(one, Items) and isinstance(other, Items):
+        return replace(one, columns={}, template="") == replace(other, columns={}, template="") and (
+            one.template == other.template and all(_same_column(one, other, name) for name in one.columns)
+        )
+    if isinstance(one, Blocks) and isinstance(other, Blocks):
+        # A generator cannot be compared without using it up.
+        listed = isinstance(one.texts, Sequence)
+        return one.separator == other.separator and (not listed or one.texts == other.texts)
+    return isinstance(one, Prose) and one == other
+
+
+def _same_column(one: Items, other: Items, name: str) -> bool:
+    if name not in other.columns:
+        return False
+    pool, ids = one.columns[name]
+    other_pool, other_ids = other.columns[name]
+    return pool == other_pool and np.array_equal(ids, other_ids)
+
+
+def _at_the_start(items: Items | Blocks, depth: float) -> int:
+    return 0
