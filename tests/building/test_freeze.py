@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from hayrick.recipe import load_recipe, shipped_recipes
+from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.variants.arize import Arize
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
@@ -184,4 +184,5 @@ def test_every_shipped_recipe_is_frozen_as_it_stands(name):
     recipe = load_recipe(shipped_recipes()[name])
     release = read_lock(lock_path(recipe)).release(recipe.version)
     assert release, f"run: hayrick freeze {name}"
-    assert find_locked(recipe).apply(recipe).resolved() == release.recipe, f"run: hayrick freeze {name}"
+    frozen = stored_recipe(release.recipe).resolved()
+    assert find_locked(recipe).apply(recipe).resolved() == frozen, f"run: hayrick freeze {name}"
