@@ -8,6 +8,7 @@ SHAPES = {
     "longchat": {
         "numbers": {"keys": "numbers", "field": "CONTENT"},
         "letters": {"keys": "letters"},
+        "shared": {"questions_per_context": 3, "distractors": 1},
         "uuids": {"keys": "uuids"},
         "own_words": {
             "adjectives": ["red", "green", "blue", "grey", "old", "new", "big", "small", "wet", "dry", "hot"],

@@ -8,6 +8,7 @@ SHAPES = {
     "passkey": {"distractors": {"distractors": 4}, "absent": {"absent": 1, "distractors": 2}},
     "key_value": {
         "query_aware": {"query_aware": True},
+        "shared": {"questions_per_context": 2},
         "distractors": {"distractors": 3},
         "absent": {"absent": 1, "distractors": 2},
     },

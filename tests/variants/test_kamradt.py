@@ -35,8 +35,8 @@ def test_own_needles_with_aliases_a_distractor_and_words_to_avoid(short_sotu):
         "answer": "Congress has it.",
     }
     for row in checked_rows(task, haystack=short_sotu, samples=4):
-        assert needles_of(row) == ["The {code} is with Congress.", "Ann left."]
-        assert [needle["asked"] for needle in row["needles"]] == [True, False]
+        asked = dict(zip(needles_of(row), (needle["asked"] for needle in row["needles"]), strict=True))
+        assert asked == {"The {code} is with Congress.": True, "Ann left.": False}
         assert score(row, "The legislature.") == 1
         hay = "".join(hay_of(row)).lower()
         assert not any(word in hay for word in ("congress", "the legislature", "treaty"))

@@ -11,6 +11,7 @@ from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import canonical_json
 
 _CHAT_TEMPLATE_TOKENS = 40
+_LONGER_TEMPLATE_TOKENS = 48  # From engine 2 on. Llama 3.1's takes 35, with its dated system message.
 
 
 def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
@@ -86,7 +87,10 @@ def _answer_budget(layout: Layout, spec: RowSpec) -> int:
             f"Its answer takes {answer} tokens, and `reserve` leaves only {reserve}. Set `reserve` to about "
             f"{answer + prefix + 2 * _CHAT_TEMPLATE_TOKENS}, so that a chat template fits too."
         )
-    return max(answer, min(draft.answer_budget, reserve - prefix - _CHAT_TEMPLATE_TOKENS))
+    if spec.engine == 1:
+        return max(answer, min(draft.answer_budget, reserve - prefix - _CHAT_TEMPLATE_TOKENS))
+    # A chat model gets a template and a base model the prefix, never both.
+    return max(answer, reserve - max(prefix + 2, _LONGER_TEMPLATE_TOKENS))
 
 
 def _check_counts(layout: Layout, spec: RowSpec) -> None:

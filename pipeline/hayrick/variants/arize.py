@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -97,6 +97,10 @@ _TEXTS = {
         "Magic number 12 and secret number 34 would give 12{joiner}34.",
     },
 }
+_AFTER_OPENING = (
+    "\n\n#CONTEXT\n{context}\n#ENDCONTEXT\n\n#QUESTION\n{question} Use nothing but the context. "
+    "If the answer is not there, reply {absent_answer}."
+)
 _SHAPES = {"money": "money", "join": "joined", "date": "date", "date_mod": "date", "date_cut": "date"}
 
 
@@ -105,6 +109,10 @@ class Arize(Variant):
     summary = "Report a city's magic number hidden in prose, compute with it, or say that it is absent."
     scorers = ("numbers", "items", "absent")
     origin = origins.ARIZE
+    newest_revision = 2
+    earlier_defaults: ClassVar = {
+        1: {"prompt": "Answer the question from the context below, and be brief." + _AFTER_OPENING}
+    }
 
     form: Literal["number", "date", "date_mod", "date_cut", "money", "join"] = "number"
     """number reports the value; date, date_mod, date_cut, money and join compute with two values."""
@@ -123,9 +131,7 @@ class Arize(Variant):
     question: Line
     """Holds {city}; in the join form, {joiner} too."""
     prompt: Annotated[Frame, template("context", "question", optional=["absent_answer"])] = (
-        "Answer the question from the context below, and be brief.\n\n#CONTEXT\n{context}\n#ENDCONTEXT\n\n"
-        "#QUESTION\n{question} Use nothing but the context. "
-        "If the answer is not there, reply {absent_answer}."
+        "Answer the question from the context below." + _AFTER_OPENING
     )
     answer_prefix: str = "Answer:"
     months: tuple[Line, ...] = Field(_MONTHS, min_length=12, max_length=12)
@@ -160,6 +166,10 @@ class Arize(Variant):
     @property
     def purpose(self) -> str:
         return self._absence.describe(_PURPOSES[self.form])
+
+    @property
+    def default_reserve(self) -> int:
+        return 200 if self.form == "number" else 400
 
     @property
     def _absence(self) -> Absence:

@@ -121,6 +121,8 @@ class Variant(BaseModel):
     has_depth: ClassVar[bool] = True
     """False where the recipe's `depths` place no needle, so that the card does not list them."""
     newest_revision: ClassVar[int] = 1
+    earlier_defaults: ClassVar[Mapping[int, Mapping[str, object]]] = {}
+    """For each earlier revision, the defaults that it had and the fields no longer have."""
     file_parameters: ClassVar[tuple[str, ...]] = ()
     """The parameters that name a file. Its text arrives in `Cell.files`."""
     takes_turns: ClassVar[bool] = False
@@ -133,8 +135,12 @@ class Variant(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _default_to_newest(cls, values: object) -> object:
-        return {"revision": cls.newest_revision} | values if isinstance(values, dict) else values
+    def _defaults_of_revision(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        revision = values.get("revision", cls.newest_revision)
+        earlier = {str(number): defaults for number, defaults in cls.earlier_defaults.items()}
+        return {**earlier.get(str(revision), {}), "revision": revision, **values}
 
     @model_validator(mode="after")
     def _check_revision(self) -> Self:
@@ -154,6 +160,11 @@ class Variant(BaseModel):
     def uses_word_lists(self) -> bool:
         """Whether rows hold words from the built-in lists, which the card must then credit."""
         return False
+
+    @property
+    def default_reserve(self) -> int:
+        """The tokens left free for a chat template and a chatty answer, unless the recipe says."""
+        return 200
 
     @property
     def uses_corpus(self) -> bool:

@@ -91,6 +91,10 @@ class CountingStars(Variant):
             return f"List {self.needles} counts, each as corrected"
         return f"List {self.needles} counts"
 
+    @property
+    def default_reserve(self) -> int:
+        return 100 + self.needles * (len(str(self.largest_count)) + 3)
+
     def draft(self, cell: Cell) -> Draft:
         counts, wrong = self._draw(cell.rng())
         question = fill(self.question, star=self.star, label=self.label)

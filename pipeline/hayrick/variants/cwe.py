@@ -87,6 +87,10 @@ class CommonWords(Variant):
         return f"Name the {self.common} most common words of a list"
 
     @property
+    def default_reserve(self) -> int:
+        return 200 + 16 * self.common  # Room for a list in bold, with counts.
+
+    @property
     def _frame(self) -> tuple[str, str]:
         head, tail = fill_around(self.prompt, "context", question=fill(self.question, count=self.common))
         return self.example + head, tail

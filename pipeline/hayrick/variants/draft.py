@@ -1,7 +1,7 @@
 """What a variant hands over: a row that has no length yet."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hayrick.errors import RecipeError
@@ -39,6 +39,11 @@ class Cell:
     def haystack_orders(self, purpose: str) -> Orders:
         """Random permutations, for a list that is shuffled at each size that a fit tries."""
         return Orders(self.seed, self.task, self.index, self.length, purpose)
+
+    def rows(self) -> list["Cell"]:
+        """A cell for each of the rows that share this context."""
+        depths = self.depths or [self.depth]
+        return [replace(self, index=self.index + turn, depth=depth) for turn, depth in enumerate(depths)]
 
     def among(self, share: float, purpose: str) -> bool:
         """Whether this row is one of a share of the rows, which any first rows hold evenly."""
@@ -137,6 +142,7 @@ class Draft:
     rivals: Sequence[str] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     answer_budget: int = 64
+    """Engine 1's limit on `max_new_tokens`. From engine 2 on, the answer gets all that the reserve leaves."""
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
     system: str = ""

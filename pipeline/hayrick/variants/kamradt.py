@@ -1,6 +1,8 @@
 """Kamradt's Needle In A Haystack: facts in free text, hidden in prose."""
 
 import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -23,8 +25,11 @@ from hayrick.variants.toolkit import (
     fill,
     fill_around,
     places_of,
+    scattered,
 )
 
+_WORD = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])\w)+(?:[-.,:'’]\w+)*")
+_ALIKE = 0.5
 _LETTER = re.compile(rf"(?![{UNSPACED}])\w")
 
 
@@ -79,17 +84,21 @@ class Kamradt(Variant):
     summary = "Answer a question from one or more facts hidden in prose."
     scorers = ("keywords",)
     origin = origins.KAMRADT
+    newest_revision = 2
     shorthands: ClassVar = {"needle": "needles", "keywords": "needles"}
 
     preset: Literal["san_francisco", "pizza"] = "san_francisco"
     """The needles and question to use if you give none: san_francisco (one needle) or pizza (three)."""
     needles: tuple[Fact, ...] = Field(min_length=1, max_length=1000)
-    """Each has a `text` and its `keywords`. The first stands at the depth; the rest share what follows."""
+    """Each has a `text` and its `keywords`. The first with keywords stands at the depth, and the others with
+    keywords share what follows. Those without are distractors, at random depths."""
     question: Line
     answer: Line | None = None
     """The ideal reply; by default, the asked needles."""
     aliases: dict[Line, tuple[Line, ...]] = Field(default_factory=dict)
     """Other accepted spellings, by keyword."""
+    rivals: tuple[Line, ...] = ()
+    """Wrong answers that score 0. What a look-alike distractor has in a keyword's place is one already."""
     avoid: tuple[Line, ...] = ()
     """Sentences that hold one of these, or a keyword, are left out of the haystack."""
     prompt: Prompt = (
@@ -140,12 +149,27 @@ class Kamradt(Variant):
         wordings = (_longest_wording(fact) for fact in self.needles if fact.keywords)
         return [wording for wording in wordings if len(wording.split()) >= 4]
 
-    def draft(self, cell: Cell) -> Draft:
-        step = (100 - cell.depth) / len(self.needles)
-        needles = [
-            Needle(fact.text, cell.depth + number * step, asked=bool(fact.keywords), pinned=number == 0)
-            for number, fact in enumerate(self.needles)
+    @property
+    def _rivals(self) -> list[str]:
+        asked = [fact for fact in self.needles if fact.keywords]
+        distractors = [fact for fact in self.needles if not fact.keywords and self.revision > 1]
+        found = [rival for fact in asked for other in distractors for rival in _in_place_of(fact, other)]
+        ideal = " ".join([self.answer or "", *(fact.text for fact in asked)]).casefold()
+        return [
+            rival
+            for rival in dict.fromkeys([*self.rivals, *found])
+            if not _holds_word(ideal, rival.casefold())
         ]
+
+    @property
+    def checked_only(self) -> str:
+        return (
+            "Each needle stands in the text once, and its keywords stand nowhere else. "
+            "That they answer the question is the recipe's word."
+        )
+
+    def draft(self, cell: Cell) -> Draft:
+        needles = self._in_order(cell) if self.revision == 1 else self._with_scattered(cell)
         texts = [fact.text for fact in self.needles]
         return Draft(
             frame=fill_around(self.prompt, "context", question=self.question),
@@ -156,9 +180,24 @@ class Kamradt(Variant):
             target=self._keywords,
             aliases=[self.aliases.get(keyword, ()) for keyword in self._keywords],
             answer=self.answer or " ".join(needle.text for needle in needles if needle.asked),
+            rivals=self._rivals,
             scorer="keywords",
             answer_budget=64 + 32 * len(needles),
         )
+
+    def _with_scattered(self, cell: Cell) -> list[Needle]:
+        asked = [fact.text for fact in self.needles if fact.keywords]
+        step = (100 - cell.depth) / len(asked)
+        needles = [Needle(text, cell.depth + n * step, pinned=n == 0) for n, text in enumerate(asked)]
+        return [*needles, *scattered([fact.text for fact in self.needles if not fact.keywords], cell)]
+
+    def _in_order(self, cell: Cell) -> list[Needle]:
+        """Revision 1: all needles in the recipe's order, from the depth on."""
+        step = (100 - cell.depth) / len(self.needles)
+        return [
+            Needle(fact.text, cell.depth + number * step, asked=bool(fact.keywords), pinned=number == 0)
+            for number, fact in enumerate(self.needles)
+        ]
 
     def solve(self, text: str) -> Solution:
         """Free text cannot be understood by rule: each needle must stand once, its keywords nowhere else."""
@@ -192,6 +231,34 @@ def _share_keywords(texts: list[str], keywords: object) -> list[dict[str, Any]]:
     return [
         {"text": text, "keywords": [k for k in keywords if k.casefold() in text.casefold()]} for text in texts
     ]
+
+
+def _in_place_of(asked: Fact, distractor: Fact) -> Iterator[str]:
+    """What a distractor of much the same wording says where the asked needle has a keyword."""
+    ours = list(_WORD.finditer(asked.text))
+    theirs = list(_WORD.finditer(distractor.text))
+    alignment = SequenceMatcher(
+        None, [w[0].lower() for w in ours], [w[0].lower() for w in theirs], autojunk=False
+    )
+    if alignment.ratio() < _ALIKE:
+        return
+    keywords = [
+        match.span()
+        for keyword in asked.keywords
+        for match in re.finditer(re.escape(keyword), asked.text, re.IGNORECASE)
+    ]
+    for change, start, stop, their_start, their_stop in alignment.get_opcodes():
+        places = [
+            place
+            for place in range(start, stop)
+            if any(low < ours[place].end() and ours[place].start() < high for low, high in keywords)
+        ]
+        if change != "replace" or not places:
+            continue
+        if stop - start == their_stop - their_start:  # Word for word, so take only the keyword's own.
+            their_stop = their_start + places[-1] - start + 1
+            their_start += places[0] - start
+        yield distractor.text[theirs[their_start].start() : theirs[their_stop - 1].end()]
 
 
 def _holds_word(text: str, word: str) -> bool:

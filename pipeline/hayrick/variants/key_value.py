@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
@@ -50,6 +52,16 @@ _SMALLEST_POOL = 2**13
 _FEWEST_TOKENS_PER_PAIR = 16
 
 
+@dataclass(frozen=True)
+class _Query:
+    """What one row asks. Each decoy is a key, its value, and the share of the pairs before it."""
+
+    cell: Cell
+    key: str
+    value: str
+    decoys: list[tuple[str, str, float]]
+
+
 class KeyValue(Variant):
     name = "key_value"
     summary = "Report the value of one key in a JSON object of random UUIDs."
@@ -66,6 +78,8 @@ class KeyValue(Variant):
     """The gold of a row with no needle."""
     absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
     """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
+    questions_per_context: int = Field(1, ge=1, le=200)
+    """So many rows in a run share all of their input up to the question."""
     question: Annotated[Line, template("key")] = 'Key: "{key}"'
     prompt: Prompt
     """{context} is the whole object, with its braces."""
@@ -85,6 +99,8 @@ class KeyValue(Variant):
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
+        if self.questions_per_context > 1 and parse(self.prompt)[1][0] != "context":
+            raise ValueError("with `questions_per_context`, {question} must stand after {context}")
         if self.query_aware and parse(self.prompt)[1][0] != "question":
             raise ValueError("with `query_aware`, the prompt must hold {question} before {context}")
         return self
@@ -97,16 +113,15 @@ class KeyValue(Variant):
         return self._absence.describe(task, self.distractors)
 
     @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Growing:
-        rng = cell.rng()
-        key = rng.uuid()
-        value = rng.uuid()
-        decoys = [(other, rng.uuid(), rng.fraction()) for other in stepped_uuids(rng, key, self.distractors)]
-        question = fill(self.question, key=key)
-        head, tail = fill_around(self.prompt, "context", question=question)
+        queries = [self._query(row) for row in cell.rows()]
         pool_size = max(_SMALLEST_POOL, 1 << (cell.length // _FEWEST_TOKENS_PER_PAIR - 1).bit_length())
         slots = {slot: pools.uuids(f"json {slot}s", pool_size) for slot in ("key", "value")}
 
@@ -115,30 +130,51 @@ class KeyValue(Variant):
             return Items(_PAIR, size, columns, separator="\n ")
 
         def at_size(size: int, locate: Locate) -> Draft:
-            needles = [
-                Needle(fill(_PAIR, key=other, value=rival), 100 * share, asked=False, gap=round(share * size))
-                for other, rival, share in decoys
-            ]
-            if not self._absence.lacks_needle(cell):
-                gap = locate(filler(size + 1), cell.depth)
-                needles.append(Needle(fill(_PAIR, key=key, value=value), cell.depth, pinned=True, gap=gap))
+            place = partial(locate, filler(size + 1))
+            needles = [needle for query in queries for needle in self._needles(query, size, place)]
             items, needles = _without_last_comma(filler(size), needles)
-            draft = Draft(
-                frame=(head + "{", "}" + tail),
-                haystack=items,
-                needles=needles,
-                question=question,
-                answer_prefix=self.answer_prefix,
-                target=[value],
-                answer=value,
-                rivals=[rival for _, rival, _ in decoys],
-                scorer="items",
-                details={"key": key, "pairs": size + len(needles), "shape": "uuid"},
-                answer_budget=128,
-            )
-            return self._absence.apply(draft, cell)
+            first, *others = (self._asking(query, items, needles) for query in queries)
+            return replace(first, others=others)
 
         return Growing(at_size, fewest=1, most=pool_size - 1)
+
+    def _query(self, cell: Cell) -> _Query:
+        rng = cell.rng()
+        key = rng.uuid()
+        value = rng.uuid()
+        decoys = [(other, rng.uuid(), rng.fraction()) for other in stepped_uuids(rng, key, self.distractors)]
+        return _Query(cell, key, value, decoys)
+
+    def _needles(self, query: _Query, size: int, place: Callable[[float], int]) -> list[Needle]:
+        """A query's pairs among `size` others, none of them marked as asked."""
+        needles = [
+            Needle(fill(_PAIR, key=other, value=rival), 100 * share, asked=False, gap=round(share * size))
+            for other, rival, share in query.decoys
+        ]
+        if not self._absence.lacks_needle(query.cell):
+            depth = query.cell.depth
+            pair = fill(_PAIR, key=query.key, value=query.value)
+            needles.append(Needle(pair, depth, asked=False, gap=place(depth)))
+        return needles
+
+    def _asking(self, query: _Query, items: Items, needles: list[Needle]) -> Draft:
+        """The draft that holds all needles, and asks for one."""
+        question = fill(self.question, key=query.key)
+        head, tail = fill_around(self.prompt, "context", question=question)
+        draft = Draft(
+            frame=(head + "{", "}" + tail),
+            haystack=items,
+            needles=[replace(n, asked=True, pinned=True) if query.key in n.text else n for n in needles],
+            question=question,
+            answer_prefix=self.answer_prefix,
+            target=[query.value],
+            answer=query.value,
+            rivals=[rival for _, rival, _ in query.decoys],
+            scorer="items",
+            details={"key": query.key, "pairs": items.count + len(needles), "shape": "uuid"},
+            answer_budget=128,
+        )
+        return self._absence.apply(draft, query.cell)
 
     def solve(self, text: str) -> Solution:
         key = read_question(self.question, text, key=UUID)["key"]

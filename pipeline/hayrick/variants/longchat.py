@@ -1,6 +1,7 @@
 """LongEval's line retrieval: lines with random keys, and a question about one of them."""
 
 import re
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,6 +11,7 @@ from hayrick.variants import (
     Draft,
     Growing,
     Items,
+    LeftOut,
     Line,
     Locate,
     Needle,
@@ -25,6 +27,7 @@ from hayrick.variants.toolkit import (
     ABSENT_INSTRUCTION,
     Absence,
     AbsentInstruction,
+    Rng,
     Share,
     adjectives,
     any_key,
@@ -34,6 +37,7 @@ from hayrick.variants.toolkit import (
     near_ids,
     near_uuids,
     nouns,
+    parse,
     pools,
     read_question,
     scattered,
@@ -49,6 +53,21 @@ def _key_words(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 _Words = Annotated[tuple[Line, ...], AfterValidator(_key_words)]
+
+
+_DRAWS = 1000
+
+
+@dataclass(frozen=True)
+class _Query:
+    """What one row asks, and the lines that it hides."""
+
+    key: str
+    value: str
+    rivals: list[str]
+    key_ids: list[int]
+    value_id: int
+    needles: list[Needle]
 
 
 class Longchat(Variant):
@@ -73,6 +92,8 @@ class Longchat(Variant):
     """The gold of a row with no needle."""
     absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
     """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
+    questions_per_context: int = Field(1, ge=1, le=200)
+    """So many rows in a run share all of their input up to the question."""
     field: Line = "REGISTER_CONTENT"
     """What the value is called."""
     line: Annotated[Line, template("key", "value", optional=["field"])] = "line {key}: {field} is <{value}>"
@@ -87,7 +108,9 @@ class Longchat(Variant):
     answer_prefix: Annotated[str, template(optional=["key", "field"])] = "Line <{key}>: <{field}> is"
 
     @model_validator(mode="after")
-    def _check_words(self) -> Self:
+    def _check_texts(self) -> Self:
+        if self.questions_per_context > 1 and parse(self.prompt)[1][0] != "context":
+            raise ValueError("with `questions_per_context`, {question} must stand after {context}")
         if bool(self.adjectives) != bool(self.nouns):
             raise ValueError("give both `adjectives` and `nouns`, or neither")
         return self
@@ -112,61 +135,96 @@ class Longchat(Variant):
         return self.keys == "words" and not self.nouns
 
     @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     def draft(self, cell: Cell) -> Growing:
-        all_keys = self._keys()
         filler_keys = self._keys(pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)
-        rng = cell.rng()
-        key_id = rng.below(all_keys.size)
-        value_id = rng.below(values.size)
-        key = all_keys.render(key_id)
-        value = values.render(value_id)
-        question = fill(self.question, key=key, field=self.field)
+        queries: list[_Query] = []
+        for row in cell.rows():
+            queries.append(self._query(row, values, queries))
+        taken_keys = [number for query in queries for number in query.key_ids]
+        taken_values = [query.value_id for query in queries]
 
-        other_keys, other_ids = self._near_misses(cell, all_keys, key_id)
-        rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, [value_id])
+        def at_size(size: int, _locate: Locate) -> Draft:
+            key_ids = pools.distinct_ids(cell.haystack_rng("keys"), filler_keys, size, taken_keys)
+            value_ids = pools.any_ids(cell.haystack_rng("values"), values, size, taken_values)
+            columns = {"key": (filler_keys, key_ids), "value": (values, value_ids)}
+            lines = Items(self.line, size, columns, fixed={"field": self.field})
+            first, *others = (
+                self._absence.apply(self._asking(query, queries, lines), row)
+                for query, row in zip(queries, cell.rows(), strict=True)
+            )
+            return replace(first, others=others)
+
+        return Growing(at_size, most=filler_keys.size - len(taken_keys))
+
+    def _query(self, cell: Cell, values: Pool, earlier: list[_Query]) -> _Query:
+        """Draw a row's lines, again and again until they clash with none of the earlier rows'."""
+        keys = self._keys()
+        taken_keys = {number for query in earlier for number in query.key_ids}
+        taken_values = {value for query in earlier for value in (query.value, *query.rivals)}
+        for attempt in range(_DRAWS):
+            again = f" {attempt}" if attempt else ""
+            rng = cell.rng(again)
+            key_id = rng.below(keys.size)
+            value_id = rng.below(values.size)
+            other_keys, other_ids = self._near_misses(cell.rng(f"distractors{again}"), keys, key_id)
+            if values.render(value_id) not in taken_values and taken_keys.isdisjoint([key_id, *other_ids]):
+                break
+        else:
+            raise LeftOut("too few keys or values for so many questions")
+        key = keys.render(key_id)
+        value = values.render(value_id)
+        golds = [value_id, *(query.value_id for query in earlier)]
+        rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, golds)
         rivals = [values.render(number) for number in rival_ids.tolist()]
         look_alikes = [
             fill(self.line, key=other, field=self.field, value=rival)
             for other, rival in zip(other_keys, rivals, strict=True)
         ]
-        asked_line = fill(self.line, key=key, field=self.field, value=value)
-        needles = [Needle(asked_line, cell.depth, pinned=True), *scattered(look_alikes, cell)]
-        own_lines = len(look_alikes) if self._absence.lacks_needle(cell) else len(needles)
+        needles = scattered(look_alikes, cell)
+        if not self._absence.lacks_needle(cell):
+            asked_line = fill(self.line, key=key, field=self.field, value=value)
+            needles.insert(0, Needle(asked_line, cell.depth, pinned=True))
+        return _Query(key, value, rivals, [key_id, *other_ids], value_id, needles)
 
-        def at_size(size: int, _locate: Locate) -> Draft:
-            key_ids = pools.distinct_ids(cell.haystack_rng("keys"), filler_keys, size, [key_id, *other_ids])
-            value_ids = pools.any_ids(cell.haystack_rng("values"), values, size, [value_id])
-            columns = {"key": (filler_keys, key_ids), "value": (values, value_ids)}
-            draft = Draft(
-                frame=fill_around(self.prompt, "context", question=question),
-                haystack=Items(self.line, size, columns, fixed={"field": self.field}),
-                needles=needles,
-                question=question,
-                answer_prefix=fill(self.answer_prefix, key=key, field=self.field),
-                target=[value],
-                answer=value,
-                rivals=list(dict.fromkeys(rivals)),
-                scorer="numbers",
-                details={"key": key, "lines": size + own_lines, "digits": [1, len(str(self.largest_value))]},
-            )
-            return self._absence.apply(draft, cell)
-
-        return Growing(at_size, most=filler_keys.size - 1 - len(other_ids))
+    def _asking(self, asked: _Query, queries: list[_Query], lines: Items) -> Draft:
+        """The draft that holds the lines of all queries, and asks one."""
+        question = fill(self.question, key=asked.key, field=self.field)
+        needles = [
+            needle if query is asked else replace(needle, asked=False, pinned=False)
+            for query in queries
+            for needle in query.needles
+        ]
+        digits = [1, len(str(self.largest_value))]
+        return Draft(
+            frame=fill_around(self.prompt, "context", question=question),
+            haystack=lines,
+            needles=needles,
+            question=question,
+            answer_prefix=fill(self.answer_prefix, key=asked.key, field=self.field),
+            target=[asked.value],
+            answer=asked.value,
+            rivals=list(dict.fromkeys(asked.rivals)),
+            scorer="numbers",
+            details={"key": asked.key, "lines": lines.count + len(needles), "digits": digits},
+        )
 
     def _keys(self, size: int | None = None) -> Pool:
         if self.keys == "words" and self.nouns:
             return pools.own_pairs(self.adjectives, self.nouns, size)
         return pools.keys(self.keys, size)
 
-    def _near_misses(self, cell: Cell, keys: Pool, key_id: int) -> tuple[list[str], list[int]]:
+    def _near_misses(self, rng: Rng, keys: Pool, key_id: int) -> tuple[list[str], list[int]]:
         """The distractors' keys, and the ids that the filler must then leave out."""
         if not self.distractors:
             return [], []
-        rng = cell.rng("distractors")
         if self.keys == "uuids":
             return near_uuids(rng, keys.render(key_id), self.distractors), []
         shift = 1 if self.keys == "letters" else 0

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from string import ascii_lowercase
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -50,6 +50,8 @@ class Lrt(Variant):
     summary = "Follow an instruction hidden among numbered lines, and report the value of the line it names."
     scorers = ("numbers", "absent")
     origin = origins.LRT
+    newest_revision = 2
+    earlier_defaults: ClassVar = {1: {"answer_prefix": "The {field} of line {key} is"}}
 
     order: Literal["ordered", "shuffled", "blocks"] = "ordered"
     """How the lines are arranged: ordered, shuffled, or in shuffled blocks."""
@@ -75,7 +77,10 @@ class Lrt(Variant):
     prompt: Annotated[Frame, template("context")] = (
         "Here are the file contents:\nTesting Long Context\n\n{context}\n"
     )
-    answer_prefix: Annotated[str, template(optional=["key", "field"])] = "The {field} of line {key} is"
+    answer_prefix: Annotated[str, template(optional=["key", "field"])] = (
+        "The {field} that the instruction asks for is"
+    )
+    """If it held {key}, a base model would not have to find the instruction."""
 
     @property
     def _absence(self) -> Absence:

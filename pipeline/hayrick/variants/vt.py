@@ -2,7 +2,7 @@
 
 import re
 from string import ascii_uppercase
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -41,7 +41,7 @@ VAR ZUD = VAR QPL
 VAR KEB = 8814
 {NOISE}
 VAR MXO = VAR ZUD
-Question: Find all variables that are assigned the value 5207 in the text above.
+Question: Find all 3 variables that are assigned the value 5207 in the text above.
 Answer: QPL, ZUD, MXO
 
 """
@@ -52,6 +52,13 @@ class VariableTracking(Variant):
     summary = "Follow a chain of assignments hidden in noise, and name every variable that holds a value."
     scorers = ("items",)
     origin = origins.RULER
+    newest_revision = 2
+    earlier_defaults: ClassVar = {
+        1: {
+            "question": "Find all variables that are assigned the value {value} in the text above.",
+            "example": _EXAMPLE.replace("all 3", "all"),
+        }
+    }
     has_depth = False
 
     hops: int = Field(4, ge=1, le=100)
@@ -62,8 +69,8 @@ class VariableTracking(Variant):
     """The line that the haystack repeats."""
     example: str = _EXAMPLE
     """A worked example, which stands before the prompt. It may be empty."""
-    question: Annotated[Line, template("value")] = (
-        "Find all variables that are assigned the value {value} in the text above."
+    question: Annotated[Line, template("value", optional=["count"])] = (
+        "Find all {count} variables that are assigned the value {value} in the text above."
     )
     prompt: Prompt = (
         "The text below hides assignments to variables. Follow each value from one variable to the next."
@@ -78,6 +85,10 @@ class VariableTracking(Variant):
         task = f"Name the {self.hops + 1} variables that a value is passed to"
         return f"{task}, in one of {self.chains} chains" if self.chains > 1 else task
 
+    @property
+    def default_reserve(self) -> int:
+        return 200 + 40 * (self.hops + 1)  # Room to trace each step.
+
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
         pool = pools.letters(ascii_uppercase, 5)
@@ -91,7 +102,7 @@ class VariableTracking(Variant):
             for name, depth in zip(names[chain * links :], depths, strict=False):
                 needles.append(Needle(f"VAR {name} = {source}", depth, asked=chain == 0))
                 source = f"VAR {name}"
-        question = fill(self.question, value=values[0])
+        question = fill(self.question, value=values[0], count=links)
         head, tail = fill_around(self.prompt, "context", question=question)
 
         def at_size(size: int, _locate: Locate) -> Draft:
@@ -115,7 +126,7 @@ class VariableTracking(Variant):
         if not text.startswith(self.example):
             raise Unsolvable("the worked example is missing")
         start = len(self.example)
-        wanted = read_question(self.question, text[start:], value=DIGITS)["value"]
+        wanted = read_question(self.question, text[start:], value=DIGITS, count=str(self.hops + 1))["value"]
         lines = list(_ASSIGNMENT.finditer(text, start))
         held: dict[str, str] = {}
         for line in lines:

@@ -107,3 +107,10 @@ texts:
       aliases: {山羊奶酪: [山羊乳酪, 山羊芝士]}
       question: 制作完美披萨需要哪些秘密配料？
       avoid: [披萨, 比萨]
+  - variants: lrt
+    when: {revision: 2}
+    set: {answer_prefix: "指令所要的{field}是"}
+  - variants: arize
+    when: {revision: 2}
+    set:
+      prompt: "请根据下面的上下文回答问题。\n\n#上下文\n{context}\n#上下文结束\n\n#问题\n{question}只依据上下文作答。如果其中没有答案，请回复“{absent_answer}”。"
