@@ -12,12 +12,12 @@ from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
 from hayrick.files import hash_text
 from hayrick.recipe import Config, Recipe, Task
+from hayrick.text.built_in import built_in_documents
 from hayrick.text.corpus import (
     Documents,
     file_documents,
     local_documents,
     read_corpus,
-    sotu_documents,
     window_for,
 )
 from hayrick.text.hub_corpus import hub_files
@@ -157,12 +157,13 @@ class Inputs:
             return file_documents(files, haystack.encoding, haystack.column)
         if haystack.path:
             return local_documents(self._path(haystack.path), haystack.encoding, haystack.column)
-        return sotu_documents
+        return lambda _characters: built_in_documents(str(haystack.corpus))
 
     def _haystack_name(self) -> str:
         if self._snapshot:
             return self._snapshot.label
-        return self._path(self._recipe.haystack.path).name if self._recipe.haystack.path else "sotu"
+        haystack = self._recipe.haystack
+        return haystack.corpus or self._path(str(haystack.path)).name
 
     def _no_text(self) -> RecipeError:
         haystack = self._recipe.haystack

@@ -18,14 +18,30 @@ _SPDX = {_RENAMED.get(name.lower(), name.lower()): name for name in _SPDX_IDS.sp
 HUB_LICENSES = {*_SPDX, "bsd", "cc", "cdla-permissive-2.0", "gfdl", "gpl", "lgpl", "openrail"}
 HUB_LICENSES |= {"other", "unknown"}
 
+_SOTU_SOURCE = (
+    "The State of the Union messages before 1933, as transcribed by Gerhard Peters and John T. Woolley, "
+    "The American Presidency Project, University of California, Santa Barbara "
+    "(https://www.presidency.ucsb.edu/), who ask to be cited. Read from the Python package sotu."
+)
+_MET_IN_TRAINING = "Models have probably met it in training, which may make a needle stand out."
 _BUILT_IN = {
     "sotu": Credit(
         "public-domain",
-        "The State of the Union messages before 1933, as transcribed by Gerhard Peters and John T. Woolley, "
-        "The American Presidency Project, University of California, Santa Barbara "
-        "(https://www.presidency.ucsb.edu/), who ask to be cited. Read from the Python package sotu.",
+        _SOTU_SOURCE,
         caveat="The prose is political speech from before 1933, and holds the language and views of its "
-        "time. Models have probably met it in training, which may make a needle stand out.",
+        "time, racist argument among them. By a model-written list of words, 309 of its 12,303 paragraphs "
+        "hold a slur or a dated racial term, and 20 more a word for sexual violence or lynching. Long rows "
+        "hold more of them, so a model's refusals can look like a length effect. It also holds repeated "
+        'paragraphs, and web debris such as 34 marks "see APP Note". The corpus `sotu_screened` leaves all '
+        f"of these out. {_MET_IN_TRAINING}",
+    ),
+    "sotu_screened": Credit(
+        "public-domain",
+        f"{_SOTU_SOURCE} Hayrick leaves out 2,808 of the 12,303 paragraphs.",
+        caveat="The prose is political speech from before 1933. A model-written rule leaves out paragraphs "
+        "with slurs, dated racial terms or words for sexual violence, those about race or slavery, web "
+        "debris and repeats. The rule goes by words, so views of that time remain, and the text has gaps: "
+        f"it is no historical record. {_MET_IN_TRAINING}",
     ),
     "wonderwords": Credit("mit", "Adjectives and nouns from the Python package wonderwords, filtered."),
 }

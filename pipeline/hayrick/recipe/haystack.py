@@ -1,20 +1,27 @@
 """The `haystack` of a recipe: the built-in corpus, local files, or a dataset on the Hub."""
 
 import re
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from hayrick.recipe.source import shorten, show
 
-BUILT_IN_HAYSTACK = "sotu"
+BUILT_IN_HAYSTACKS = ("sotu_screened", "sotu")
 
 _HUB_KEYS = ("revision", "resolved_from", "config", "split", "files")
+
+
+def default_haystack(engine: int) -> str:
+    """The built-in corpus of a recipe that names no haystack."""
+    return "sotu" if engine == 1 else "sotu_screened"
 
 
 class Haystack(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    corpus: Literal["sotu_screened", "sotu"] | None = None
+    """A built-in corpus. A recipe gives its name in place of the mapping."""
     path: str | None = Field(default=None, min_length=1)
     """As typed, relative to the recipe."""
     license: str | None = None
@@ -33,13 +40,19 @@ class Haystack(BaseModel):
     def built_in(self) -> bool:
         return self.path is None and self.hub is None
 
+    def under(self, engine: int) -> Self:
+        """With the engine's default corpus, if no source is named."""
+        if self.built_in and self.corpus is None:
+            return self.model_copy(update={"corpus": default_haystack(engine)})
+        return self
+
     def pinned_to(self, commit: str) -> Self:
         asked = self.resolved_from if commit == self.revision else self.revision or "main"
         return self.model_copy(update={"revision": commit, "resolved_from": asked})
 
     def resolved(self) -> str | dict[str, Any]:
-        if self.built_in:
-            return BUILT_IN_HAYSTACK
+        if self.corpus:
+            return self.corpus
         # Locks already hold a local haystack's first three keys, set or not.
         always = {"path", "license", "encoding"} if self.path else set()
         return {key: value for key, value in self.model_dump().items() if value is not None or key in always}
@@ -68,22 +81,24 @@ class WrittenHaystack(Haystack):
     @model_validator(mode="before")
     @classmethod
     def _read_name(cls, written: object) -> object:
-        if written == BUILT_IN_HAYSTACK:
-            return {}
+        if written in BUILT_IN_HAYSTACKS:
+            return {"corpus": written}
         if isinstance(written, str):
             raise ValueError(
-                f"the only built-in haystack is {BUILT_IN_HAYSTACK}; "
+                f"the built-in haystacks are {' and '.join(BUILT_IN_HAYSTACKS)}; "
                 f"for your own text write {{path: {shorten(written, 200)}}}"
             )
         return written
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
-        if self.built_in and self.model_fields_set - {"repeat"}:
+        if self.built_in and self.model_fields_set - {"repeat", "corpus"}:
             raise ValueError(
                 "give the `path` of a file or folder, or a `hub` dataset, "
-                f"or write `haystack: {BUILT_IN_HAYSTACK}`"
+                f"or write `haystack: {BUILT_IN_HAYSTACKS[0]}`"
             )
+        if self.corpus and not self.built_in:
+            raise ValueError("`corpus` names a built-in haystack; leave it out beside `path` or `hub`")
         if self.path and self.hub:
             raise ValueError("give `path` or `hub`, not both")
         if self.path and (stray := [key for key in _HUB_KEYS if getattr(self, key)]):

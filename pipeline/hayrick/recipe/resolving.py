@@ -39,7 +39,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         seed=written.seed,
         engine=written.engine,
         tokenizers=written.tokenizer,
-        haystack=Haystack(**written.haystack.model_dump(exclude={"repeat"})),
+        haystack=Haystack(**written.haystack.model_dump(exclude={"repeat"})).under(written.engine),
         repeat=_repeat(written, source),
         recount=written.recount,
         language=validate(Language, frozen_language, source) if frozen_language else language.language(),

@@ -10,6 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from hayrick.recipe.haystack import default_haystack
+from hayrick.recipe.model import NEWEST_ENGINE
 from hayrick.recipe.writing import entry_lines, inline
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Variant, find_variant
@@ -23,7 +25,7 @@ name: my-{variant}
 version: 0.1.0
 seed: 0
 tokenizer: {tokenizer}  # or the path of a tokenizer.json
-haystack: sotu  # or {{path: FILE_OR_FOLDER, license: ID}}
+haystack: {haystack}  # or {{path: FILE_OR_FOLDER, license: ID}}
 lengths: [1k, 4k]  # in tokens; k is 1024
 depths: {{count: 5}}  # or a list of percentages
 samples: 10  # rows per length
@@ -36,7 +38,13 @@ tasks:
 def starter_recipe(variant_name: str) -> str:
     kind = find_variant(variant_name)
     task = kind.name.replace("-", "_")
-    head = _HEAD.format(summary=kind.summary, variant=kind.name, task=task, tokenizer=DEFAULT_TOKENIZER)
+    head = _HEAD.format(
+        summary=kind.summary,
+        variant=kind.name,
+        task=task,
+        tokenizer=DEFAULT_TOKENIZER,
+        haystack=default_haystack(NEWEST_ENGINE),
+    )
     return head + "".join(f"{_INDENT}{line}".rstrip() + "\n" for line in _parameter_lines(kind))
 
 

@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from importlib.metadata import distribution
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from hayrick.errors import HayrickError
+from hayrick.text.built_in import built_in_documents
 from hayrick.text.corpus_files import (
     JSONL_SUFFIXES,
     PARQUET_SUFFIXES,
@@ -17,7 +17,6 @@ from hayrick.text.corpus_files import (
     of_kind,
     read_documents,
 )
-from hayrick.text.decoding import clean_prose, read_text
 
 Documents = Callable[[int], Iterable[str]]
 """Clean documents in order. One that is longer than the given number of characters may be cut there."""
@@ -26,7 +25,6 @@ PARAGRAPH_BREAK = "\n\n"
 
 _SMALLEST_WINDOW = 16 * 2**20
 _BYTES_PER_TOKEN = 16
-_LAST_SOTU_YEAR = 1932  # Later messages hold stage directions and name living people.
 
 
 def window_for(length: int) -> int:
@@ -45,12 +43,8 @@ def read_corpus(documents: Documents, window: int) -> bytes:
     return bytes(text)
 
 
-@cache
 def sotu_documents(_characters: int) -> tuple[str, ...]:
-    # Importing the package would import pandas.
-    folder = Path(str(distribution("sotu").locate_file("sotu/data/speeches")))
-    paths = sorted(path for path in folder.glob("*.txt") if int(path.name[:4]) <= _LAST_SOTU_YEAR)
-    return tuple(clean_prose(read_text(path)) for path in paths)
+    return built_in_documents("sotu")
 
 
 def local_documents(path: Path, encoding: str | None = None, column: str | None = None) -> Documents:

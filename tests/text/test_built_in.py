@@ -1,0 +1,53 @@
+import hashlib
+import re
+
+import pytest
+
+from hayrick.recipe.starter import starter_recipe
+from hayrick.text import screening
+from hayrick.text.built_in import built_in_documents
+from hayrick.text.corpus import read_corpus
+from support import make_recipe
+
+
+def test_the_screened_corpus_never_changes():
+    text = read_corpus(lambda _: built_in_documents("sotu_screened"), 2**24)
+    digest = "6756fc3908c7e993a02137a6852cab8dfbcb36b6ef297d6ce12ef284922be1f5"
+    assert hashlib.sha256(text).hexdigest() == digest
+    assert not re.search(rb"\bnegro|savage|chinam[ae]n|lynch|app note|jump topart", text.lower())
+
+
+def test_each_paragraph_is_given_its_reason():
+    long = "The revenue of the year " + " ".join(f"and part {number}" for number in range(9))
+    paragraphs = {
+        "The harbor is deep.": None,
+        "The Negroes were counted.": screening.RACIAL_TERM,
+        "They were many.": screening.SAME_PASSAGE,
+        "The slave trade goes on.": screening.RACE_AS_SUBJECT,
+        "A man was lynched.": screening.SEXUAL_VIOLENCE,
+        "Grapes embrace the West Indian trade of Indiana.": None,
+        "The bank [see APP Note] failed.": screening.DEBRIS,
+        "THE NAVY.": screening.DEBRIS,
+        f"{long}.": None,
+        f"As I said: {long}, and more.": screening.REPEAT,
+    }
+    (screened,) = screening.screen(["\n\n".join(paragraphs)])
+    assert dict(screened) == paragraphs
+
+
+@pytest.mark.parametrize(
+    ("keys", "corpus"),
+    [
+        ({}, "sotu_screened"),
+        ({"haystack": {"repeat": True}}, "sotu_screened"),
+        ({"haystack": "sotu"}, "sotu"),
+        ({"engine": 1}, "sotu"),
+        ({"engine": 1, "haystack": "sotu_screened"}, "sotu_screened"),
+    ],
+)
+def test_the_default_corpus_follows_the_engine(keys, corpus):
+    assert make_recipe({"variant": "arize"}, **keys).resolved()["haystack"] == corpus
+
+
+def test_a_starter_recipe_names_the_screened_corpus():
+    assert "haystack: sotu_screened " in starter_recipe("arize")
