@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from hayrick.building.inputs import Inputs
+from hayrick.building.relocating import relocate
 from hayrick.errors import HayrickError
 from hayrick.recipe import Config, Recipe, select_configs
+from hayrick.versions.locked import find_locked
 
 # Measured on English prose under gpt2. Lists take less; other scripts and vocabularies may take more.
 _BYTES_PER_TOKEN = {"jsonl": 5.3, "parquet": 2.0}
@@ -39,7 +42,10 @@ def share_globs(recipes: Sequence[Recipe], only: Sequence[str]) -> list[tuple[Re
     return [(recipe, share if only else []) for recipe, share in zip(recipes, shares, strict=True) if share]
 
 
-def plan_recipe(recipe: Recipe, only: Sequence[str] = ()) -> list[Estimate]:
+def plan_recipe(recipe: Recipe, only: Sequence[str] = (), local_inputs: Path | None = None) -> list[Estimate]:
+    """An estimate for each chosen config. A recipe whose build would fail at once is refused."""
+    locked = find_locked(recipe)
+    recipe = relocate(locked.apply(recipe), locked.nearest, local_inputs)
     configs = chosen_configs(recipe, only)
     inputs = Inputs(recipe)
     inputs.check_lengths(configs)
@@ -50,6 +56,8 @@ def plan_recipe(recipe: Recipe, only: Sequence[str] = ()) -> list[Estimate]:
 def estimate(config: Config, rows: int, formats: tuple[str, ...]) -> Estimate:
     tokens = rows * (max(config.task.budget(config.length), 0) if config.length else _BARE_ROW_TOKENS)
     size = sum(tokens * _BYTES_PER_TOKEN[kind] + rows * _ROW_BYTES[kind] for kind in formats)
+    if config.task.system or config.task.variant.has_turns:
+        size *= 2  # `messages` holds the text again.
     return Estimate(config.name, config.task.variant.name, rows, tokens, round(size))
 
 

@@ -3,9 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from typing import TypeVar
 
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.markdown import Markup, code, joined, table
@@ -13,7 +11,7 @@ from hayrick.dataset.formats import FORMATS
 from hayrick.dataset.manifest import ConfigSummary, Release
 from hayrick.phrases import cut_short
 from hayrick.recipe import Recipe, Task, length_name
-from hayrick.variants import Variant
+from hayrick.recipe.stating import changed_parameters
 
 Key = TypeVar("Key")
 Group = Sequence[ConfigSummary]
@@ -82,26 +80,6 @@ def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:
         listed = ", ".join(depths) if len(depths) <= 12 else f"{len(depths)} values, {_span(task.depths)}"
         found.setdefault(listed, []).append(task.name)
     return found
-
-
-def changed_parameters(variant: Variant) -> dict[str, Any]:
-    """The parameters that a recipe must state. Found by trial, as some defaults follow from others."""
-    stated = variant.model_dump(mode="json", by_alias=True)
-    before = None
-    while stated != before:
-        before = stated
-        for name in reversed(before):
-            rest = {key: value for key, value in stated.items() if key != name}
-            if _gives(rest, variant):
-                stated = rest
-    return stated
-
-
-def _gives(parameters: dict[str, Any], variant: Variant) -> bool:
-    try:
-        return type(variant).model_validate(parameters).model_dump() == variant.model_dump()
-    except ValidationError:
-        return False
 
 
 def _parameters(task: Task) -> Markup:

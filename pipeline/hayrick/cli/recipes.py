@@ -1,5 +1,6 @@
 """Commands that start from a recipe."""
 
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +17,12 @@ from hayrick.cli.common import (
     progress_bar,
     workers_option,
 )
+from hayrick.cli.deriving import chosen_recipes, derive_options
 from hayrick.phrases import counted
 
 if TYPE_CHECKING:
     from hayrick.building.build import Built
+    from hayrick.building.deriving import Overrides
 
 
 @click.command()
@@ -42,24 +45,36 @@ def variants(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("variant")
-def init(variant: str) -> None:
-    """Print a starter recipe for VARIANT."""
-    from hayrick.recipe import starter_recipe
+@click.argument("variant", metavar="NAME")
+@click.option("--shipped", is_flag=True, help="Print the shipped recipe, where a variant has the same name.")
+def init(variant: str, shipped: bool) -> None:
+    """Print a starter recipe for the variant NAME, or else the shipped recipe NAME."""
+    from hayrick.recipe import shipped_recipes, starter_recipe
+    from hayrick.variants import all_variants
 
-    click.echo(starter_recipe(variant), nl=False)
+    recipes = shipped_recipes() | shipped_recipes("large") | shipped_recipes("examples")
+    if variant in recipes and (shipped or variant not in all_variants()):
+        click.echo(recipes[variant].read_text("utf-8"), nl=False)
+    elif shipped:
+        raise click.UsageError(f"There is no shipped recipe {variant}. They are: {', '.join(recipes)}.")
+    else:
+        click.echo(starter_recipe(variant), nl=False)
 
 
 @click.command()
 @click.argument("recipe")
 @only_option
+@inputs_option
 @json_option
-def plan(recipe: str, only: tuple[str, ...], as_json: bool) -> None:
+@derive_options
+def plan(
+    recipe: str, only: tuple[str, ...], inputs: Path | None, as_json: bool, overrides: "Overrides"
+) -> None:
     """Show the rows, tokens and disk that RECIPE needs."""
     from hayrick.building.plan import plan_recipe, size_text
-    from hayrick.recipe import load_recipe
 
-    estimates = plan_recipe(load_recipe(recipe), only)
+    (chosen,), _ = chosen_recipes([recipe], overrides, Path("dist"), inputs)
+    estimates = plan_recipe(chosen, only, inputs)
     total = {key: sum(getattr(item, key) for item in estimates) for key in ("rows", "tokens", "bytes")}
     if as_json:
         echo_json({"configs": list(map(asdict, estimates)), **total})
@@ -104,6 +119,7 @@ def preview(recipe: str, only: tuple[str, ...], index: int | None, full: bool, a
 @only_option
 @inputs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Write the shards on a Dask cluster that shares OUT.")
+@derive_options
 def build(
     recipes: tuple[str, ...],
     out: Path,
@@ -111,19 +127,23 @@ def build(
     only: tuple[str, ...],
     inputs: Path | None,
     scheduler: str | None,
+    overrides: "Overrides",
 ) -> None:
     """Build each RECIPE into OUT/NAME/VERSION, and check it against its lock.
 
     Shards that are still current are reused. With --only, configs that the folder already holds
     stay, and are made again if they are stale.
+
+    --tokenizer, --lengths, --samples and --name derive a new dataset from RECIPE, which may also be a
+    dataset. Its recipe is saved as OUT/NAME/NAME.yaml.
     """
     from hayrick.building import build_dataset
     from hayrick.building.cluster import connect
     from hayrick.building.plan import share_globs
-    from hayrick.recipe import load_recipe
     from hayrick.workers import worker_pool
 
-    chosen = share_globs([load_recipe(recipe) for recipe in recipes], only)
+    loaded, derived = chosen_recipes(recipes, overrides, out, inputs)
+    chosen = share_globs(loaded, only)
     with worker_pool(workers) as mapper, connect(scheduler) as cluster:
         for recipe, globs in chosen:
             with progress_bar(f"Building {recipe.name}") as progress:
@@ -131,6 +151,10 @@ def build(
                     recipe, out, only=globs, inputs=inputs, mapper=mapper, cluster=cluster, progress=progress
                 )
             _report(built)
+    if derived:
+        derived.save()
+        freeze = shlex.join(["hayrick", "freeze", str(derived.path), "--out", str(out)])
+        click.echo(f"It is derived from {derived.recipe.derived_from}. To freeze it: {freeze}", err=True)
 
 
 def _report(built: "Built") -> None:
