@@ -8,7 +8,7 @@ import pytest
 
 from hayrick.errors import HayrickError
 from hayrick.evaluation.harness_logs import inspect_predictions, lm_eval_prediction
-from hayrick.evaluation.prediction import Prediction
+from hayrick.evaluation.prediction import Prediction, status_of
 
 HEADER = {"version": 2, "status": "success", "eval": {"run_id": "r", "model": "m"}, "x": float("nan")}
 USAGE = {"input_tokens": 100, "input_tokens_cache_read": 20, "input_tokens_cache_write": 3}
@@ -74,6 +74,20 @@ def test_an_inspect_sample_keeps_its_hash_model_and_cached_tokens(tmp_path, writ
 )
 def test_errors_and_reasoning_are_not_replies(tmp_path, one, response):
     assert [p.response for p in inspect_predictions(write_eval(tmp_path, one))] == [response]
+
+
+def test_epochs_filters_and_errors_are_kept(tmp_path):
+    samples = [
+        sample("", "content_filter", epoch=1),
+        sample("The window is 512 tokens", "model_length", epoch=2),
+        sample(error={"message": "500"}, epoch=3),
+    ]
+    found = inspect_predictions(write_json(tmp_path, *samples))
+    assert [(p.epoch, status_of(p, 0, 0), p.error) for p in found] == [
+        (1, "filtered", None),
+        (2, "too_long", "The window is 512 tokens"),
+        (3, "failed", "500"),
+    ]
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

@@ -4,19 +4,23 @@ import io
 import json
 import os
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
+import pandas
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hayrick import HayrickError
+from hayrick.dataset import Dataset
 from hayrick.evaluation.judge import read_verdict
+from hayrick.evaluation.prediction import Prediction
 from hayrick.evaluation.prediction_files import read_predictions
-from hayrick.evaluation.results import Outcome, Summary, effective_length, summarize
+from hayrick.evaluation.score import score_file, score_predictions
 from mock_model import MockModel, failure
-from tiny_project import CONFIGS, build, jsonl_rows, refusal, run
+from tiny_project import CONFIGS, build, jsonl_rows, manifest_of, refusal, run
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +48,8 @@ def scored(folder, path, *words):
 
 
 def test_accuracy_by_task_length_and_depth(folder, rows, tmp_path):
-    wrong = {"city-1k/1", "lines-512/0", "lines-512/1"}
+    middle = next(row["id"] for row in rows if row["id"].startswith("city-1k") and row["depth"] == 50)
+    wrong = {middle, "lines-512/0", "lines-512/1"}
     path = saved(tmp_path, [right(row, response="?") if row["id"] in wrong else right(row) for row in rows])
     figures = scored(folder, path)
     assert (figures["overall"]["n"], figures["overall"]["accuracy"]) == (12, 0.75)
@@ -52,9 +57,93 @@ def test_accuracy_by_task_length_and_depth(folder, rows, tmp_path):
     assert {depth: at["accuracy"] for depth, at in figures["tasks"]["city"]["depths"].items()} == {
         **{"0": 1, "50": 0.5, "100": 1}
     }
+    lengths = {length: at["accuracy"] for length, at in figures["lengths"].items()}
+    assert lengths == pytest.approx({"512": 2 / 3, "1024": 5 / 6})
     assert [task["effective_length"] for task in figures["tasks"].values()] == [512, None]
+    assert (figures["effective_length"], figures["effective"]["verdict"]) == (None, "below_threshold")
     assert scored(folder, path, "--threshold", 0.6)["tasks"]["city"]["effective_length"] == 1024
-    assert "Effective length at 85%: 512" in run("score", folder, path)
+    assert "Effective length at 85%: 512" in run("score", folder, path, "--only", "city-*")
+    assert "Effective length at 60%: at least 1k" in run("score", folder, path, "--threshold", 0.6)
+    assert "from 0 to 1" in refusal("score", folder, path, "--threshold", "nan")
+
+
+def test_the_text_names_the_digest_and_keeps_depths_for_a_flag(folder, rows, tmp_path):
+    path = saved(tmp_path, map(right, rows))
+    text = run("score", folder, path)
+    assert manifest_of(folder)["digest"] in text
+    assert text.index("mean of tasks") < text.index("city")
+    assert "depth" not in text
+    assert "depth 50%" in run("score", folder, path, "--depths")
+
+
+def test_the_rules_are_named_and_can_be_chosen(folder, rows, tmp_path):
+    replies = [right(row, response=f"[THINK]Is it 7654321?[/THINK]{row['answer']}") for row in rows[:6]]
+    path = saved(tmp_path, replies)
+    newest = scored(folder, path)
+    assert (newest["rules"], newest["overall"]["accuracy"]) == (2, 1)
+    first = scored(folder, path, "--rules", 1)
+    assert (first["rules"], first["overall"]["accuracy"], first["counts"]["zeros_with_gold"]) == (1, 0, 6)
+    text = run("score", folder, path, "--rules", 1)
+    assert "Zeros that contain the gold: 6 of 6" in text and replies[0]["response"] in text
+    assert "no scoring rules 9" in refusal("score", folder, path, "--rules", 9)
+
+
+def test_a_wrong_reply_that_ended_on_the_budget_is_wrong_and_shown(folder, rows, tmp_path):
+    ended = right(rows[0], response="Let's break it down", finish_reason="length")
+    path = saved(tmp_path, [ended, *map(right, rows[1:])])
+    figures = scored(folder, path)
+    at = figures["lengths"]["512"]
+    assert figures["counts"]["ended_on_budget"] == at["ended_on_budget"] == 1
+    assert (at["accuracy"], at["least"], at["most"]) == pytest.approx((5 / 6, 5 / 6, 1))
+    assert "83.3% - 100.0%  1 ended on the budget" in run("score", folder, path)
+
+
+def test_gold_in_reasoning_that_the_template_opened_is_no_answer(folder, rows, tmp_path):
+    replies = [right(row, response=f"Let me look.</think>{row['answer']}") for row in rows[1:]]
+    unfinished = right(rows[0], response=f"It may be {rows[0]['answer']}, but", finish_reason="length")
+    assert scored(folder, saved(tmp_path, [unfinished, *replies]))["counts"]["cut_off"] == 1
+
+
+def from_run(row, status="scored", **fields):
+    return right(row, **{"hayrick_run": 1, "expected_prompt_tokens": 900, "status": status, **fields})
+
+
+def test_a_runs_statuses_are_trusted_and_its_retries_count(folder, rows, tmp_path):
+    lines = [
+        from_run(rows[0], usage={"prompt_tokens": 100}),
+        from_run(rows[1], "truncated", usage={"prompt_tokens": 700}),
+        from_run(rows[2], "truncated", response="?"),
+        from_run(rows[2]),
+        from_run(rows[3], response="?", finish_reason="length"),
+        from_run(rows[3]),
+        from_run(rows[4], response="?", finish_reason="length"),
+        from_run(rows[4], "failed", response=None, error="HTTP 500"),
+        from_run(rows[5], "too_long", response=None, error="The window is 600 tokens"),
+    ]
+    path = saved(tmp_path, lines)
+    results = score_file(Dataset.open(folder), path, only=["city-*"])
+    assert [outcome.score for outcome in results.outcomes] == [1, None, 1, 1, 0, None]
+    assert results.duplicates == []
+    assert results.outcomes[1].fault == "the server read 700 of about 900 tokens"
+    assert results.outcomes[5].fault == "The window is 600 tokens"
+    by_share = score_file(Dataset.open(folder), path, only=["city-*"], truncated_below=0.6)
+    assert [outcome.score for outcome in by_share.outcomes] == [None, 1, 1, 1, 0, None]
+
+
+def test_rows_beyond_a_limit_are_no_fault_but_those_within_it_are(folder, rows, tmp_path):
+    asked = [rows[0], rows[2], rows[3]]
+    figures = scored(folder, saved(tmp_path, [from_run(row, limit=2) for row in asked]))
+    assert (figures["counts"]["missing"], figures["counts"]["not_asked"]) == (1, 8)
+    assert figures["lengths"]["512"]["least"] == 1
+
+
+def test_epochs_are_averaged_by_row(folder, rows):
+    row = rows[0]
+    replies = ["?", row["answer"], row["answer"], row["answer"], None]
+    predictions = [Prediction(row["id"], reply, epoch=n) for n, reply in enumerate(replies, 1)]
+    results = score_predictions(Dataset.open(folder), predictions, Path("log"))
+    assert (results.overall.n, results.overall.accuracy) == (1, 0.75)
+    assert (results.duplicates, results.unscored_epochs) == ([], 1)
 
 
 def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
@@ -69,12 +158,16 @@ def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
         right(rows[5]),
         right(rows[6], row_hash="0" * 64),
         right(rows[7], row_hash=None),
+        right(rows[8], response="", finish_reason="content_filter"),
+        right(rows[9], finish_reason="abort"),
+        right(rows[10], response="", reasoning_content="It is 7.", finish_reason="stop"),
         {"id": "city-1k/99", "response": "1"},
     ]
     figures = scored(folder, saved(tmp_path, predictions))
     assert figures["counts"] == {
-        **{"scored": 3, "missing": 4, "failed": 1, "truncated": 1, "cut_off": 2, "refused": 1},
-        **{"duplicate": 1, "unknown": 1, "unverified": 1},
+        **{"scored": 3, "missing": 1, "failed": 3, "truncated": 1, "cut_off": 2, "refused": 1},
+        **{"duplicate": 1, "unknown": 1, "unverified": 1, "filtered": 1, "too_long": 0},
+        **{"ended_on_budget": 3, "not_asked": 0, "zeros_with_gold": 0},
     }
     assert figures["overall"]["accuracy"] == pytest.approx(2 / 3)
     assert scored(folder, tmp_path / "model.jsonl", "--truncated-below", 0)["counts"]["truncated"] == 0
@@ -132,10 +225,72 @@ def test_flattened_usage_reveals_a_truncated_prompt(folder, rows, tmp_path, colu
 
 
 def test_a_binary_file_is_told_the_accepted_formats(folder, tmp_path):
-    said = refusal("score", folder, next(folder.rglob("*.parquet")))
-    assert "is a Parquet file" in said and "JSONL, a JSON list or CSV" in said
     (tmp_path / "model.gz").write_bytes(gzip.compress(b"id,response"))
-    assert "is a gzip file" in refusal("score", folder, tmp_path / "model.gz")
+    said = refusal("score", folder, tmp_path / "model.gz")
+    assert "is a gzip file" in said and "JSONL, a JSON list or CSV" in said
+
+
+def test_the_gold_is_never_taken_for_a_reply(folder):
+    assert "The keys found are: id, row_hash" in refusal("score", folder, next(folder.rglob("*.parquet")))
+
+
+SAVERS = {
+    "a.csv": lambda frame, path: frame.to_csv(path),
+    "a.tsv.gz": lambda frame, path: frame.to_csv(path, sep="\t", index=False),
+    "a.parquet": lambda frame, path: frame.to_parquet(path),
+    "a.xlsx": lambda frame, path: frame.to_excel(path),
+    "a.json": lambda frame, path: frame.to_json(path),
+    "a.jsonl.gz": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "table.json": lambda frame, path: frame.to_json(path, orient="table", indent=1),
+    "lists.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("list"))),
+    "by_id.json": lambda frame, path: frame.set_index("id").iloc[:, 0].to_json(path, indent=1),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), list(zip(SAVERS, cycle(["prediction", "Output", "pred", "generation"])))
+)
+def test_numeric_replies_with_a_null_score_alike_however_pandas_saves_them(folder, rows, tmp_path, name, key):
+    replies = [None, *(int(row["answer"]) for row in rows[1:])]
+    SAVERS[name](pandas.DataFrame({"id": [row["id"] for row in rows], key: replies}), tmp_path / name)
+    overall = scored(folder, tmp_path / name)["overall"]
+    assert (overall["n"], overall["accuracy"], overall["unscored"]) == (11, 1, {"failed": 1})
+
+
+def test_the_outputs_of_batch_apis_are_read(tmp_path):
+    def openai(number, body, status=200):
+        response = {"status_code": status, "body": body}
+        return {"id": "batch_req_1", "custom_id": f"a-1k/{number}", "response": response, "error": None}
+
+    choice = {"message": {"content": "42"}, "finish_reason": "stop"}
+    output = [{"type": "reasoning"}, {"type": "message", "content": [{"type": "output_text", "text": "43"}]}]
+    message = {
+        "content": [{"type": "thinking", "thinking": "7?"}, {"type": "text", "text": "44"}],
+        "stop_reason": "max_tokens",
+        "usage": {"input_tokens": 9, "cache_read_input_tokens": 900},
+    }
+    lines = [
+        openai(0, {"model": "m", "choices": [choice], "usage": {"prompt_tokens": 950}}),
+        openai(1, {"output": output, "error": None, "usage": {"input_tokens": 951}}),
+        openai(2, {"error": {"message": "Too long"}}, 400),
+        {"id": "batch_req_2", "custom_id": "a-1k/3", "response": None, "error": {"message": "Expired"}},
+        {"custom_id": "a-1k/4", "result": {"type": "succeeded", "message": message}},
+        {"custom_id": "a-1k/5", "result": {"type": "expired"}},
+    ]
+    found = read_predictions(saved(tmp_path, lines))
+    assert [(p.id, p.response, p.finish_reason, p.prompt_tokens, p.error) for p in found] == [
+        ("a-1k/0", "42", "stop", 950, None),
+        ("a-1k/1", "43", None, 951, None),
+        ("a-1k/2", None, None, None, "HTTP 400: Too long"),
+        ("a-1k/3", None, None, None, "Expired"),
+        ("a-1k/4", "44", "length", 909, None),
+        ("a-1k/5", None, None, None, "expired"),
+    ]
+
+
+def test_a_reply_of_many_digits_keeps_them(tmp_path):
+    (prediction,) = read_predictions(saved(tmp_path, [{"id": "a-1k/0", "response": 10**25 + 1}]))
+    assert prediction.response == str(10**25 + 1)
 
 
 def test_a_logs_suffix_may_be_in_capitals(tmp_path):
@@ -156,9 +311,10 @@ def test_a_json_list_and_numbers_as_responses_are_read(folder, rows, tmp_path):
     [
         ("", "holds no predictions"),
         ('{"id": "city-1k/0", "response": "1"}\n{"id": "ci', ":2: not a line of JSON"),
-        ('{"id": "city-1k/0", "output": "1"}', ":1: Each prediction needs"),
+        ('{"id": "city-1k/0", "answer": "1"}', "The keys found are: id, answer."),
+        ('{"id": "city-1k/0", "output": "1", "pred": "2"}', "could be under any of output, pred"),
         ('{"id": "city-1k/0", "response": ["1"]}', "is a list"),
-        ("id,output\ncity-1k/0,1", "the columns are 'id, output'"),
+        ("id,answer\ncity-1k/0,1", "the columns are 'id, answer'"),
         ("id,response\ncity-1k/0,1,234", ":2: more cells"),
         ('id,response\ncity-1k/0,"1\ncity-1k/1,2', "not valid CSV"),
         ("id,response\n0,1", "its ids are like '0'"),
@@ -205,16 +361,6 @@ def test_scoring_does_not_read_the_input_column(tmp_path):
         file.write(bytes(column.total_compressed_size))
     assert scored(folder, path)["overall"]["accuracy"] == 1
     assert "altered" in refusal("verify", folder)
-
-
-def test_the_interval_is_wilsons():
-    summary = summarize(Outcome("", "", "", 0, None, "scored", float(n < 81)) for n in range(263))
-    assert (round(summary.low, 4), round(summary.high, 4)) == (0.2553, 0.3662)
-
-
-def test_the_effective_length_ends_at_the_first_fall():
-    accuracies = {0: 0.1, 1: 0.9, 2: None, 3: 0.85, 4: 0.5, 5: 0.9}
-    assert effective_length({n: Summary(1, a, a, a, {}) for n, a in accuracies.items()}, 0.85) == 3
 
 
 @pytest.mark.parametrize(

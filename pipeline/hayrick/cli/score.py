@@ -1,43 +1,44 @@
-"""The `score` command."""
+"""The commands that turn predictions into figures."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hayrick.cli.common import (
-    echo_json,
-    echo_table,
-    json_option,
-    only_option,
-    percent,
-    progress_bar,
-    threshold_option,
-)
-from hayrick.phrases import counted
+from hayrick.cli.common import echo_json, json_option, only_option, progress_bar, threshold_option
 
-_MEANINGS = {
-    "missing": "no prediction",
-    "failed": "the request failed",
-    "truncated": "the server counted far fewer prompt tokens than the row has",
-    "cut_off": "the answer budget ran out before any answer",
-    "refused": "made on other rows, by their row_hash",
-    "duplicate": "further replies to a row; the first counts",
-    "unknown": "no row has their ids",
-}
+if TYPE_CHECKING:
+    from hayrick.evaluation.judge import Judged
+
+_SCORING_OPTIONS = (
+    only_option,
+    click.option("--scorer", metavar="NAME", help="A rule other than each row's own, such as last_number."),
+    click.option(
+        "--rules", type=int, metavar="N", help="How replies are read; 1 is as in 0.1.0. [default: the newest]"
+    ),
+    threshold_option,
+    click.option(
+        "--truncated-below",
+        type=click.FloatRange(0, 1),
+        help="Call a prompt truncated just if the server counted less than this share of it; 0 is never. "
+        "[default: learnt from the short rows]",
+    ),
+)
+
+
+def scoring_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that `open_and_score` takes under the same names."""
+    for option in reversed(_SCORING_OPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command()
 @click.argument("dataset")
 @click.argument("file", type=click.Path(path_type=Path))
-@only_option
-@click.option("--scorer", help="A rule other than each row's own, such as last_number.")
-@threshold_option
-@click.option(
-    "--truncated-below",
-    type=click.FloatRange(0, 1),
-    help="The share of a row's tokens under which a server's count means truncation; 0 turns the check off.",
-)
+@scoring_options
+@click.option("--depths", is_flag=True, help="Also print each task by length and by depth, with intervals.")
 @click.option("--judge", metavar="MODEL", help="Also have this model rate each reply from 1 to 10.")
 @click.option("--judge-url", metavar="URL", help="The judge's OpenAI-compatible server.")
 @click.option("--judge-key-env", metavar="NAME", help="The variable with its key. [default: OPENAI_API_KEY]")
@@ -45,36 +46,24 @@ _MEANINGS = {
 def score(
     dataset: str,
     file: Path,
-    only: tuple[str, ...],
-    scorer: str | None,
-    threshold: float,
-    truncated_below: float | None,
+    depths: bool,
     judge: str | None,
     judge_url: str | None,
     judge_key_env: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
-    """Score the predictions in FILE: JSONL or CSV with `id` and `response`, or logs of lm-eval or Inspect."""
-    from hayrick.evaluation.breakdown import breakdown
-    from hayrick.evaluation.prediction_files import read_predictions
-    from hayrick.evaluation.score import score_predictions
-    from hayrick.hub import open_dataset
+    """Score the predictions in FILE.
+
+    FILE is what `run` wrote; JSONL, JSON, CSV or Parquet with `id` and `response`; a batch API's output; or
+    logs of lm-eval or Inspect.
+    """
+    from hayrick.evaluation.score import open_and_score
 
     if bool(judge) != bool(judge_url):
         raise click.UsageError("--judge and --judge-url go together.")
-    opened = open_dataset(dataset, rows=False)
-    predictions = list(read_predictions(file))
-    if not only and not Path(dataset).exists():
-        # Configs that were not run are not worth downloading.
-        predicted = {prediction.id.rpartition("/")[0] for prediction in predictions}
-        only = tuple(name for name in opened.manifest.configs if name in predicted) or tuple(
-            opened.select()[:1]
-        )
-    opened = open_dataset(dataset, only)
-    results = score_predictions(
-        opened, predictions, file, scorer=scorer, only=only, truncated_below=truncated_below
-    )
-    judging = {}
+    opened, (results,) = open_and_score(dataset, [file], **options)
+    judged = None
     if judge and judge_url:
         from hayrick.evaluation.client import Server
         from hayrick.evaluation.judge import judge_results
@@ -84,61 +73,69 @@ def score(
                 opened, results, Server(judge_url, judge, key_variable=judge_key_env), progress
             )
         results = judged.results
-        judging = {"judge": {"model": judge, "unreadable": judged.unreadable, "failed": judged.failed}}
-    figures = breakdown(opened, results, threshold) | judging
     if as_json:
+        figures = results.to_dict()
+        if judged:
+            figures["judge"] = {"model": judge, "unreadable": judged.unreadable, "failed": judged.failed}
         echo_json(figures)
     else:
-        _show(figures)
+        click.echo(results.to_text(depths))
+        if judged:
+            _echo_unjudged(judged)
 
 
-def _show(figures: dict[str, Any]) -> None:
-    from hayrick.recipe import length_name
-
-    def line(label: str, summary: dict[str, Any]) -> list[str]:
-        interval = f"{summary['low']:.1%} - {summary['high']:.1%}" if summary["n"] else "-"
-        unscored = ", ".join(f"{n:,} {status.replace('_', ' ')}" for status, n in summary["unscored"].items())
-        rating = f"{summary['judge']['mean']:.2f}" if "judge" in summary else "-"
-        verdict = [rating] if "judge" in figures else []
-        return [label, f"{summary['n']:,}", percent(summary["accuracy"]), interval, *verdict, unscored]
-
-    judge_heading = ["judge (1-10)"] if "judge" in figures else []
-    rule = f"the scorer {figures['scorer']}" if figures["scorer"] else "each row's own scorer"
-    click.echo(f"{figures['model']} on {figures['dataset']}, by {rule}")
-    for task, summary in figures["tasks"].items():
-        if not _was_run(summary):
-            continue
-        configs = [config for config in figures["configs"].values() if config["task"] == task]
-        lines = [
-            [task, "n", "accuracy", "95% interval", *judge_heading, "not scored"],
-            line("all", summary),
-            *(line(f"length {length_name(c['length'])}", c) for c in configs if _was_run(c)),
-            *(line(f"depth {depth}%", at) for depth, at in summary["depths"].items() if _was_run(at)),
-        ]
-        click.echo()
-        echo_table(lines)
-        effective = length_name(summary["effective_length"]) if summary["effective_length"] else "none"
-        click.echo(f"Effective length at {100 * figures['threshold']:g}%: {effective}")
-    overall = figures["overall"]
-    click.echo(f"\nOverall: {percent(overall['accuracy'])} of {counted(overall['n'], 'scored row')}")
-    _show_counts(figures)
-
-
-def _was_run(summary: dict[str, Any]) -> bool:
-    return bool(summary["n"] or set(summary["unscored"]) - {"missing"})
-
-
-def _show_counts(figures: dict[str, Any]) -> None:
-    counts = figures["counts"]
-    for kind, meaning in _MEANINGS.items():
-        if counts[kind]:
-            click.echo(f"Not scored: {counts[kind]:,} {kind.replace('_', ' ')} ({meaning})")
-    if counts["unverified"]:
-        click.echo(f"Unverified: {counts['unverified']:,} (with no row_hash, they may be of another version)")
-    for kind in ("unreadable", "failed"):
-        if cases := figures.get("judge", {}).get(kind):
+def _echo_unjudged(judged: "Judged") -> None:
+    for kind, cases in (("unreadable", judged.unreadable), ("failed", judged.failed)):
+        if cases:
             row_id, text = next(iter(cases.items()))
             click.echo(f"Not judged: {len(cases):,} {kind}, as for {row_id}: {text[:100]!r}")
 
 
-COMMANDS = (score,)
+@click.command()
+@click.argument("dataset")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@scoring_options
+@click.option("--tasks", metavar="A,B", help="Compare tasks that `same_as` pairs, with A as the baseline.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "latex", "csv"]),
+    default="text",
+    show_default=True,
+    help="How the tables are written.",
+)
+@json_option
+def compare(
+    dataset: str, files: tuple[Path, ...], tasks: str | None, form: str, as_json: bool, **options: Any
+) -> None:
+    """Print models by lengths, and each one's paired difference from the first.
+
+    Each FILE holds one model's predictions. One FILE alone is compared on its tasks that `same_as` pairs.
+    """
+    from hayrick.evaluation import comparison
+    from hayrick.evaluation.score import open_and_score
+
+    if as_json and form != "text":
+        raise click.UsageError("Give --json or --format, not both.")
+    _, results = open_and_score(dataset, files, **options)
+    compared = comparison.compare(
+        *results,
+        names=comparison.names_for_files(results, files),
+        tasks=tasks.replace(",", " ").split() if tasks else (),
+    )
+    if as_json:
+        echo_json(compared.to_dict())
+        return
+    writers = {
+        "text": compared.to_text,
+        "markdown": compared.to_markdown,
+        "latex": compared.to_latex,
+        "csv": compared.to_csv,
+    }
+    click.echo(writers[form]())
+    if form == "csv":  # It has no place for them.
+        for note in compared.notes:
+            click.echo(note.text, err=True)
+
+
+COMMANDS = (score, compare)

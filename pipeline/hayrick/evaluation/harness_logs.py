@@ -13,14 +13,13 @@ import orjson
 import pyarrow as pa
 
 from hayrick.errors import HayrickError
-from hayrick.evaluation.prediction import Prediction
+from hayrick.evaluation.prediction import Prediction, usual_finish_reason
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_ZSTANDARD = 93
 # The second is all that a run has until it ends.
 _HEADERS = ("header.json", "_journal/start.json")
 _INPUT_TOKENS = ("input_tokens", "input_tokens_cache_read", "input_tokens_cache_write")
-_FINISH_REASONS = {"max_tokens": "length", "unknown": None}
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, struct.error, pa.ArrowException, EOFError, OSError),
     *(RuntimeError, ValueError, LookupError, TypeError, AttributeError),
@@ -110,17 +109,33 @@ def _prediction(sample: dict[str, Any], run: dict[str, Any]) -> Prediction:
     output = sample.get("output") or {}
     choice = (output.get("choices") or [{}])[0]
     usage = output.get("usage") or {}
-    reason = choice.get("stop_reason")
-    # On `model_length`, the reply is the server's refusal of a prompt that overflows its window.
-    failed = sample.get("error") or output.get("error") or not choice or reason == "model_length"
+    reason = usual_finish_reason(_text(choice.get("stop_reason")))
+    error = sample.get("error") or output.get("error")
+    if isinstance(error, dict):
+        error = error.get("message") or "the sample ended in an error"
+    response = _completion(output, choice) if choice else None
+    if reason == "model_length":  # The reply is the server's refusal of a prompt that overflows its window.
+        error = error or response
+        response = None
     return Prediction(
         id=str(sample["id"]),
-        response=None if failed else _completion(output, choice),
+        response=None if error else response,
         row_hash=_text((sample.get("metadata") or {}).get("row_hash")),
-        finish_reason=_text(_FINISH_REASONS.get(str(reason), reason)),
+        finish_reason=reason,
         prompt_tokens=sum(int(usage.get(name) or 0) for name in _INPUT_TOKENS) or None,
         model=_text(run.get("model")),
+        error=_text(error),
+        reasoning=_reasoning(choice),
+        epoch=int(sample.get("epoch") or 1),
     )
+
+
+def _reasoning(choice: dict[str, Any]) -> str | None:
+    content = (choice.get("message") or {}).get("content")
+    if not isinstance(content, list):
+        return None
+    parts = [part for part in content if part["type"] == "reasoning" and not part.get("redacted")]
+    return "\n".join(part["reasoning"] for part in parts) or None
 
 
 def _completion(output: dict[str, Any], choice: dict[str, Any]) -> str:

@@ -3,39 +3,90 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from hayrick.scoring.rules1.normalizing import final_answer
+from hayrick.scoring import without_reasoning
 
-Status = Literal["scored", "missing", "failed", "truncated", "cut_off", "refused"]
-"""`refused`: the prediction was made on another row of the same id."""
+Status = Literal["scored", "missing", "failed", "truncated", "cut_off", "refused", "filtered", "too_long"]
+
+MEANINGS: dict[Status, str] = {
+    "missing": "no prediction",
+    "failed": "the request failed",
+    "truncated": "the server read only a part of the prompt",
+    "cut_off": "the answer budget ran out before any answer",
+    "refused": "made on other rows, by their row_hash",
+    "filtered": "a content filter stopped the reply",
+    "too_long": "the prompt does not fit the server's window",
+}
+"""Why a row of each status has no score."""
 
 # Vocabularies differ little on English; on Russian a newer one may take a fifth of the tokens of gpt2.
 _TRUNCATED_BELOW_ENGLISH = 0.6
 _TRUNCATED_BELOW_OTHER = 0.15
 
+_FINISH_REASONS = {
+    "max_tokens": "length",
+    "max_output_tokens": "length",
+    "refusal": "content_filter",
+    "safety": "content_filter",
+    "unknown": None,
+}
+_UNSCORED_ENDS: dict[str | None, Status] = {
+    "content_filter": "filtered",
+    "model_length": "too_long",
+    "abort": "failed",
+    "error": "failed",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """What a file says of one reply."""
+
     id: str
     response: str | None
     """None where the request failed."""
     row_hash: str | None = None
     finish_reason: str | None = None
+    """In OpenAI's words: `length` is the end of the answer budget."""
     prompt_tokens: int | None = None
     """As the server counted them."""
     model: str | None = None
+    error: str | None = None
+    reasoning: str | None = None
+    """What the server returned apart from the reply."""
+    server_model: str | None = None
+    """The model that the server said had answered."""
+    cached_tokens: int | None = None
+    expected_prompt_tokens: int | None = None
+    """What the server should have counted."""
+    status: Status | None = None
+    """As `run` found it. None in other files, where it has to be worked out."""
+    limit: int | None = None
+    """How many rows of each config the run set out to ask."""
+    epoch: int = 1
+    """Which of Inspect's passes over the dataset made it."""
+
+
+def usual_finish_reason(reason: str | None) -> str | None:
+    """Any API's reason for the end of a reply, in OpenAI's words."""
+    if reason is None:
+        return None
+    return _FINISH_REASONS.get(reason.lower(), reason.lower())
 
 
 def truncation_ratio(language: str) -> float:
-    """A prompt was truncated if the server counts less than this share of the row's tokens."""
+    """With nothing else to go by, a prompt was truncated if the server counts less than this share of it."""
     return _TRUNCATED_BELOW_ENGLISH if language.partition("-")[0] == "en" else _TRUNCATED_BELOW_OTHER
 
 
 def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -> Status:
+    """The status of a reply taken alone. With `truncated_below` 0, no prompt counts as truncated."""
+    if prediction.finish_reason in _UNSCORED_ENDS:
+        return _UNSCORED_ENDS[prediction.finish_reason]
     if prediction.response is None:
         return "failed"
     # Some servers report 0 where they do not count.
     if prediction.prompt_tokens and prediction.prompt_tokens < truncated_below * row_tokens:
         return "truncated"
-    if prediction.finish_reason == "length" and not final_answer(prediction.response).strip():
+    if prediction.finish_reason == "length" and not without_reasoning(prediction.response).strip():
         return "cut_off"
     return "scored"

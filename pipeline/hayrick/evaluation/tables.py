@@ -1,0 +1,141 @@
+"""Tables and lines of text, for a terminal, a notebook, Markdown, LaTeX or CSV. Their cells stay text."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hayrick.errors import HayrickError
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # After `\\`, these would be its options.
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w)(?:@|:(?=//))|(?<=www)\.")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first line is the heading. Figures are set to the right, and the `text_columns` to the left."""
+
+    lines: Sequence[Sequence[str]]
+    text_columns: Sequence[int] = (0,)
+
+    @classmethod
+    def of(cls, lines: Sequence[Sequence[str]], last_is_text: bool = False) -> "Table":
+        """A table without the columns that are blank below their heading."""
+        kept = [n for n in range(len(lines[0])) if any(line[n] for line in lines[1:])]
+        ends_in_text = last_is_text and len(lines[0]) - 1 in kept
+        text_columns = (0, len(kept) - 1) if ends_in_text else (0,)
+        return cls([[line[n] for n in kept] for line in lines], text_columns)
+
+
+Block = Table | Sequence[str]
+"""A table, or some lines that stand together."""
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def printable(text: str) -> str:
+    """The text on one line, with control characters spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    parts = [_aligned(block) if isinstance(block, Table) else map(printable, block) for block in blocks]
+    return "\n\n".join(text for text in map("\n".join, parts) if text)
+
+
+def _aligned(table: Table) -> list[str]:
+    lines = [[printable(cell) for cell in line] for line in table.lines]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    forms = [f"<{width}" if n in table.text_columns else f">{width}" for n, width in enumerate(widths)]
+    return ["  ".join(map(format, line, forms)).rstrip() for line in lines]
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            heading, *body = block.lines
+            lines = [_html_line(heading, "th"), *(_html_line(line, "td") for line in body)]
+            parts.append(f"<table>{''.join(lines)}</table>")
+        elif block:
+            parts.append(f"<p>{'<br>'.join(html.escape(printable(line)) for line in block)}</p>")
+    return "\n".join(parts)
+
+
+def _html_line(cells: Sequence[str], tag: str) -> str:
+    return "<tr>" + "".join(f"<{tag}>{html.escape(printable(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            heading, *body = ([_markdown(cell) for cell in line] for line in block.lines)
+            rule = ["---" if n in block.text_columns else "--:" for n in range(len(heading))]
+            parts.append("\n".join(f"| {' | '.join(line)} |" for line in (heading, rule, *body)))
+        elif block:
+            parts.append("\n".join(f"- {_markdown(line.strip())}" for line in block))
+    return "\n\n".join(parts)
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(lambda match: f"\\{match[0]}", printable(text))
+
+
+def as_latex(blocks: Iterable[Block]) -> str:
+    """Each table as a `tabular` that needs no package, and the other lines as comments."""
+    parts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            heading, *body = (" & ".join(map(_latex, line)) + r" \\" for line in block.lines)
+            columns = "".join("l" if n in block.text_columns else "r" for n in range(len(block.lines[0])))
+            lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", heading, r"\hline", *body, r"\hline"]
+            parts.append("\n".join([*lines, r"\end{tabular}"]))
+        elif block:
+            # TeX reads `^^M` as the end of a line.
+            parts.append("\n".join(f"% {printable(line).replace('^^', '^ ^')}" for line in block))
+    return "\n\n".join(parts)
+
+
+def _latex(text: str) -> str:
+    escaped = "".join(_LATEX.get(character, character) for character in printable(text))
+    return re.sub(r"(?<![^ (])-(?=\d)", "$-$", escaped)
+
+
+def as_csv(lines: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(
+        [_no_formula(cell) if isinstance(cell, str) else cell for cell in line] for line in lines
+    )
+    return text.getvalue().removesuffix("\n")
+
+
+def _no_formula(text: str) -> str:
+    """Keep a spreadsheet from reading the text as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(tuple("'=+-@＝＋－＠")) else text
+
+
+def data_frame(lines: Sequence[Sequence[object]], columns: Sequence[str]) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise HayrickError("A data frame needs the pandas library, which is not installed.") from None
+    return pandas.DataFrame(list(lines), columns=list(columns))

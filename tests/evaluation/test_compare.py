@@ -1,0 +1,146 @@
+import csv
+import json
+import random
+
+import pytest
+from markdown_it import MarkdownIt
+
+from hayrick import HayrickError
+from hayrick.evaluation.comparison import compare
+from hayrick.evaluation.results import Results
+from simulated_models import LENGTHS, chances, model, rows_at
+from tiny_project import build, jsonl_rows, manifest_of, refusal, run
+
+K = 1024
+TASKS = {
+    "city": {"variant": "arize"},
+    "twin": {"variant": "arize", "same_as": "city"},
+    "lines": {"variant": "lrt"},
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("compared"), tasks=TASKS, samples=12)
+
+
+def replies(folder, path, reply, name=None):
+    rows = [row for config in manifest_of(folder)["configs"] for row in jsonl_rows(folder, config)]
+    lines = [{"id": row["id"], "response": reply(row), "model": name} for row in rows]
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+def right(row):
+    return row["answer"]
+
+
+def weak_at_1k(row):
+    return "?" if row["length"] == K else row["answer"]
+
+
+def test_models_by_lengths_with_their_differences(folder, tmp_path):
+    files = [
+        replies(folder, tmp_path / "base.jsonl", right),
+        replies(folder, tmp_path / "new.jsonl", weak_at_1k),
+    ]
+    base, new = json.loads(run("compare", folder, *files, "--json"))["models"]
+    assert "difference" not in base
+    assert {length: at["accuracy"] for length, at in new["lengths"].items()} == {"512": 1, "1024": 0}
+    assert (base["effective_length"], new["effective_length"], base["auc"], new["auc"]) == (K, 512, 1, 0.5)
+    difference = new["difference"]
+    assert difference["low"] < difference["mean"] == -0.5 < difference["high"] < 0
+    assert [at["significant"] for at in difference["lengths"].values()] == [False, True]
+    assert {task: at["mean"] for task, at in difference["tasks"].items()} == dict.fromkeys(TASKS, -0.5)
+    text = run("compare", folder, *files)
+    assert "new is worse than base: -50.0 (" in text and manifest_of(folder)["digest"] in text
+
+
+def test_a_name_stays_text_in_every_format(folder, tmp_path):
+    name = "=a|b_c & <i>50%"
+    files = [
+        replies(folder, tmp_path / "a.jsonl", right),
+        replies(folder, tmp_path / "b.jsonl", weak_at_1k, name),
+    ]
+    page = MarkdownIt().enable("table").render(run("compare", folder, *files, "--format", "markdown"))
+    assert "<td>=a|b_c &amp; &lt;i&gt;50%</td>" in page
+    latex = run("compare", folder, *files, "--format", "latex")
+    assert r"=a\textbar{}b\_c \& \textless{}i\textgreater{}50\% & 100.0 & 0.0 & 50.0 & 50.0 & 512 \\" in latex
+    lines = csv.DictReader(run("compare", folder, *files, "--format", "csv").splitlines())
+    (line,) = [line for line in lines if line["model"] == f"'{name}" and line["length"] == "1024"]
+    assert (float(line["accuracy"]), float(line["difference"])) == (0, -1)
+
+
+def test_two_runs_of_one_model_are_named_by_their_files(folder, tmp_path):
+    files = [replies(folder, tmp_path / f"{name}.jsonl", right, "m") for name in ("fp16", "int4")]
+    assert "m (int4) shows no clear difference from m (fp16)" in run("compare", folder, *files)
+
+
+def test_paired_tasks_are_compared_and_others_refused(folder, tmp_path):
+    path = replies(
+        folder, tmp_path / "m.jsonl", lambda row: weak_at_1k(row) if row["task"] == "twin" else right(row)
+    )
+    city, twin = json.loads(run("compare", folder, path, "--json"))["models"]
+    assert (city["model"], twin["model"]) == ("city", "twin")
+    assert (twin["difference"]["n"], twin["difference"]["mean"], twin["effective_length"]) == (24, -0.5, 512)
+    assert "city is better than twin" in run("compare", folder, path, "--tasks", "twin,city")
+    assert "cannot be paired" in refusal("compare", folder, path, "--tasks", "city,lines")
+    assert "no prediction for the task 'x'" in refusal("compare", folder, path, "--tasks", "city,x")
+    assert "takes two models" in refusal("compare", folder, path, "--only", "lines-*")
+
+
+def test_a_truncated_model_is_not_ranked_above_a_better_one():
+    cut = Results("cut", None, [*rows_at(K, 80, 20), *rows_at(2 * K, right=1, truncated=99)])
+    better = Results("better", None, [*rows_at(K, 95, 5), *rows_at(2 * K, 30, 70)])
+    assert cut.overall.accuracy > better.overall.accuracy
+    compared = compare(cut, better)
+    first, second = compared.models
+    assert first.overall.accuracy < second.overall.accuracy
+    assert (first.auc, second.auc) == (0.8, 0.95)
+    assert (list(first.lengths), second.lengths[2 * K].n) == ([K], 100)
+    assert (second.difference.n, second.difference.significant) == (101, True)
+    assert "Left out: 99 rows with no score for cut, at 2k" in str(compared)
+
+
+def test_a_length_is_compared_on_the_same_rows():
+    gappy = Results("gappy", None, rows_at(K, right=80, failed=20))
+    whole = Results("whole", None, rows_at(K, right=80, wrong=20))
+    first, second = compare(gappy, whole).models
+    assert (first.lengths[K].accuracy, second.lengths[K].accuracy) == (1, 1)
+    assert first.lengths[K].could_move
+
+
+def test_results_that_cannot_be_compared_are_refused():
+    short = Results("short", None, rows_at(K, 5))
+    with pytest.raises(HayrickError, match="No row was scored for both"):
+        compare(short, Results("long", None, rows_at(2 * K, 5)))
+    with pytest.raises(HayrickError, match="differ in their digest"):
+        compare(short, Results("other", None, rows_at(K, 5), digest="0" * 64))
+
+
+def test_the_area_gives_each_doubling_the_same_width():
+    rows = [*rows_at(0, wrong=2), *rows_at(K, 2), *rows_at(2 * K, 2), *rows_at(16 * K, wrong=2)]
+    results = Results("m", None, rows)
+    assert compare(results, results).models[0].auc == (1 * 1 + 3 * 0.5) / 4
+
+
+@pytest.mark.parametrize("correlation", [0, 0.5, 1])
+def test_equal_models_are_seldom_called_different(correlation):
+    rng = random.Random(2)
+    claims = 0
+    for _ in range(120):
+        draws = [chances(rng, 20, correlation, LENGTHS[:4]) for _ in "ab"]
+        pair = [model("m", {row: chance < 0.8 for row, chance in draw.items()}) for draw in draws]
+        claims += compare(*pair).models[1].difference.significant
+    assert claims <= 0.06 * 120
+
+
+def test_a_paired_loss_of_three_points_is_found_where_the_intervals_overlap():
+    rng = random.Random(3)
+    for _ in range(10):
+        draw = chances(rng, 110, 0.5)
+        scores = {row: chance < 0.85 for row, chance in draw.items()}
+        lost = rng.sample([row for row, is_right in scores.items() if is_right], 26)
+        base, new = compare(model("base", scores), model("new", scores | dict.fromkeys(lost, False))).models
+        assert new.overall.high > base.overall.low
+        assert new.difference.high < 0
