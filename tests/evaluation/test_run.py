@@ -7,9 +7,11 @@ import pytest
 
 from hayrick.evaluation.client import RequestFailed, Server
 from mock_model import Answer, MockModel, Raw, failure
-from tiny_project import CONFIGS, build, invoke, jsonl_rows, refusal, run
+from tiny_project import build, invoke, jsonl_rows, refusal, run
 
 KEY = "sk-made-up-for-this-test"
+SHORTEST_FIRST = ["city-512", "lines-512", "city-1k", "lines-1k"]
+STREAMING = {"stream": True, "stream_options": {"include_usage": True}}
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +21,7 @@ def dataset(tmp_path_factory):
 
 @pytest.fixture
 def rows(dataset):
-    return [row for config in CONFIGS for row in jsonl_rows(dataset, config)]
+    return [row for config in SHORTEST_FIRST for row in jsonl_rows(dataset, config)]
 
 
 @pytest.fixture
@@ -55,7 +57,13 @@ def test_every_row_is_asked_whole_and_saved_with_its_hash(command, dataset, mode
     for row, request, line in zip(rows, model.requests, lines(out), strict=True):
         messages = [{"role": "user", "content": row["input"]}]
         budget = row["max_new_tokens"]
-        assert request.body == {"model": "m", "temperature": 0, "messages": messages, "max_tokens": budget}
+        assert request.body == {
+            "model": "m",
+            "temperature": 0,
+            "messages": messages,
+            "max_tokens": budget,
+            **STREAMING,
+        }
         assert (line["id"], line["row_hash"], line["response"]) == (row["id"], row["row_hash"], row["answer"])
         assert (line["status"], line["model"], line["dataset"]) == ("scored", "m", "tiny@1.0.0")
         assert line["usage"]["prompt_tokens"] == len(row["input"]) // 2
@@ -66,7 +74,7 @@ def test_a_completion_ends_in_the_prefix_and_takes_extra_fields(one_row, model, 
     run(*one_row, "--completion", "--max-tokens", 999, "--extra", '{"seed": 7, "temperature": null}')
     prompt = f"{rows[0]['input']}\n{rows[0]['answer_prefix']}"
     assert [r.body for r in model.requests] == [
-        {"model": "m", "prompt": prompt, "max_tokens": 999, "seed": 7}
+        {"model": "m", "prompt": prompt, "max_tokens": 999, "seed": 7, **STREAMING}
     ]
 
 
@@ -74,7 +82,7 @@ def test_the_limit_is_per_config_and_a_dry_run_sends_nothing(command, model, out
     assert "4 rows to ask" in run(*command, "--limit", 1, "--dry-run")
     assert not model.requests and not out.exists()
     run(*command, "--limit", 1)
-    assert [line["id"].partition("/")[0] for line in lines(out)] == CONFIGS
+    assert [line["id"].partition("/")[0] for line in lines(out)] == SHORTEST_FIRST
 
 
 def test_requests_overlap_up_to_the_concurrency(command, model, out):
@@ -101,8 +109,8 @@ def test_requests_overlap_up_to_the_concurrency(command, model, out):
         (Answer("<think>Let me", "length"), "cut_off", "<think>Let me"),
         (Answer("42 \ud83d", "length"), "scored", "42 \ufffd"),
         (Raw(200, {"choices": [{"message": {"content": [{"type": "text", "text": "42"}]}}]}), "scored", "42"),
-        (Answer(None, "content_filter"), "failed", None),
-        (failure(400, "The prompt is too long"), "failed", None),
+        (Answer(None, "content_filter"), "filtered", None),
+        (failure(400, "The prompt is too long"), "too_long", None),
         (Raw(200, {"choices": []}), "failed", None),
         (Raw(200, b"not JSON"), "failed", None),
         (Raw(0), "failed", None),
@@ -112,9 +120,12 @@ def test_replies_that_are_not_wrong_answers_are_marked(one_row, model, out, repl
     model.reply = lambda request: reply
     result = invoke(*one_row, "--retries", 0)
     [line] = lines(out)
-    assert (line["status"], line["response"], "error" in line) == (status, response, status == "failed")
-    assert result.exit_code == (status == "failed")
-    assert status == "scored" or f"1 row {status.replace('_', ' ')}" in result.output
+    assert (line["status"], line["response"], "error" in line) == (status, response, response is None)
+    assert result.exit_code == (response is None)
+    assert (
+        status == "scored"
+        or f"1 row {status.replace('too_long', 'cannot fit').replace('_', ' ')}" in result.output
+    )
 
 
 def test_a_passing_fault_is_retried(one_row, model, out):
@@ -129,7 +140,9 @@ def test_a_passing_fault_is_retried(one_row, model, out):
     [
         (failure(401, f"Bad key {KEY}"), "Check the key in the environment variable MY_KEY"),
         (failure(404, "No such model"), "Is the model called 'm'"),
-        (failure(400, code="unsupported_value", param="temperature"), '{"temperature": null}'),
+        (Raw(400, [{"error": {"code": 400, "message": "API key not valid."}}]), "Check the key"),
+        (failure(400, "Your credit balance is too low to access the Anthropic API."), "account's credit"),
+        (failure(429, code="insufficient_quota"), "account's credit"),
         (Raw(200, b"<html>"), "web page"),
     ],
 )

@@ -1,6 +1,6 @@
 """Commands that bring a dataset to a model."""
 
-import math
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,9 +15,12 @@ from hayrick.cli.common import (
     only_option,
     progress_bar,
 )
+from hayrick.cli.server_options import server_options
 from hayrick.phrases import counted
 
 if TYPE_CHECKING:
+    from hayrick.dataset import Dataset
+    from hayrick.evaluation.asking.token_counts import Count
     from hayrick.evaluation.run import RunCounts
 
 _ERRORS_SHOWN = 3
@@ -26,30 +29,18 @@ _INTERRUPTED = 130
 completion_option = click.option(
     "--completion", is_flag=True, help="For a base model: no chat template, and answer_prefix appended."
 )
-max_tokens_option = click.option(
-    "--max-tokens",
-    type=click.IntRange(1, 2**31),
-    metavar="N",
-    help="The answer budget; raise it for a reasoning model. [default: each row's max_new_tokens]",
-)
 
-
-def _fields(ctx: click.Context, param: click.Parameter, text: str) -> dict[str, Any]:
-    import orjson
-
-    try:
-        fields = orjson.loads(text)
-    except ValueError:
-        fields = None
-    if not isinstance(fields, dict):
-        raise click.BadParameter("""give a JSON object, as in '{"reasoning_effort": "low"}'.""")
-    return fields
-
-
-def _seconds(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
-    if math.isnan(seconds):
-        raise click.BadParameter("give a number of seconds.")
-    return seconds
+_EXPLANATIONS = {
+    "truncated": "truncated: the server read only a part of the prompt. "
+    "Raise its context window, and the same command asks them again.",
+    "cut_off": "cut off before any answer. "
+    "With a higher --max-tokens, or a window that leaves room for it, they are asked again.",
+    "filtered": "filtered: a content filter held back the reply. --again filtered asks them again.",
+    "too_long": "cannot fit the server's window, with the answer budget. "
+    "Raise the window, or leave them out with --only.",
+    "failed": "failed. The same command asks again.",
+}
+_WITHOUT_REPLY = ("filtered", "too_long", "failed")
 
 
 @click.command()
@@ -63,27 +54,22 @@ def _seconds(ctx: click.Context, param: click.Parameter, seconds: float) -> floa
     help="The JSONL file of replies. If it exists, the run resumes.",
 )
 @only_option
-@click.option("--limit", type=click.IntRange(1, 2**31), metavar="N", help="The first N rows of each config.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 2**31),
+    metavar="N",
+    help="N rows of each config, spread over the depths.",
+)
 @completion_option
-@max_tokens_option
-@click.option(
-    "--extra", default="{}", callback=_fields, metavar="JSON", help="More request fields; null removes one."
-)
-@click.option(
-    "--concurrency", type=click.IntRange(1, 512), default=4, show_default=True, help="Requests at a time."
-)
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=600,
-    show_default=True,
-    callback=_seconds,
-    help="Seconds to wait for a reply.",
-)
-@click.option(
-    "--retries", type=click.IntRange(0, 100), default=3, show_default=True, help="For each request."
-)
+@server_options()
 @click.option("--key-env", metavar="NAME", help="The variable that holds the key. [default: OPENAI_API_KEY]")
+@click.option("--tokenizer", help="The model's tokenizer, as for `fit`, to notice even a slight truncation.")
+@click.option(
+    "--again",
+    type=click.Choice(["cut_off", "truncated", "filtered"]),
+    multiple=True,
+    help="Ask the saved rows of this status again, though nothing has changed. Repeatable.",
+)
 @click.option("--dry-run", is_flag=True, help="Print the rows and tokens to be asked, and send nothing.")
 def run(
     dataset: str,
@@ -93,61 +79,88 @@ def run(
     only: tuple[str, ...],
     limit: int | None,
     completion: bool,
-    max_tokens: int | None,
-    extra: dict[str, Any],
-    concurrency: int,
-    timeout: float,
-    retries: int,
+    options: dict[str, Any],
     key_env: str | None,
+    tokenizer: str | None,
+    again: tuple[str, ...],
     dry_run: bool,
 ) -> None:
-    """Send the rows of DATASET to an OpenAI-compatible server, and save the replies."""
-    from hayrick.evaluation.client import Server, check_extra
-    from hayrick.evaluation.run import Run, plan_run
-    from hayrick.evaluation.run_file import RequestOptions, open_run_file
+    """Send the rows of DATASET to an OpenAI-compatible server, and save the replies.
 
-    check_extra(extra)
-    server = Server(base_url, model, timeout, retries, key_env)
+    Short rows go first. The run learns from them what server and model need, and says what it changes.
+    """
+    from hayrick.evaluation.client import Server
+    from hayrick.evaluation.run import open_run
+
+    server = Server(base_url, model, key_variable=key_env, **options)
+    if not dry_run:
+        server.client()
+    count = _exact_count(tokenizer, completion) if tokenizer else None
     opened = download(dataset, only)
-    with open_run_file(out, model, RequestOptions(completion, max_tokens, extra)) as file:
-        plan = plan_run(opened, file, only, limit)
+    with open_run(
+        opened, server, out, only=only, limit=limit, completion=completion, again=again, count_exactly=count
+    ) as planned:
+        plan = planned.plan
+        unless = "" if server.max_tokens else ", unless the model needs more"
         click.echo(
-            f"{opened.manifest.label}: {counted(plan.rows, 'row')} to ask, {plan.saved:,} saved already; "
+            f"{_name(opened)}: {counted(plan.rows, 'row')} to ask, {plan.saved:,} saved already; "
             f"{plan.prompt_tokens:,} prompt tokens by the dataset's count, "
-            f"and up to {plan.answer_tokens:,} answer tokens."
+            f"and up to {plan.answer_tokens:,} answer tokens{unless}."
         )
         if dry_run:
             return
         with progress_bar(f"Asking {model}") as progress:
-            totals = Run(opened, plan, server, file, progress).ask_all(concurrency, _announce_stop)
-    _echo_totals(totals, out)
-    if totals.interrupted:
-        click.echo("Interrupted. The same command resumes the run.", err=True)
-        raise click.exceptions.Exit(_INTERRUPTED)
-    if failed := totals.statuses["failed"]:
-        errors = "".join(f"\n  {n:,} x {error}" for error, n in totals.errors.most_common(_ERRORS_SHOWN))
-        raise click.ClickException(f"{counted(failed, 'row')} failed. The same command asks again.{errors}")
+            counts = planned.ask_all(progress, _announce_stop)
+    _report(counts, out)
+
+
+def _exact_count(tokenizer: str, completion: bool) -> "Count":
+    from hayrick.evaluation.window import PromptCounter
+    from hayrick.text.tokenizer import find_tokenizer
+
+    counter = PromptCounter(find_tokenizer(tokenizer, Path()), completion)
+    return lambda row: counter.count([row])[0]
+
+
+def _name(dataset: "Dataset") -> str:
+    return f"{dataset.manifest.label}, digest {dataset.manifest.digest[:12]}"
 
 
 def _announce_stop() -> None:
     click.echo("\nWaiting for the replies under way. Press Ctrl-C again to give them up.", err=True)
 
 
-def _echo_totals(totals: "RunCounts", out: Path) -> None:
-    statuses = totals.statuses
+def _report(counts: "RunCounts", out: Path) -> None:
+    """Print what came of a run, and exit with an error if it is unfinished or some row has no reply."""
+    cached = f" ({counts.cached_tokens:,} of them cached)" if counts.cached_tokens else ""
     click.echo(
-        f"Saved {counted(statuses.total() - statuses['failed'], 'answer')} to {out}. The server counted "
-        f"{totals.prompt_tokens:,} prompt and {totals.completion_tokens:,} answer tokens."
+        f"Saved {counted(counts.statuses['scored'], 'answer')} to {out}. The requests took "
+        f"{counts.prompt_tokens:,} prompt tokens{cached} and {counts.completion_tokens:,} answer tokens."
     )
-    if number := statuses["truncated"]:
+    if counts.ended_on_budget:
         click.echo(
-            f"{counted(number, 'row')} truncated: the server read far fewer tokens than were sent. "
-            "Raise its context window, and run into a new file."
+            f"{counted(counts.ended_on_budget, 'answer')} ended on the budget, and may be incomplete. "
+            "With a higher --max-tokens, they are asked again."
         )
-    if number := statuses["cut_off"]:
-        click.echo(
-            f"{counted(number, 'row')} cut off before any answer. Raise --max-tokens, and use a new file."
-        )
+    faults = []
+    for status in _EXPLANATIONS:
+        if counts.statuses[status] and status in _WITHOUT_REPLY:
+            faults.append(_explain(counts, status))
+        elif counts.statuses[status]:
+            click.echo(_explain(counts, status))
+    if counts.interrupted:
+        click.echo("Interrupted. The same command resumes the run.", err=True)
+        raise click.exceptions.Exit(_INTERRUPTED)
+    if counts.stopped:
+        faults.append(counts.stopped)
+    if faults:
+        raise click.ClickException("\n".join(faults))
+
+
+def _explain(counts: "RunCounts", status: str) -> str:
+    lines = [f"{counted(counts.statuses[status], 'row')} {_EXPLANATIONS[status]}"]
+    lines += [f"  {n:,} x {error}" for error, n in counts.errors[status].most_common(_ERRORS_SHOWN)]
+    return "\n".join(lines)
 
 
 @click.command()
@@ -157,7 +170,12 @@ def _echo_totals(totals: "RunCounts", out: Path) -> None:
     "--window", metavar="N", help="The model's window, as 8192 or 8k. [default: each config's length]"
 )
 @completion_option
-@max_tokens_option
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(1, 2**31),
+    metavar="N",
+    help="The answer budget; raise it for a reasoning model. [default: each row's max_new_tokens]",
+)
 @only_option
 @json_option
 def fit(
@@ -173,6 +191,7 @@ def fit(
 
     Exits with 1 if a prompt and its answer budget overflow the window. Nothing is trimmed.
     """
+    from hayrick.dataset.manifest import RECIPE
     from hayrick.evaluation.window import PromptCounter, fit_dataset
     from hayrick.recipe import parse_length
     from hayrick.text.tokenizer import find_tokenizer
@@ -190,6 +209,7 @@ def fit(
         echo_json(
             {
                 "dataset": opened.manifest.label,
+                "digest": opened.manifest.digest,
                 "tokenizer": source.name,
                 "counted_as": "chat" if counter.chat else "completion",
                 "window": size,
@@ -203,16 +223,17 @@ def fit(
         echo_table([["config", "rows", "longest prompt", "with answer", "window", "overflowing"], *lines])
         how = "chat, with its template" if counter.chat else "completion"
         why = "" if counter.chat or completion else ", as it has no chat template"
-        click.echo(f"Counted under {source.name} as {how}{why}.")
+        click.echo(f"Counted {_name(opened)}, under {source.name} as {how}{why}.")
         if size is None:
             click.echo("Each config is held to its own length. Give the model's window with --window.")
         if not over:
             click.echo("Every row fits.")
     if over:
+        derive = shlex.join(["hayrick", "build", str(opened.folder / RECIPE), "--tokenizer", tokenizer])
         raise click.ClickException(
             f"The window is too small for {counted(sum(f.overflowing for f in over), 'row')} in "
             f"{counted(len(over), 'config')}. Serve {max(f.needed for f in over):,} tokens, "
-            "choose other configs with --only, or build a dataset with this tokenizer."
+            f"choose other configs with --only, or derive a dataset that is sized for this model:\n  {derive}"
         )
 
 

@@ -1,7 +1,7 @@
 """A model's chat template, found and rendered as transformers does it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,11 +11,14 @@ from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from hayrick.dataset.formats import Message
 from hayrick.errors import HayrickError
 from hayrick.text.decoding import read_text
 from hayrick.text.tokenizer import TokenizerSource
 
 _CURE = "To count without the template, add --completion."
+
+Render = Callable[[Sequence[Message]], str]
 
 
 class _Generation(Extension):
@@ -28,8 +31,8 @@ class _Generation(Extension):
         return nodes.Scope(parser.parse_statements(("name:endgeneration",), drop_needle=True), lineno=line)
 
 
-def find_template(source: TokenizerSource) -> Callable[[str], str] | None:
-    """What turns a user's message into the model's prompt, if the model has a template."""
+def find_template(source: TokenizerSource) -> Render | None:
+    """What turns chat messages into the model's prompt, if the model has a template."""
     config = _settings(source, "tokenizer_config.json")
     text = _beside(source, "chat_template.jinja") or config.get("chat_template")
     text = text or _settings(source, "chat_template.json").get("chat_template")
@@ -49,7 +52,7 @@ def find_template(source: TokenizerSource) -> Callable[[str], str] | None:
     return _renderer(text, tokens, source.name)
 
 
-def _renderer(text: str, tokens: dict[str, Any], name: str) -> Callable[[str], str]:
+def _renderer(text: str, tokens: dict[str, Any], name: str) -> Render:
     environment = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]
     )
@@ -62,15 +65,15 @@ def _renderer(text: str, tokens: dict[str, Any], name: str) -> Callable[[str], s
     except (TemplateError, RecursionError) as error:
         raise HayrickError(f"Cannot read the chat template of {name}: {error}. {_CURE}") from None
 
-    def render(message: str) -> str:
-        messages = [{"role": "user", "content": message}]
+    def render(messages: Sequence[Message]) -> str:
         try:
             prompt = template.render(
                 messages=messages, tools=None, documents=None, add_generation_prompt=True, **tokens
             )
         except Exception as error:  # A template is a program, and may raise anything.
             raise HayrickError(f"The chat template of {name} failed: {error}. {_CURE}") from None
-        if len(prompt) < len(message) // 2:  # Or everything would seem to fit.
+        # Or everything would seem to fit.
+        if len(prompt) < sum(len(message["content"]) for message in messages) // 2:
             raise HayrickError(f"The chat template of {name} leaves the message out. {_CURE}")
         return prompt
 

@@ -1,46 +1,57 @@
 """One model behind an OpenAI-compatible server, asked through the official client."""
 
 import json
+import logging
 import os
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from hayrick.errors import HayrickError, ServerError
-from hayrick.phrases import cut_short
+from hayrick.evaluation.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
+from hayrick.evaluation.asking.refusals import Crowded, PassingFault, Refusal, RequestFailed, TooLong
+from hayrick.evaluation.asking.replies import NotACompletion, Reply, ReplyReader, Usage
+from hayrick.evaluation.asking.throttle import Throttle
+from hayrick.phrases import counted, cut_short
 
 if TYPE_CHECKING:
     import openai
 
+__all__ = ["Reply", "RequestFailed", "Server", "Usage"]
+
+Prompt = str | Sequence[Mapping[str, Any]]
+"""A text, or chat messages."""
+
 KEY_VARIABLE = "OPENAI_API_KEY"
-_OWN_FIELDS = ("model", "messages", "prompt", "stream")
+_LOG = logging.getLogger("hayrick")
 _LONGEST_MESSAGE = 400
+_LONGEST_PAUSE = 120
 _URL_CURE = "Check the URL: most end in /v1, as in http://127.0.0.1:8000/v1."
 
 
-class RequestFailed(Exception):
-    """This prompt got no reply. Another may."""
-
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """As the server counted; None where it did not say."""
-
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    text: str
-    finish_reason: str | None
-    usage: Usage
+class _Unreachable(PassingFault):
+    """No connection was made."""
 
 
 class Server:
-    """Threads may share one. The key is read from `key_variable`, else from OPENAI_API_KEY if that is set."""
+    """A model on a server, and how to ask it. Threads may share one.
+
+        server = Server("http://127.0.0.1:8000/v1", "ORG/MODEL", extra={"reasoning_effort": "low"})
+        server.ask("What is 2 + 2?", max_tokens=100).text
+
+    It streams, retries passing faults, leaves out or renames the fields that the server refuses, and sends
+    fewer requests at a time if they overflow a shared cache. It tells `notify` of each such change; by
+    default that logs a warning.
+
+    The key is read from `key_variable`, else from OPENAI_API_KEY if that is set. `timeout` is the longest
+    silence, in seconds. `extra` adds or replaces request fields, and with None removes one. `max_tokens`
+    fixes the answer budget of a run or a judge, which otherwise find the one that the model needs.
+    """
 
     def __init__(
         self,
@@ -49,103 +60,181 @@ class Server:
         timeout: float = 600,
         retries: int = 3,
         key_variable: str | None = None,
+        *,
+        extra: Mapping[str, Any] | None = None,
+        max_tokens: int | None = None,
+        concurrency: int = 4,
+        stream: bool = True,
+        notify: Callable[[str], None] = _LOG.warning,
     ) -> None:
+        if concurrency < 1:
+            raise HayrickError("The concurrency is at least 1.")
+        self.base_url = _checked_url(base_url)
+        self.model = model
+        self.extra = dict(extra or {})
+        check_extra(self.extra)
+        self.max_tokens = max_tokens
+        self.concurrency = concurrency
+        self.throttle = Throttle(concurrency)
+        self._timeout = timeout
+        self.retries = retries
+        self._key_variable = key_variable or KEY_VARIABLE
+        self._key = _read_key(self._key_variable, required=key_variable is not None)
+        self._notify = notify
+        self._noted: set[str] = set()
+        self._dialect = Dialect(self.note, _is_openai(self.base_url), stream)
+        self._client: openai.OpenAI | None = None
+        self._lock = threading.Lock()
+
+    def client(self) -> "openai.OpenAI":
+        """The official client, made on first use, so that a run can be planned without the library."""
         try:
             import openai
         except ImportError:
             raise HayrickError("Asking a model needs the openai library: pip install 'openai>=2'") from None
-        self.base_url = _checked_url(base_url)
-        self.model = model
-        self._timeout = timeout
-        self._key_variable = key_variable or KEY_VARIABLE
-        self._key = _read_key(self._key_variable, required=key_variable is not None)
-        self._client = openai.OpenAI(
-            base_url=self.base_url,
-            api_key=self._key or "none",  # The client insists on one, and a local server ignores it.
-            timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
-            max_retries=retries,
-        )
+        with self._lock:
+            self._client = self._client or openai.OpenAI(
+                base_url=self.base_url,
+                api_key=self._key or "none",  # The client insists on one, and a local server ignores it.
+                timeout=openai.Timeout(self._timeout, connect=min(self._timeout, 10)),
+                max_retries=0,  # It would not retry a fault in mid-stream.
+            )
+            return self._client
+
+    def note(self, text: str, topic: str | None = None) -> None:
+        """Tell the user, once for each topic or text."""
+        with self._lock:
+            if (topic or text) in self._noted:
+                return
+            self._noted.add(topic or text)
+        self._notify(text)
 
     def ask(
         self,
-        prompt: str,
+        prompt: Prompt,
         *,
         max_tokens: int,
         completion: bool = False,
         extra: Mapping[str, Any] | None = None,
+        retries: int | None = None,
     ) -> Reply:
-        """Ask at temperature 0. `extra` adds or replaces request fields, and with None removes one.
+        """Ask at temperature 0. With `completion`, the text is continued, with no chat template.
 
         Raises RequestFailed where this prompt failed, and HayrickError where every prompt would.
         """
+        extra = {**self.extra, **(extra or {})}
+        check_extra(extra)
+        retries = self.retries if retries is None else retries
+        attempt = 0
+        with self.throttle.seat():
+            while True:
+                company = self.throttle.company()
+                headers: dict[str, str] = {}
+                try:
+                    return self._ask_adapting(prompt, max_tokens, completion, extra, headers)
+                except PassingFault as fault:
+                    if isinstance(fault, Crowded) and self.throttle.make_room(company):
+                        at_a_time = counted(self.throttle.seats, "request")
+                        self.note(f"The server's slots share one cache, so it gets {at_a_time} at a time.")
+                        continue
+                    if attempt >= retries:
+                        raise self._given_up(fault) from None
+                time.sleep(_pause(attempt, headers))
+                attempt += 1
+
+    def _ask_adapting(
+        self,
+        prompt: Prompt,
+        max_tokens: int,
+        completion: bool,
+        extra: Mapping[str, Any],
+        headers: dict[str, str],
+    ) -> Reply:
+        """Ask until the server takes the request's fields. `headers` receives those of its answer."""
+        path = "/completions" if completion else "/chat/completions"
+        turns = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else list(prompt)
+        subject = {"prompt": prompt} if completion else {"messages": turns}
+        while True:
+            fields = self._dialect.fields(max_tokens, completion, extra)
+            try:
+                reply = self._post(path, {"model": self.model, **subject, **fields}, headers)
+            except Refusal as refusal:
+                if not refusal.out_of_budget:
+                    self._adapt_or_raise(refusal, path, fields, extra)
+                    continue
+                reply = Reply("", "length")
+            self._dialect.accept(fields)
+            budget = next((fields[name] for name in BUDGET_FIELDS if name in fields), None)
+            return replace(reply, max_tokens=budget, temperature=fields.get("temperature"))
+
+    def _post(self, path: str, body: dict[str, Any], headers: dict[str, str]) -> Reply:
+        client = self.client()
         import openai
 
-        check_extra(extra := extra or {})
-        body: dict[str, Any] = {"model": self.model, "temperature": 0}
-        body |= {"prompt": prompt} if completion else {"messages": [{"role": "user", "content": prompt}]}
-        # Only OpenAI's own chat models need the newer name, and many servers ignore it.
-        newer = not completion and _is_openai(self.base_url)
-        if "max_completion_tokens" not in extra:
-            body["max_completion_tokens" if newer else "max_tokens"] = max_tokens
-        body = {name: value for name, value in {**body, **extra}.items() if value is not None}
-        path = "/completions" if completion else "/chat/completions"
+        reader = ReplyReader(self._timeout)
         try:
-            content = self._client.post(path, cast_to=bytes, body=body)
+            stream = client.post(
+                path, cast_to=object, body=body, stream=True, stream_cls=openai.Stream[object]
+            )
+            with closing(stream.response) as response:
+                headers.update(response.headers)
+                reply = reader.read(response.iter_bytes())
         except openai.APIStatusError as error:
-            raise self._refusal(error, path) from None
-        except openai.APIError as error:
-            cause = self._quote(error.__cause__ or error)
-            # By name, as older versions of the client use another HTTP library.
-            if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
-                raise ServerError(
-                    f"Cannot connect to {self.base_url}: {cause}. Check that the server is up, and the URL."
-                ) from None
-            if isinstance(error, openai.APITimeoutError):
-                raise RequestFailed(f"No reply within {self._timeout:g} s") from None
-            raise RequestFailed(f"The connection broke: {cause}") from None
-        return self._read(content, completion)
+            headers.update(error.response.headers)
+            raise Refusal.of(error.status_code, error.body) from None
+        except NotACompletion as error:
+            if str(error).lstrip().startswith("<"):
+                raise ServerError(f"{self.base_url} answers with a web page. {_URL_CURE}") from None
+            raise PassingFault(f"The reply is not a completion: {self._quote(error)}") from None
+        except Exception as error:
+            raise self._connection_fault(error) from None
+        if reader.streamed and "stream" in body and reply.usage == Usage() and not reply.filtered:
+            self._dialect.stream_lacked_usage()
+        return reply
 
-    def _read(self, content: bytes, completion: bool) -> Reply:
-        text = content.decode(errors="replace")
-        if text.lstrip().startswith("<"):
-            raise ServerError(f"{self.base_url} answers with a web page. {_URL_CURE}")
-        try:
-            data = json.loads(text)
-            choice = data["choices"][0]
-            said = choice["text"] if completion else _said(choice["message"])
-            reason = choice.get("finish_reason")
-            usage = data.get("usage") or {}
-            counts = [usage.get(name) for name in ("prompt_tokens", "completion_tokens")]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise RequestFailed(f"The reply is not a completion: {self._quote(text)}") from None
-        # A reasoning model has no content until it has done thinking.
-        if said is None and reason in ("length", "stop"):
-            said = ""
-        if not isinstance(said, str) or reason == "error":
-            raise RequestFailed(f"The reply holds no answer (finish_reason: {self._quote(reason)})")
-        return Reply(
-            _encodable(said),
-            _encodable(reason) if isinstance(reason, str) else None,
-            Usage(*(count if isinstance(count, int) else None for count in counts)),
-        )
+    def _connection_fault(self, error: Exception) -> Exception:
+        """The fault that an error of the HTTP library stands for. Any other error is returned as it is."""
+        cause = error.__cause__ if type(error).__module__.startswith("openai") else None
+        cause = cause or error
+        # By name, as older versions of the client use another HTTP library.
+        kinds = {kind.__name__ for kind in (*type(error).__mro__, *type(cause).__mro__)}
+        if kinds & {"ConnectError", "ConnectTimeout"}:
+            return _Unreachable(self._quote(cause))
+        if kinds & {"TimeoutException", "TimeoutError"}:
+            return PassingFault(f"No reply within {self._timeout:g} s")
+        if kinds & {"APIError", "HTTPError", "OSError"}:
+            return PassingFault(f"The connection broke: {self._quote(cause)}")
+        return error
 
-    def _refusal(self, error: "openai.APIStatusError", path: str) -> Exception:
-        status = error.status_code
-        body = error.body if isinstance(error.body, dict) else {}
-        said = self._quote(body.get("message") or body.get("detail") or error.body or error.message)
-        fault = f"{self.base_url}{path} answered {status}: {said.rstrip('.')}."
-        # A 403 that gives reasons is a moderator's, about this prompt.
-        if status == 401 or (status == 403 and "metadata" not in body):
+    def _adapt_or_raise(
+        self, refusal: Refusal, path: str, fields: Mapping[str, Any], extra: Mapping[str, Any]
+    ) -> None:
+        said = self._quote(refusal.message)
+        fault = f"{self.base_url}{path} answered {refusal.status}: {said.rstrip('.')}."
+        if refusal.no_credit:
+            raise ServerError(f"{fault} Check the account's credit.")
+        if refusal.bad_key:
             cure = "Check the key in" if self._key else "Put your key in"
-            return ServerError(f"{fault} {cure} the environment variable {self._key_variable}.")
-        if status in (404, 405) or error.code == "model_not_found" or _is_about_the_model(status, said):
-            return ServerError(f"{fault} Is the model called {self.model!r} there? {_URL_CURE}")
-        if status == 402 or error.code == "insufficient_quota":
-            return ServerError(f"{fault} Check the account's credit.")
-        if error.code in ("unsupported_parameter", "unsupported_value", "unknown_parameter"):
-            field = json.dumps({self._quote(error.param or "FIELD"): None})
-            return ServerError(f"{fault} To leave the field out of a run: --extra '{field}'")
-        return RequestFailed(f"HTTP {status}: {said}")
+            raise ServerError(f"{fault} {cure} the environment variable {self._key_variable}.")
+        if refusal.unknown_model:
+            raise ServerError(f"{fault} Is the model called {self.model!r} there? {_URL_CURE}")
+        failure = refusal.failure(f"HTTP {refusal.status}: {said}")
+        if type(failure) not in (RequestFailed, PassingFault):
+            raise failure
+        if self._dialect.adapt(refusal, fields, extra):
+            return
+        if blamed := [name for name in self._dialect.doubted(refusal, fields) if name in extra]:
+            raise ServerError(f"{fault} Change the extra field {json.dumps(blamed[0])}, or leave it out.")
+        raise failure
+
+    def _given_up(self, fault: PassingFault) -> Exception:
+        if isinstance(fault, _Unreachable):
+            return ServerError(
+                f"Cannot connect to {self.base_url}: {fault}. Check that the server is up, and the URL."
+            )
+        if isinstance(fault, Crowded):  # It overflows the cache on its own.
+            return TooLong(str(fault))
+        return fault
 
     def _quote(self, said: object) -> str:
         """A server's words, fit to print and to save: some echo the key, or the whole prompt."""
@@ -154,26 +243,14 @@ class Server:
         return cut_short(text, _LONGEST_MESSAGE, "...")
 
 
-def check_extra(extra: Mapping[str, Any]) -> None:
-    if taken := [name for name in _OWN_FIELDS if name in extra]:
-        raise HayrickError(f"Hayrick decides the request field {taken[0]!r}. Leave it out of the extra ones.")
-
-
-def _said(message: dict[str, Any]) -> object:
-    content = message.get("content")
-    if isinstance(content, list):
-        return "".join(part["text"] for part in content if part.get("type") == "text")
-    return message.get("refusal") if content is None else content
-
-
-def _encodable(text: str) -> str:
-    """A reply cut between the halves of a surrogate pair could not be saved as UTF-8."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
-
-
-def _is_about_the_model(status: int, said: str) -> bool:
-    pattern = r"server is pinned to|invalid model|unknown model|not a valid model"
-    return status == 400 and re.search(pattern, said, re.IGNORECASE) is not None
+def _pause(attempt: int, headers: Mapping[str, str]) -> float:
+    """Seconds until the next attempt: what the server asks for, or else twice as long each time."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            asked = float(headers[name]) * unit
+            if asked >= 0:
+                return min(asked, _LONGEST_PAUSE)
+    return min(0.5 * 2.0**attempt, 30) * random.uniform(0.75, 1)
 
 
 def _is_openai(url: str) -> bool:

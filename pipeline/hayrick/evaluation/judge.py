@@ -2,15 +2,18 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from hayrick.dataset import Dataset
+from hayrick.evaluation.asking.budget import Budget
+from hayrick.evaluation.asking.throttle import FailureStreak
 from hayrick.evaluation.client import RequestFailed, Server
 from hayrick.evaluation.results import Results
 from hayrick.files import hash_value
-from hayrick.scoring.rules1.normalizing import final_answer
+from hayrick.scoring import without_reasoning
 from hayrick.text.cache import cache_folder, store, stored_hash
 
 _RUBRIC = """\
@@ -29,7 +32,6 @@ Rate how far the reply gives what the reference gives. Wording, length and style
 Write one line, "Rating: N", where N is a whole number from 1 to 10."""
 
 _ANSWER_TOKENS = 1024
-_CONCURRENCY = 4
 _RATING = re.compile(r"(?:rating|score|verdict)?[ :=]*(10|[1-9])(?: ?(?:/|out of) ?10)?\.?")
 _DECORATION = str.maketrans("", "", "*_`#[]\"'")
 
@@ -45,7 +47,7 @@ class Judged:
 
 def read_verdict(reply: str) -> int | None:
     """The rating, if the reply has a line that is one, and no line with another."""
-    lines = (line.translate(_DECORATION).strip() for line in final_answer(reply).splitlines())
+    lines = (line.translate(_DECORATION).strip() for line in without_reasoning(reply).lower().splitlines())
     ratings = {int(match[1]) for line in lines if (match := _RATING.fullmatch(line))}
     return ratings.pop() if len(ratings) == 1 else None
 
@@ -66,9 +68,9 @@ def judge_results(
     }
     cases = list(dict.fromkeys(prompts.values()))
     replies = {}
-    pool = ThreadPoolExecutor(_CONCURRENCY)
+    pool = ThreadPoolExecutor(server.concurrency)
     try:
-        for prompt, reply in zip(cases, pool.map(lambda case: _ask(server, case), cases), strict=True):
+        for prompt, reply in zip(cases, pool.map(_Judge(server).ask, cases), strict=True):
             replies[prompt] = reply
             progress(len(replies), len(cases))
     finally:
@@ -96,13 +98,41 @@ def _prompt(question: str, reference: str, response: str) -> str:
     )
 
 
-def _ask(server: Server, prompt: str) -> str | RequestFailed:
-    path = cache_folder() / "verdicts" / hash_value([server.base_url, server.model, prompt])
-    if stored_hash(path):
-        return path.read_bytes().decode()
-    try:
-        reply = server.ask(prompt, max_tokens=_ANSWER_TOKENS).text
-    except RequestFailed as failure:
-        return failure
-    store(path, reply.encode(errors="replace"))
-    return reply
+class _Judge:
+    """Asks as a run does: with the budget that the model needs, and no further once everything fails."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._budget = Budget(server)
+        self._streak = FailureStreak()
+        self._lock = threading.Lock()
+
+    def ask(self, prompt: str) -> str | RequestFailed:
+        server = self._server
+        key: list[object] = [server.base_url, server.model, prompt]
+        if server.extra:
+            key.append(server.extra)
+        path = cache_folder() / "verdicts" / hash_value(key)
+        if stored_hash(path) and without_reasoning(cached := path.read_bytes().decode()):
+            return cached
+        if self._streak.hopeless:
+            return RequestFailed("Not asked, as the requests before it all failed")
+        verdict = self._verdict(prompt)
+        with self._lock:
+            self._streak.record(failed=isinstance(verdict, RequestFailed))
+        if isinstance(verdict, str):
+            store(path, verdict.encode())
+        return verdict
+
+    def _verdict(self, prompt: str) -> str | RequestFailed:
+        try:
+            reply = self._budget.ask(
+                lambda tokens: self._server.ask(prompt, max_tokens=tokens), _ANSWER_TOKENS, len(prompt) // 3
+            )
+        except RequestFailed as failure:
+            return failure
+        if reply.ended_on_budget:  # "Rating: 1" may be the start of "Rating: 10".
+            return RequestFailed("The judge's budget ended before its verdict. Raise --judge-max-tokens")
+        if reply.filtered or not without_reasoning(reply.text):
+            return RequestFailed(f"The judge gave no verdict (finish_reason: {reply.finish_reason})")
+        return reply.text

@@ -1,199 +1,290 @@
-"""Sending the rows of a dataset to a server, and saving each reply as it arrives."""
+"""Bringing the rows of a dataset to a model, and saving each reply as it arrives.
+
+`run_dataset` does all that `hayrick run` does. `open_run` saves and resumes in the same way for a model that
+is a Python function. `asking.rows.RowAsker` asks single rows, and saves nothing.
+"""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
-from hayrick.evaluation.client import RequestFailed, Server, Usage
-from hayrick.evaluation.prediction import Prediction, status_of, truncation_ratio
-from hayrick.evaluation.run_file import OTHER_FILE, RunFile
+from hayrick.evaluation.asking.budget import FIRST_ROWS, LARGEST_BUDGET
+from hayrick.evaluation.asking.replies import Reply, Timings, encodable
+from hayrick.evaluation.asking.rows import Answer, RowAsker, answer_of, completion_prompt
+from hayrick.evaluation.asking.schedule import Group, Schedule
+from hayrick.evaluation.asking.throttle import FailureStreak
+from hayrick.evaluation.asking.token_counts import SHORT_ROW, Count
+from hayrick.evaluation.client import Server
+from hayrick.evaluation.run_file import RequestOptions, RunFile, open_run_file
+from hayrick.evaluation.run_plan import plan_run, planned_groups, saved_rows
 
-_COLUMNS = ("id", "row_hash", "input", "answer_prefix", "prompt_tokens", "max_new_tokens")
+__all__ = ["Run", "RunCounts", "completion_prompt", "open_run", "run_dataset"]
 
+Progress = Callable[[int, int], None]
 
-@dataclass
-class Plan:
-    todo: dict[str, set[str]] = field(default_factory=dict)
-    """The ids to ask, by config."""
-    prompt_tokens: int = 0
-    answer_tokens: int = 0
-    """The most that the replies may take."""
-    saved: int = 0
-    """The chosen rows that have a reply already."""
-
-    @property
-    def rows(self) -> int:
-        return sum(map(len, self.todo.values()))
+_GO_ON = "The same command goes on regardless."
 
 
 @dataclass
 class RunCounts:
-    """Of the requests of this run alone."""
+    """Of this run alone, not of the lines that the file held before."""
 
     statuses: Counter[str] = field(default_factory=Counter)
-    errors: Counter[str] = field(default_factory=Counter)
+    errors: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By status."""
+    ended_on_budget: int = 0
+    """The scored replies that did."""
     prompt_tokens: int = 0
+    cached_tokens: int = 0
     completion_tokens: int = 0
     interrupted: bool = False
+    stopped: str | None = None
+    """Why the run gave up before its last row, with the cure."""
 
 
-def completion_prompt(row: Mapping[str, Any]) -> str:
-    """What a base model continues."""
-    return f"{row['input']}\n{row['answer_prefix']}"
+def run_dataset(
+    dataset: Dataset,
+    server: Server,
+    out: Path,
+    *,
+    only: Sequence[str] = (),
+    limit: int | None = None,
+    completion: bool = False,
+    progress: Progress = lambda done, total: None,
+) -> RunCounts:
+    """Ask the chosen rows that `out` lacks, adapting to the server and the model, and append the replies.
+
+        counts = run_dataset(dataset, Server(url, model, concurrency=8), Path("replies.jsonl"), limit=20)
+
+    Raises HayrickError if the run cannot go on, and KeyboardInterrupt after Ctrl-C; the replies so far are
+    saved. Rows that fail on their own are only counted.
+    """
+    with open_run(dataset, server, out, only=only, limit=limit, completion=completion) as run:
+        counts = run.ask_all(progress)
+    if counts.interrupted:
+        raise KeyboardInterrupt
+    if counts.stopped:
+        raise HayrickError(counts.stopped)
+    return counts
 
 
-def plan_run(dataset: Dataset, file: RunFile, only: Sequence[str] = (), limit: int | None = None) -> Plan:
-    """What is left to ask of the first `limit` rows of each config. Refuses a file made on other rows."""
-    configs = dataset.select(only)
-    _check_saved(dataset, file)
-    plan = Plan()
-    for config in configs:
-        for row in islice(dataset.rows(config, ("id", "prompt_tokens", "max_new_tokens")), limit):
-            if (saved := file.saved.get(row["id"])) and saved.answered:
-                plan.saved += 1
-                continue
-            plan.todo.setdefault(config, set()).add(row["id"])
-            plan.prompt_tokens += row["prompt_tokens"]
-            plan.answer_tokens += file.settings.max_tokens or row["max_new_tokens"]
-    return plan
+@contextmanager
+def open_run(
+    dataset: Dataset,
+    model: Server | str,
+    out: Path,
+    *,
+    only: Sequence[str] = (),
+    limit: int | None = None,
+    completion: bool = False,
+    again: Sequence[str] = (),
+    count_exactly: Count | None = None,
+) -> Iterator["Run"]:
+    """Lock `out`, and plan what is left to ask. Nothing is sent or written yet.
 
+    `model` is a server, for `run.ask_all()`, or the name of a model that you call yourself:
 
-def _check_saved(dataset: Dataset, file: RunFile) -> None:
-    manifest = dataset.manifest
-    configs = {id.partition("/")[0] for id in file.saved}
-    hashes = {
-        row["id"]: row["row_hash"]
-        for config in dataset.select()
-        if config in configs
-        for row in dataset.rows(config, ("id", "row_hash"))
-    }
-    for id, saved in file.saved.items():
-        if id in hashes:
-            foreign = hashes[id] != saved.row_hash
-        else:  # A download or a build with --only lacks rows that are the dataset's all the same.
-            config = id.partition("/")[0]
-            left_out = config in dataset.absent or (manifest.partial and config not in manifest.configs)
-            foreign = not left_out or saved.dataset.partition("@")[0] != manifest.name
-        if foreign:
-            raise HayrickError(
-                f"{file.path} holds a reply to {id!r} of {saved.dataset!r}, "
-                f"and {manifest.label} has no row with that hash. {OTHER_FILE}"
-            )
+        with open_run(dataset, "my-model", Path("replies.jsonl"), only=["*-4k"]) as run:
+            for row in run.rows():
+                run.save(row, my_model(row))
+    """
+    asker = None
+    settings = RequestOptions(completion)
+    if isinstance(model, Server):
+        language = dataset.manifest.about.language
+        asker = RowAsker(model, completion=completion, language=language, count_exactly=count_exactly)
+        settings = RequestOptions(completion, model.max_tokens, model.extra)
+    with open_run_file(out, model if isinstance(model, str) else model.model, settings) as file:
+        yield Run(dataset, file, asker, only, limit, again)
 
 
 class Run:
-    """Workers save their own replies, so an interrupt, which only the main thread gets, cannot drop one."""
+    """The rows that a file still lacks, and the means to add their replies. `open_run` makes one."""
 
     def __init__(
         self,
         dataset: Dataset,
-        plan: Plan,
-        server: Server,
         file: RunFile,
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        asker: RowAsker | None,
+        only: Sequence[str],
+        limit: int | None,
+        again: Sequence[str],
     ) -> None:
-        self._dataset = dataset
-        self._plan = plan
-        self._server = server
-        self._file = file
+        self.dataset = dataset
+        self.file = file
+        self.again = again
+        self.counts = RunCounts()
+        self._asker = asker
+        self._limit = limit
+        self._lock = threading.Lock()
+        for row, saved in saved_rows(dataset, file):
+            if asker and saved.manner:
+                asker.budget.recall(saved.manner, row["max_new_tokens"])
+            if asker and saved.prompt_tokens and saved.status in ("scored", "cut_off"):
+                asker.counts.learn(row, saved.prompt_tokens)
+        self.plan = plan_run(dataset, file, only, limit, asker.budget if asker else None, again)
+
+    def rows(self) -> Iterator[Any]:
+        """The rows to ask, whole, and the shortest first."""
+        for group in planned_groups(self.dataset, self.plan):
+            yield from group
+
+    def save(
+        self,
+        row: Mapping[str, Any],
+        response: str | None,
+        *,
+        error: str | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        """Append the reply of a Python function. With None the row has failed, and stays to be asked."""
+        if response is None:
+            self.record(row, Answer("failed", error=encodable(error or "The model gave no reply")))
+        else:
+            self.record(row, answer_of(Reply(encodable(response), timings=Timings(total=seconds))))
+
+    def record(self, row: Mapping[str, Any], answer: Answer) -> None:
+        """Append an answer and count it. Threads may call this at once."""
+        earlier = self.file.saved.get(row["id"])
+        # A row that is left as it was needs no second line.
+        if answer.reply or answer.status == "failed" or not earlier or earlier.status != answer.status:
+            self.file.append(row, answer, self.dataset.manifest.label, self._limit)
+        with self._lock:
+            self.counts.statuses[answer.status] += 1
+            if answer.error:
+                self.counts.errors[answer.status][answer.error] += 1
+            if answer.reply:
+                self.counts.cached_tokens += answer.reply.usage.cached_tokens or 0
+                if answer.status == "scored" and answer.reply.ended_on_budget:
+                    self.counts.ended_on_budget += 1
+
+    def ask_all(
+        self, progress: Progress = lambda done, total: None, on_interrupt: Callable[[], None] = lambda: None
+    ) -> RunCounts:
+        """Ask the server every planned row. The counts say whether the run was interrupted, or gave up."""
+        if self._asker is None:
+            raise HayrickError("This run has no server. Ask its rows yourself, and save each reply.")
+        self.file.start()
+        progress(0, self.plan.rows)
+        _Asking(self, self._asker, progress).ask_all(on_interrupt)
+        self.counts.prompt_tokens = self._asker.prompt_tokens
+        self.counts.completion_tokens = self._asker.completion_tokens
+        return self.counts
+
+
+class _Asking:
+    """One pass of a run over its server, which watches for a reason to give up."""
+
+    def __init__(self, run: Run, asker: RowAsker, progress: Progress) -> None:
+        self._run = run
+        self._asker = asker
         self._progress = progress
-        self._totals = RunCounts()
-        self._truncated_below = truncation_ratio(dataset.manifest.about.language)
-        self._rows = self._read_rows()
-        self._reading = threading.Lock()
-        self._counting = threading.Lock()
-        self._stopping = False
-        self._faults: list[Exception] = []
+        self._schedule = Schedule(planned_groups(run.dataset, run.plan))
+        self._streak = FailureStreak()
+        self._first_statuses: list[str] = []
+        self._is_new = not any(saved.manner for saved in run.file.saved.values())
+        self._earlier_models = {saved.server_model for saved in run.file.saved.values() if saved.server_model}
+        self._lock = threading.Lock()
 
-    def ask_all(self, concurrency: int, on_interrupt: Callable[[], None] = lambda: None) -> RunCounts:
-        """At Ctrl-C it waits for the requests under way, which are paid for; at a second it does not."""
-        self._file.start()
-        self._progress(0, self._plan.rows)
-        # Events, as Thread.join may take an interrupt for the thread's end.
-        workers: list[threading.Event] = []
-        try:
-            with self._reading:  # No request is sent before every worker is on the list.
-                try:
-                    for _ in range(min(concurrency, self._plan.rows)):
-                        ended = threading.Event()
-                        threading.Thread(target=self._work, args=(ended,), daemon=True).start()
-                        workers.append(ended)
-                except BaseException:
-                    self._stopping = True
-                    raise
-            _wait(workers)
-        except KeyboardInterrupt:
-            self._stopping = self._totals.interrupted = True
-            on_interrupt()
-            _wait(workers)
-        if self._faults:
-            raise self._faults[0]
-        return self._totals
+    def ask_all(self, on_interrupt: Callable[[], None]) -> None:
+        run = self._run
+        if not run.plan.rows:
+            return
+        if self._is_new:
+            self._learn_from_short_rows()
+        workers = min(self._asker.server.concurrency, run.plan.rows)
+        run.counts.interrupted = not self._schedule.work(self._ask_group, workers, on_interrupt)
+        if run.counts.statuses.total() == run.plan.rows:
+            run.counts.stopped = None
 
-    def _read_rows(self) -> Iterator[Any]:
-        for config, ids in self._plan.todo.items():
-            yield from islice((r for r in self._dataset.rows(config, _COLUMNS) if r["id"] in ids), len(ids))
-
-    def _work(self, ended: threading.Event) -> None:
-        try:
-            while True:
-                with self._reading:
-                    row = None if self._stopping else next(self._rows, None)
-                if row is None:
-                    return
-                self._ask(row)
-        except Exception as fault:  # Raised again in the main thread.
-            self._stopping = True
-            self._faults.append(fault)
-        finally:
-            ended.set()
-
-    def _ask(self, row: Mapping[str, Any]) -> None:
-        settings = self._file.settings
-        text = None
-        reason = None
-        usage = Usage()
-        error = None
-        try:
-            reply = self._server.ask(
-                completion_prompt(row) if settings.completion else row["input"],
-                max_tokens=settings.max_tokens or row["max_new_tokens"],
-                completion=settings.completion,
-                extra=settings.extra,
-            )
-            text = reply.text
-            reason = reply.finish_reason
-            usage = reply.usage
-        except RequestFailed as failure:
-            error = str(failure)
-        prediction = Prediction(row["id"], text, finish_reason=reason, prompt_tokens=usage.prompt_tokens)
-        status = status_of(prediction, row["prompt_tokens"], self._truncated_below)
-        self._file.append(
-            {
-                "id": row["id"],
-                "row_hash": row["row_hash"],
-                "response": text,
-                **({"error": error} if error else {}),
-                "finish_reason": reason,
-                "usage": asdict(usage),
-                "status": status,
-                "dataset": self._dataset.manifest.label,
-            }
+    def _learn_from_short_rows(self) -> None:
+        """Where every chosen row is long, first ask a few short ones, which are not saved."""
+        dataset = self._run.dataset
+        configs = dataset.manifest.configs
+        first = self._run.plan.todo[0][0]
+        if configs[first].tokens[0].min <= SHORT_ROW:
+            return
+        short = [
+            name
+            for name in dataset.select()
+            if configs[name].task == configs[first].task and 0 < configs[name].length <= SHORT_ROW
+        ]
+        self._asker.server.note(
+            "The chosen rows are long, so a few short prompts go first. They are not saved."
         )
-        with self._counting:
-            self._totals.statuses[status] += 1
-            self._totals.errors.update([error] if error else [])
-            self._totals.prompt_tokens += usage.prompt_tokens or 0
-            self._totals.completion_tokens += usage.completion_tokens or 0
-            self._progress(self._totals.statuses.total(), self._plan.rows)
+        source = min(short, key=lambda name: configs[name].length, default=first)
+        for row in islice(dataset.rows(source), FIRST_ROWS):
+            answer = self._asker.ask(row) if short else self._asker.rehearse(row)
+            if answer and answer.reply:
+                self._watch_first_replies(answer, saved=False)
 
+    def _ask_group(self, group: Group) -> None:
+        # One after another and in one seat, so that each row finds the context in the cache of an idle slot.
+        with self._asker.server.throttle.seat():
+            for row in group:
+                if self._schedule.stopped:
+                    return
+                answer = self._ask(row)
+                self._run.record(row, answer)
+                with self._lock:
+                    self._watch(answer)
+                    self._progress(self._run.counts.statuses.total(), self._run.plan.rows)
+                self._schedule.came_back(row["length"], replied=answer.response is not None)
 
-def _wait(workers: Sequence[threading.Event]) -> None:
-    for ended in workers:
-        while not ended.wait(0.2):  # On Windows, Ctrl-C does not end a wait that has no timeout.
-            pass
+    def _ask(self, row: Mapping[str, Any]) -> Answer:
+        earlier = self._run.file.saved.get(row["id"])
+        if earlier and earlier.status == "truncated" and "truncated" not in self._run.again:
+            counts = self._asker.counts
+            if counts.would_be_cut(counts.expected(row)):  # The window is as small as it was.
+                return Answer("truncated")
+        return self._asker.ask(row)
+
+    def _watch(self, answer: Answer) -> None:
+        if answer.status == "failed" or answer.response is not None:
+            self._streak.record(failed=answer.status == "failed")
+        if self._streak.hopeless:
+            self._give_up(
+                f"Stopped, as {self._streak.length} requests in a row failed. The last: {answer.error}\n"
+                "Mend that, and the same command resumes the run."
+            )
+        if answer.reply is None or answer.response is None:
+            return
+        self._watch_first_replies(answer, saved=True)
+        name = answer.reply.model
+        if name and self._earlier_models and name not in self._earlier_models:
+            self._asker.server.note(
+                f"The saved replies came from {min(self._earlier_models)!r}, and the server now answers as "
+                f"{name!r}. If that is another model, stop, and use another file."
+            )
+
+    def _watch_first_replies(self, answer: Answer, saved: bool) -> None:
+        """Give up if the model cannot finish even short rows."""
+        if not self._is_new or len(self._first_statuses) == FIRST_ROWS:
+            return
+        self._first_statuses.append(answer.status)
+        budget = self._asker.budget
+        way_on = _GO_ON if saved else "To go on regardless, first run a short config into the same file."
+        if self._first_statuses.count("cut_off") > FIRST_ROWS / 2:
+            cure = "Raise --max-tokens, or leave it out to have the budget found"
+            if not budget.fixed:
+                cure = "Raise the server's window or --max-tokens, or have the model reason less with --extra"
+            self._give_up(
+                f"Stopped, as the model reasons, and its budget ended before it answered the first rows. "
+                f"{cure}. {way_on}"
+            )
+        elif budget.endless >= FIRST_ROWS:
+            self._give_up(
+                f"Stopped, as the first replies did not end within {LARGEST_BUDGET:,} tokens. If the model "
+                f"reasons for so long, raise --max-tokens; if it is a base model, add --completion. {way_on}"
+            )
+
+    def _give_up(self, reason: str) -> None:
+        self._run.counts.stopped = self._run.counts.stopped or reason
+        self._schedule.stop()

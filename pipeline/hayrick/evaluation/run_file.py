@@ -1,17 +1,21 @@
 """The file of a run: a line of JSON for each request, only ever appended to."""
 
+import codecs
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import orjson
 from filelock import FileLock, Timeout
 
 from hayrick.errors import HayrickError
+from hayrick.evaluation.asking.budget import Manner
+from hayrick.evaluation.asking.replies import Reply, Usage
+from hayrick.evaluation.asking.rows import Answer
 
 # Every line starts so, which tells even a torn first line from somebody else's file.
 _MARK = {"hayrick_run": 1}
@@ -20,6 +24,8 @@ _FIELDS = {"id": str, "row_hash": str, "response": str | None, "model": str, "da
 _LONGEST_LINE = 64 * 2**20
 OTHER_FILE = "Name another file with --out."
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class RequestOptions:
@@ -27,19 +33,34 @@ class RequestOptions:
 
     completion: bool = False
     max_tokens: int | None = None
-    """None for each row's own budget."""
+    """None where the run chooses the budget."""
     extra: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Saved:
+    """What a run needs to know of the line that counts for a row."""
+
     row_hash: str
     dataset: str
-    answered: bool
+    status: str
+    manner: Manner | None
+    """None where there was no reply."""
+    prompt_tokens: int | None
+    max_tokens: int | None
+    """The budget that was sent. None for the row's own."""
+    fixed_budget: int | None
+    """The --max-tokens of its run."""
+    server_model: str | None
+
+    @property
+    def final(self) -> bool:
+        """Whether the model said all that it had to say, so that no later line replaces this one."""
+        return self.status == "scored" and self.manner is not None and self.manner.ended
 
 
 class RunFile:
-    """Threads may share one. Nothing is written to it before `start`."""
+    """Threads may share one. Nothing is written to it before `start` or `append`."""
 
     def __init__(self, path: Path, model: str, settings: RequestOptions) -> None:
         self.path = path
@@ -49,6 +70,7 @@ class RunFile:
         """By id, as the file stood when it was opened."""
         self._whole_bytes = 0
         self._lacks_newline = False
+        self._started = False
         self._file: BinaryIO | None = None
         self._lock = threading.Lock()
         if path.exists():
@@ -58,7 +80,7 @@ class RunFile:
         with self.path.open("rb") as file:
             for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
                 ended = line.endswith(b"\n")
-                if record := _parse(line):
+                if record := _parse(line.removeprefix(codecs.BOM_UTF8)):
                     self._take(record)
                 elif not ended and self._is_torn(line):
                     break
@@ -81,30 +103,69 @@ class RunFile:
             raise HayrickError(
                 f"{self.path} holds a run of the model {record['model']!r}, not {self.model!r}. {OTHER_FILE}"
             )
-        answered = record["response"] is not None
-        # Other settings may be the very cure for a failure.
-        for name, now in vars(self.settings).items() if answered else ():
-            if (then := record["settings"].get(name)) != now:
-                raise HayrickError(
-                    f"{self.path} holds replies made with --{name.replace('_', '-')} {_show(then)}, "
-                    f"and now it is {_show(now)}. Use the same settings, or name another file with --out."
-                )
+        saved = _saved(record)
+        # Other settings may be the very cure for a row that was not scored.
+        if saved.status == "scored":
+            for name in ("completion", "extra"):
+                if record["settings"].get(name) != getattr(self.settings, name):
+                    raise self._other_settings(name, record["settings"].get(name))
         earlier = self.saved.get(record["id"])
         if earlier and earlier.row_hash != record["row_hash"]:
             raise HayrickError(f"{self.path} holds replies to two rows called {record['id']!r}. {OTHER_FILE}")
-        if answered or not earlier:
-            self.saved[record["id"]] = Saved(record["row_hash"], record["dataset"], answered)
+        if not (earlier and earlier.final):
+            self.saved[record["id"]] = saved
+
+    def check_budget(self, saved: Saved, own_budget: int) -> None:
+        """Refuse another budget, unless it is larger: a reply that ended would be the same under that."""
+        now = self.settings.max_tokens
+        if saved.status != "scored" or now == saved.fixed_budget:
+            return
+        if now is None or now < (saved.max_tokens or own_budget):
+            raise self._other_settings("max_tokens", saved.fixed_budget or saved.max_tokens)
+
+    def _other_settings(self, name: str, then: object) -> HayrickError:
+        now = getattr(self.settings, name)
+        return HayrickError(
+            f"{self.path} holds replies made with --{name.replace('_', '-')} {_show(then)}, "
+            f"and now it is {_show(now)}. Use the same settings, or name another file with --out."
+        )
 
     def start(self) -> None:
-        """Open for appending, and mend a torn last line."""
-        self._file = self.path.open("ab", buffering=0)
-        self._file.truncate(self._whole_bytes)
-        if self._lacks_newline:
-            self._file.write(b"\n")
+        """Open for appending, unless that was done before, and mend a torn last line."""
+        with self._lock:
+            if self._started:
+                return
+            self._started = True
+            self._file = self.path.open("ab", buffering=0)
+            self._file.truncate(self._whole_bytes)
+            if self._lacks_newline:
+                self._file.write(b"\n")
 
-    def append(self, fields: dict[str, Any]) -> None:
-        record = {**_MARK, **fields, "model": self.model, "settings": asdict(self.settings)}
+    def append(self, row: Mapping[str, Any], answer: Answer, dataset: str, limit: int | None) -> None:
+        """Add the line for an answer, and flush it to disk."""
+        reply = answer.reply or Reply("")
+        record = {
+            **_MARK,
+            "id": row["id"],
+            "row_hash": row["row_hash"],
+            "response": answer.response,
+            **({"error": answer.error} if answer.error else {}),
+            "reasoning": reply.reasoning,
+            "finish_reason": reply.finish_reason,
+            "usage": asdict(reply.usage),
+            "expected_prompt_tokens": answer.expected_prompt_tokens,
+            "max_tokens": reply.max_tokens,
+            "temperature": reply.temperature,
+            "timings": asdict(reply.timings),
+            "status": answer.status,
+            "dataset": dataset,
+            "limit": limit,
+            "model": self.model,
+            "server_model": reply.model,
+            "settings": asdict(self.settings),
+        }
         line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+        self.start()
         with self._lock:
             if self._file is None:
                 raise HayrickError(f"{self.path} is closed.")
@@ -160,6 +221,38 @@ def _parse(line: bytes) -> dict[str, Any] | None:
         return None
     sound = all(name in record and isinstance(record[name], kind) for name, kind in _FIELDS.items())
     return record if sound else None
+
+
+def _saved(record: dict[str, Any]) -> Saved:
+    usage = _field(record, "usage", dict) or {}
+    manner = None
+    status = "failed"
+    if record["response"] is not None:
+        status = "scored"
+        counts = Usage(
+            completion_tokens=_field(usage, "completion_tokens", int),
+            reasoning_tokens=_field(usage, "reasoning_tokens", int),
+        )
+        reasoning = _field(record, "reasoning", str)
+        manner = Manner.of(Reply(record["response"], _field(record, "finish_reason", str), counts, reasoning))
+    fixed_budget = _field(record["settings"], "max_tokens", int)
+    # The first release saved counts that may lack their cached tokens.
+    is_whole = "expected_prompt_tokens" in record
+    return Saved(
+        row_hash=record["row_hash"],
+        dataset=record["dataset"],
+        status=_field(record, "status", str) or status,
+        manner=manner,
+        prompt_tokens=_field(usage, "prompt_tokens", int) if is_whole else None,
+        max_tokens=_field(record, "max_tokens", int) or fixed_budget,
+        fixed_budget=fixed_budget,
+        server_model=_field(record, "server_model", str),
+    )
+
+
+def _field(record: Mapping[str, Any], name: str, kind: type[T]) -> T | None:
+    value = record.get(name)
+    return value if isinstance(value, kind) else None
 
 
 def _show(value: object) -> str:

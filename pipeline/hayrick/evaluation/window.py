@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.dataset.folder import Dataset
+from hayrick.dataset.prompts import messages
+from hayrick.evaluation.asking.rows import completion_prompt
 from hayrick.evaluation.chat_template import find_template
-from hayrick.evaluation.run import completion_prompt
 from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
 
 # Enough for the tokenizer's threads to share; an encoding takes many times the memory of its text.
@@ -39,7 +40,7 @@ class PromptCounter:
         self._added = 0 if self.chat or source.is_tiktoken else _special_tokens(source)
 
     def count(self, rows: Sequence[Any]) -> list[int]:
-        prompts = [self._render(row["input"]) if self._render else completion_prompt(row) for row in rows]
+        prompts = [self._render(messages(row)) if self._render else completion_prompt(row) for row in rows]
         return [int(count) + self._added for count in self._tokenizer.count_each(prompts)]
 
 
@@ -60,9 +61,7 @@ def fit_dataset(
     for name, config in configs.items():
         prompts: list[int] = []
         needs: list[int] = []
-        for rows in _batches(
-            dataset.rows(name, ("input", "answer_prefix", "max_new_tokens", "prompt_tokens"))
-        ):
+        for rows in _batches(dataset.rows(name)):
             for row, count in zip(rows, counter.count(rows), strict=True):
                 prompts.append(count)
                 needs.append(count + (max_tokens or row["max_new_tokens"]))
