@@ -110,6 +110,11 @@ def test_a_length_is_compared_on_the_same_rows():
     assert first.lengths[K].could_move
 
 
+def test_a_model_that_loops_is_not_passed_as_equal():
+    compared = compare(Results("base", None, rows_at(K, 100)), Results("loops", None, rows_at(K, 70, cut_off=30)))
+    assert "If cut-off rows count as wrong, loops differs from base by -30.0 (" in str(compared)
+
+
 def test_results_that_cannot_be_compared_are_refused():
     short = Results("short", None, rows_at(K, 5))
     with pytest.raises(HayrickError, match="No row was scored for both"):

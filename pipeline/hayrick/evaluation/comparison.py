@@ -15,7 +15,7 @@ from hayrick.evaluation.breakdown import counts_data, effective_data, lengths_da
 from hayrick.evaluation.effective import EffectiveLength
 from hayrick.evaluation.intervals import estimate_difference
 from hayrick.evaluation.notes import Note, named_lengths
-from hayrick.evaluation.outcome import Outcome, by_length, by_task
+from hayrick.evaluation.outcome import Outcome, by_length, by_task, cut_off_as_wrong
 from hayrick.evaluation.results import Results
 from hayrick.evaluation.summary import Summary, length_summaries, mean_over_tasks, summarize, weighted
 from hayrick.evaluation.tables import as_csv, as_html, as_latex, as_markdown, as_text, data_frame
@@ -163,7 +163,8 @@ def compare(*results: Results, names: Sequence[str] | None = None, tasks: Sequen
             )
         )
     shown = sorted({length for own in lengths for length in own})
-    return Comparison(models, shown, auc_lengths, [*_row_notes(entries, common), *_warnings(entries)])
+    notes = [*_row_notes(entries, common), *_cut_off_notes(entries), *_warnings(entries)]
+    return Comparison(models, shown, auc_lengths, notes)
 
 
 def names_for_files(results: Sequence[Results], paths: Sequence[Path]) -> list[str]:
@@ -309,7 +310,7 @@ def _row_notes(entries: Sequence[_Entry], common: set[RowKey]) -> Iterator[Note]
     where = f", at {named_lengths(length for _, length, _ in common)}" if common else ""
     text = f"Compared on the {counted(len(common), 'row')} that {who} scored{where}."
     if len(entries) > 2 and common != anyone:
-        text += " Each difference is on the rows that its two models scored."
+        text += " That holds for `all`; each length and each difference uses the rows that its own models scored."
     yield Note("compared", text, warning=False)
     for entry, own in zip(entries, scored, strict=True):
         if lacking := anyone - own:
@@ -317,6 +318,22 @@ def _row_notes(entries: Sequence[_Entry], common: set[RowKey]) -> Iterator[Note]
             tasks = some_of(sorted({task for task, _, _ in lacking}), 3)
             text = f"Left out: {counted(len(lacking), 'row')} with no score for {entry.name}"
             yield Note("left_out", f"{text}, at {lengths} ({tasks}).")
+
+
+def _cut_off_notes(entries: Sequence[_Entry]) -> Iterator[Note]:
+    """The differences with cut-off rows as wrong, since a model that loops would otherwise lose nothing."""
+    first, *others = entries
+    for other in others:
+        if not any(row.status == "cut_off" for entry in (first, other) for row in entry.rows.values()):
+            continue
+        changes = _changes(_with_cut_off_wrong(first), _with_cut_off_wrong(other))
+        points = comparison_text.points(_difference([changes]))
+        text = f"If cut-off rows count as wrong, {other.name} differs from {first.name} by {points}."
+        yield Note("cut_off_as_wrong", text)
+
+
+def _with_cut_off_wrong(entry: _Entry) -> _Entry:
+    return entry._replace(rows={key: cut_off_as_wrong(row) for key, row in entry.rows.items()})
 
 
 def _warnings(entries: Sequence[_Entry]) -> Iterator[Note]:

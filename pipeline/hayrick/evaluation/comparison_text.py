@@ -43,7 +43,7 @@ def verdict(model: "Compared", first: "Compared") -> str:
     difference = model.difference
     if difference is None:
         return f"{model.name} is the baseline."
-    figures = f"{_points(difference)}, on {counted(difference.n, 'paired row')}"
+    figures = f"{points(difference)}, on {counted(difference.n, 'paired row')}"
     if not difference.significant:
         return f"{model.name} shows no clear difference from {first.name}: {figures}."
     word = "better" if difference.mean > 0 else "worse"
@@ -64,18 +64,19 @@ def _models_table(comparison: "Comparison") -> Table:
 def _differences_table(comparison: "Comparison") -> Table:
     first, *others = comparison.models
     lines = [[f"difference from {first.name}", *(model.name for model in others)]]
-    lines.append(["all", *(_points(model.difference) for model in others)])
+    lines.append(["all", *(points(model.difference) for model in others)])
     for length in sorted({length for model in others for length in model.length_differences}):
-        cells = [_points(model.length_differences.get(length)) for model in others]
+        cells = [points(model.length_differences.get(length)) for model in others]
         lines.append([f"length {length_name(length)}", *cells])
     tasks = dict.fromkeys(task for model in others for task in model.task_differences)
     if len(tasks) > 1:
         for task in tasks:
-            lines.append([f"task {task}", *(_points(model.task_differences.get(task)) for model in others)])
+            lines.append([f"task {task}", *(points(model.task_differences.get(task)) for model in others)])
     return Table(lines)
 
 
-def _points(difference: "Difference | None") -> str:
+def points(difference: "Difference | None") -> str:
+    """As in `-3.0 (-4.2 to -1.8)`."""
     if difference is None:
         return "-"
     return f"{100 * difference.mean:+.1f} ({100 * difference.low:+.1f} to {100 * difference.high:+.1f})"

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from hayrick.evaluation.outcome import Outcome, attempted, by_length, by_task, grouped
+from hayrick.evaluation.outcome import Outcome, attempted, by_length, by_task, cut_off_as_wrong, grouped
 from hayrick.evaluation.summary import Summary, mean_over_tasks
 from hayrick.phrases import counted, some_of
 from hayrick.recipe import length_name
@@ -104,7 +104,7 @@ def _stop(
             reason += f", but could be {summary.most:.1%}: {summary.causes}"
         return "below_threshold", reason
     # A model that never comes to an answer must not pass on the rows where it did.
-    strict = [replace(o, score=0.0) if o.status == "cut_off" else o for o in outcomes]
+    strict = map(cut_off_as_wrong, outcomes)
     if "cut_off" in summary.unscored and (mean_over_tasks(strict).accuracy or 0) < threshold:
         return "no_verdict", f"it depends on {counted(summary.unscored['cut_off'], 'cut-off row')}"
     return None

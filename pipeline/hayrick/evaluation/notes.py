@@ -28,6 +28,8 @@ class Note:
     warning: bool = True
     """Whether it puts a figure in doubt. The other notes only say how the figures were made."""
     examples: tuple[str, ...] = ()
+    """Rows that show it, each as its id and what happened."""
+    advice: str | None = None
 
 
 def notes_on(results: "Results") -> list[Note]:
@@ -75,21 +77,21 @@ def _budget(asked: Sequence[Outcome]) -> Iterator[Note]:
     )
     if len(ended) > len(scored) / 2:
         text += " If the model reasons first, these are scores of its reasoning: raise the answer budget."
+        yield Note("ended_on_budget", text)
     elif wrong:
-        text += " A larger answer budget would tell a slow answer from a wrong one."
-    yield Note("ended_on_budget", text)
+        yield Note("ended_on_budget", text, advice="A larger budget would tell slow from wrong.")
+    else:
+        yield Note("ended_on_budget", text, warning=False)
 
 
 def _zeros(asked: Sequence[Outcome]) -> Iterator[Note]:
     zeros = [outcome for outcome in asked if outcome.score == 0]
     if held := [outcome for outcome in zeros if outcome.holds_gold]:
-        text = (
-            f"Zeros that contain the gold: {len(held):,} of {len(zeros):,}. "
-            "A hedge or a denial earns nothing; read some to see that they are such."
-        )
+        text = f"Zeros that contain the gold: {len(held):,} of {len(zeros):,}."
+        advice = "A hedge or a denial earns nothing: check that they are such."
         step = max(1, len(held) // _ZEROS_SHOWN)
         shown = held[::step][:_ZEROS_SHOWN]
-        yield Note("zeros_with_gold", text, examples=tuple(map(_quoted, shown)))
+        yield Note("zeros_with_gold", text, examples=tuple(map(_quoted, shown)), advice=advice)
     if empty := sum(1 for outcome in zeros if not (outcome.response or "").strip()):
         yield Note("empty", f"Empty replies, scored as wrong: {empty:,}.")
 
@@ -105,7 +107,8 @@ def _quoted(outcome: Outcome) -> str:
 def _coverage(results: "Results", asked: Sequence[Outcome]) -> Iterator[Note]:
     scored = by_length(outcome for outcome in asked if outcome.score is not None)
     if len({frozenset(outcome.task for outcome in rows) for rows in scored.values()}) > 1:
-        yield Note("uneven_tasks", "The lengths have different tasks, so their means are not like for like.")
+        text = "Not every task has a score at every length, so the lengths' means are of different tasks."
+        yield Note("uneven_tasks", text)
     run = {(outcome.task, outcome.length) for outcome in asked}
     absent = [f"{c.task}-{length_name(c.length)}" for c in results.grid if (c.task, c.length) not in run]
     if absent:

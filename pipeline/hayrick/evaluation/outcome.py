@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from hayrick.evaluation.prediction import MEANINGS, Status
@@ -80,6 +80,11 @@ def attempted(outcomes: Iterable[Outcome]) -> list[Outcome]:
     outcomes = list(outcomes)
     configs = {outcome.config for outcome in outcomes if outcome.status != "missing"}
     return [outcome for outcome in outcomes if outcome.config in configs]
+
+
+def cut_off_as_wrong(outcome: Outcome) -> Outcome:
+    """The outcome, with a score of 0 if its budget ran out before any answer."""
+    return replace(outcome, score=0.0) if outcome.status == "cut_off" else outcome
 
 
 def unverified(outcomes: Iterable[Outcome]) -> int:

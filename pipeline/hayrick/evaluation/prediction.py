@@ -27,6 +27,8 @@ _FINISH_REASONS = {
     "max_output_tokens": "length",
     "refusal": "content_filter",
     "safety": "content_filter",
+    "recitation": "content_filter",
+    "prohibited_content": "content_filter",
     "unknown": None,
 }
 _UNSCORED_ENDS: dict[str | None, Status] = {

@@ -66,6 +66,8 @@ def to_prediction(record: Any, place: str) -> Prediction:
     finish_reason = usual_finish_reason(_text(record, "finish_reason", "stop_reason", "done_reason"))
     reasoning = _text(record, "reasoning", "reasoning_content")
     error = _error(record.get("error"))
+    if finish_reason == "model_length" and response:  # The prompt fitted, and the window ended the reply.
+        finish_reason = "length"
     if finish_reason == "length" and not error:
         response = response or ""
     elif not response and (error or reasoning):

@@ -52,7 +52,7 @@ def scoring_words(results: "Results") -> str:
 
 def note_lines(notes: Iterable[Note]) -> Iterator[str]:
     for note in notes:
-        yield note.text
+        yield f"{note.text} {note.advice}" if note.advice else note.text
         yield from (f"  {example}" for example in note.examples)
 
 
