@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import hayrick
-from hayrick.evaluation.client import Server
 from mock_model import MockModel, failure
 from tiny_project import build, jsonl_rows, manifest_of, write_recipe
 
@@ -17,6 +16,16 @@ def test_build_load_and_score(tmp_path):
     assert rows.to_list() == jsonl_rows(folder, "city-1k") == hayrick.load(str(folder), "city-1024").to_list()
     assert [hayrick.score(row, row["answer"]) for row in rows] == [1, 1, 1]
     assert [hayrick.score(row, "It is 12.") for row in rows] == [0, 0, 0]
+
+
+def test_a_pattern_loads_its_configs_in_order(tmp_path):
+    folder = build(tmp_path)
+    rows = hayrick.load(folder, "*-1k")
+    assert rows.to_list() == [*jsonl_rows(folder, "city-1k"), *jsonl_rows(folder, "lines-1k")]
+    context, question = hayrick.prompt_parts(rows[0])
+    assert hayrick.messages(rows[0]) == [{"role": "user", "content": context + question}]
+    with pytest.raises(hayrick.HayrickError, match="No config matches"):
+        hayrick.load(folder, "*-2k")
 
 
 @pytest.mark.parametrize(("config", "message"), [(None, "several configs"), ("city-2k", "such as: city-1k")])
@@ -57,7 +66,7 @@ def test_errors_can_be_told_apart(tmp_path):
     with pytest.raises(hayrick.IntegrityError):
         hayrick.load(folder, "city-1k")
     with MockModel(lambda request: failure(401)) as model, pytest.raises(hayrick.ServerError):
-        Server(model.url, "m").ask("Hello", max_tokens=1)
+        hayrick.Server(model.url, "m").ask("Hello", max_tokens=1)
 
 
 def test_the_reference_page_has_every_public_name():

@@ -6,27 +6,55 @@ from typing import TYPE_CHECKING, Any
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError, ServerError
 
 if TYPE_CHECKING:
-    from hayrick.api import build, load
+    from hayrick.api import build, evaluate, load, score_file
+    from hayrick.dataset.prompts import messages, prompt_parts
+    from hayrick.evaluation.client import Server
+    from hayrick.evaluation.comparison import Comparison, compare
+    from hayrick.evaluation.results import Results
     from hayrick.scoring import score
 
 __version__ = "0.2.0"
 __all__ = [
     "AuditError",
+    "Comparison",
     "HayrickError",
     "IntegrityError",
     "RecipeError",
+    "Results",
+    "Server",
     "ServerError",
     "__version__",
     "build",
+    "compare",
+    "evaluate",
     "load",
+    "messages",
+    "prompt_parts",
     "score",
+    "score_file",
 ]
 
 # Imported on first use, so that the command line starts quickly and scoring needs no pyarrow.
-_HOMES = {"build": "hayrick.api", "load": "hayrick.api", "score": "hayrick.scoring"}
+_HOMES = {
+    "build": "hayrick.api",
+    "load": "hayrick.api",
+    "evaluate": "hayrick.api",
+    "score_file": "hayrick.api",
+    "score": "hayrick.scoring",
+    "messages": "hayrick.dataset.prompts",
+    "prompt_parts": "hayrick.dataset.prompts",
+    "Server": "hayrick.evaluation.client",
+    "Results": "hayrick.evaluation.results",
+    "compare": "hayrick.evaluation.comparison",
+    "Comparison": "hayrick.evaluation.comparison",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'hayrick' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

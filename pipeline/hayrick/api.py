@@ -1,13 +1,17 @@
-"""What `hayrick.build` and `hayrick.load` do."""
+"""The public functions that take a dataset or a recipe by its location."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from hayrick.building import build_dataset
 from hayrick.building.cluster import connect
 from hayrick.dataset.loading import load_config
+from hayrick.evaluation.evaluate import Model, evaluate_dataset
+from hayrick.evaluation.results import DEFAULT_THRESHOLD, Results
+from hayrick.evaluation.score import open_and_score
 from hayrick.hub import open_dataset
 from hayrick.recipe import load_recipe
 from hayrick.workers import worker_pool
@@ -28,12 +32,11 @@ def build(
 
     With the address of a Dask `scheduler`, its workers write the shards; they must see `out` too.
     """
-    globs = [only] if isinstance(only, str) else only
     with worker_pool(workers) as mapper, connect(scheduler) as cluster:
         return build_dataset(
             load_recipe(os.fspath(recipe)),
             Path(out),
-            only=globs,
+            only=_globs(only),
             inputs=Path(inputs) if inputs else None,
             mapper=mapper,
             cluster=cluster,
@@ -41,9 +44,112 @@ def build(
 
 
 def load(dataset: Location, config: str | None = None) -> Any:
-    """One config of a folder or of `ORG/NAME@VERSION` as a `datasets.Dataset`, checked against the manifest.
+    """Rows of a folder or of `ORG/NAME@VERSION` as a `datasets.Dataset`, checked against the manifest.
 
-    Only that config is downloaded, and only once. A lone config need not be named.
+    `config` is a name, or a pattern such as `*-4k`, whose configs follow one another. Only those are
+    downloaded, and only once. A lone config need not be named.
     """
-    name = open_dataset(dataset, rows=False).config_name(config)
-    return load_config(open_dataset(dataset, [name]), name)
+    opened = open_dataset(dataset, rows=False)
+    if config and any(wildcard in config for wildcard in "*?["):
+        opened = open_dataset(dataset, [config])
+        names = opened.select([config])
+    else:
+        names = [opened.config_name(config)]
+        opened = open_dataset(dataset, names)
+    parts = [load_config(opened, name) for name in names]
+    if len(parts) == 1:
+        return parts[0]
+    import datasets
+
+    return datasets.concatenate_datasets(parts, split=datasets.Split.TEST)
+
+
+def evaluate(
+    dataset: Location,
+    model: Model,
+    *,
+    only: str | Sequence[str] = (),
+    out: Location | None = None,
+    name: str | None = None,
+    limit: int | None = None,
+    batch_size: int | None = None,
+    completion: bool = False,
+    scorer: str | None = None,
+    rules: int | None = None,
+    threshold: float = DEFAULT_THRESHOLD,
+    progress: bool = True,
+) -> Results:
+    """Ask a model the rows of the configs that `only` matches, shortest first, and score its replies.
+
+        def model(row):
+            return my_chat(hayrick.messages(row), max_new_tokens=row["max_new_tokens"])
+
+        print(hayrick.evaluate("dist/ruler/1.0.0", model, only="*-4k", out="replies.jsonl"))
+
+    `model` is a `Server`, or a function from a row to its reply; with `batch_size`, from a list of rows to
+    a list of replies. A reply is a text; None for a failure; or a dict with `response` and any of
+    `finish_reason`, `reasoning`, `error`, `prompt_tokens` and `completion_tokens`. An exception ends the run.
+
+    Each reply is saved to `out` as it arrives, and the same call resumes from that file. `name` names a
+    function's model in the results; by default the file does. `limit` asks so many rows of each config,
+    spread over the depths. `completion` asks a server as a base model.
+    """
+    globs = _globs(only)
+    opened = open_dataset(dataset, globs)
+    with _progress_bar(progress) as advance:
+        return evaluate_dataset(
+            opened,
+            model,
+            only=globs,
+            out=None if out is None else Path(out),
+            name=name,
+            limit=limit,
+            batch_size=batch_size,
+            completion=completion,
+            scorer=scorer,
+            rules=rules,
+            threshold=threshold,
+            progress=advance,
+        )
+
+
+def score_file(
+    dataset: Location,
+    file: Location,
+    *,
+    only: str | Sequence[str] = (),
+    scorer: str | None = None,
+    rules: int | None = None,
+    threshold: float = DEFAULT_THRESHOLD,
+    truncated_below: float | None = None,
+) -> Results:
+    """Score a file of predictions, as `hayrick score` does."""
+    _, (results,) = open_and_score(
+        dataset,
+        [Path(file)],
+        only=_globs(only),
+        scorer=scorer,
+        rules=rules,
+        threshold=threshold,
+        truncated_below=truncated_below,
+    )
+    return results
+
+
+def _globs(only: str | Sequence[str] | None) -> list[str]:
+    return [only] if isinstance(only, str) else list(only or ())
+
+
+@contextmanager
+def _progress_bar(shown: bool) -> Iterator[Callable[[int, int], None]]:
+    """A bar that suits a terminal, a log or a notebook."""
+    from tqdm.auto import tqdm  # type: ignore[import-untyped, unused-ignore]
+
+    with tqdm(desc="Evaluating", unit="row", disable=not shown, leave=False) as bar:
+
+        def advance(done: int, total: int) -> None:
+            if bar.total != total:
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        yield advance

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from hayrick import HayrickError
 from hayrick.evaluation.comparison import compare
 from hayrick.evaluation.results import Results
-from simulated_models import LENGTHS, chances, model, rows_at
+from simulated_models import LENGTHS, false_claims, losses_found, rows_at
 from tiny_project import build, jsonl_rows, manifest_of, refusal, run
 
 K = 1024
@@ -111,7 +111,9 @@ def test_a_length_is_compared_on_the_same_rows():
 
 
 def test_a_model_that_loops_is_not_passed_as_equal():
-    compared = compare(Results("base", None, rows_at(K, 100)), Results("loops", None, rows_at(K, 70, cut_off=30)))
+    compared = compare(
+        Results("base", None, rows_at(K, 100)), Results("loops", None, rows_at(K, 70, cut_off=30))
+    )
     assert "If cut-off rows count as wrong, loops differs from base by -30.0 (" in str(compared)
 
 
@@ -131,21 +133,8 @@ def test_the_area_gives_each_doubling_the_same_width():
 
 @pytest.mark.parametrize("correlation", [0, 0.5, 1])
 def test_equal_models_are_seldom_called_different(correlation):
-    rng = random.Random(2)
-    claims = 0
-    for _ in range(120):
-        draws = [chances(rng, 20, correlation, LENGTHS[:4]) for _ in "ab"]
-        pair = [model("m", {row: chance < 0.8 for row, chance in draw.items()}) for draw in draws]
-        claims += compare(*pair).models[1].difference.significant
-    assert claims <= 0.06 * 120
+    assert false_claims(random.Random(2), 120, 20, correlation, LENGTHS[:4]) <= 0.06
 
 
-def test_a_paired_loss_of_three_points_is_found_where_the_intervals_overlap():
-    rng = random.Random(3)
-    for _ in range(10):
-        draw = chances(rng, 110, 0.5)
-        scores = {row: chance < 0.85 for row, chance in draw.items()}
-        lost = rng.sample([row for row, is_right in scores.items() if is_right], 26)
-        base, new = compare(model("base", scores), model("new", scores | dict.fromkeys(lost, False))).models
-        assert new.overall.high > base.overall.low
-        assert new.difference.high < 0
+def test_a_paired_loss_of_three_points_is_found():
+    assert losses_found(random.Random(3), 10, correlation=0.5) == 1

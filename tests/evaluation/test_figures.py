@@ -5,7 +5,7 @@ import pytest
 from hayrick.evaluation.effective import ConfigSize, find_effective_length
 from hayrick.evaluation.results import Results
 from hayrick.evaluation.summary import mean_over_tasks, summarize
-from simulated_models import LENGTHS, chances, model, outcome, rows_at
+from simulated_models import LENGTHS, coverage, outcome, rows_at
 
 K = 1024
 
@@ -23,14 +23,7 @@ def test_ten_questions_at_eight_lengths_are_not_eighty_rows():
 
 @pytest.mark.parametrize("correlation", [0, 0.5, 1])
 def test_intervals_that_pool_lengths_cover_the_truth(correlation):
-    rng = random.Random(1)
-    covered = 0
-    for _ in range(200):
-        truth = rng.uniform(0.3, 0.98)
-        scores = {row: chance < truth for row, chance in chances(rng, 10, correlation).items()}
-        summary = model("m", scores).overall
-        covered += summary.low <= truth <= summary.high
-    assert covered >= 0.92 * 200
+    assert coverage(random.Random(1), 200, 10, correlation) >= 0.92
 
 
 def test_rows_of_one_context_count_for_as_much_as_they_are_independent():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hayrick.cli.common import echo_json, json_option, only_option, progress_bar, threshold_option
+from hayrick.cli.server_options import server_options
 
 if TYPE_CHECKING:
     from hayrick.evaluation.judge import Judged
@@ -42,6 +43,7 @@ def scoring_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--judge", metavar="MODEL", help="Also have this model rate each reply from 1 to 10.")
 @click.option("--judge-url", metavar="URL", help="The judge's OpenAI-compatible server.")
 @click.option("--judge-key-env", metavar="NAME", help="The variable with its key. [default: OPENAI_API_KEY]")
+@server_options("judge")
 @json_option
 def score(
     dataset: str,
@@ -50,13 +52,14 @@ def score(
     judge: str | None,
     judge_url: str | None,
     judge_key_env: str | None,
+    judge_options: dict[str, Any],
     as_json: bool,
     **options: Any,
 ) -> None:
     """Score the predictions in FILE.
 
-    FILE is what `run` wrote; JSONL, JSON, CSV or Parquet with `id` and `response`; a batch API's output; or
-    logs of lm-eval or Inspect.
+    FILE is what `run` wrote; JSONL, JSON, CSV, Excel or Parquet with `id` and `response`; a batch API's
+    output; or logs of lm-eval or Inspect.
     """
     from hayrick.evaluation.score import open_and_score
 
@@ -68,10 +71,9 @@ def score(
         from hayrick.evaluation.client import Server
         from hayrick.evaluation.judge import judge_results
 
+        server = Server(judge_url, judge, key_variable=judge_key_env, **judge_options)
         with progress_bar("Judging") as progress:
-            judged = judge_results(
-                opened, results, Server(judge_url, judge, key_variable=judge_key_env), progress
-            )
+            judged = judge_results(opened, results, server, progress)
         results = judged.results
     if as_json:
         figures = results.to_dict()

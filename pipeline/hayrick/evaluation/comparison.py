@@ -310,7 +310,9 @@ def _row_notes(entries: Sequence[_Entry], common: set[RowKey]) -> Iterator[Note]
     where = f", at {named_lengths(length for _, length, _ in common)}" if common else ""
     text = f"Compared on the {counted(len(common), 'row')} that {who} scored{where}."
     if len(entries) > 2 and common != anyone:
-        text += " That holds for `all`; each length and each difference uses the rows that its own models scored."
+        text += (
+            " That holds for `all`; each length and each difference uses the rows that its own models scored."
+        )
     yield Note("compared", text, warning=False)
     for entry, own in zip(entries, scored, strict=True):
         if lacking := anyone - own:
