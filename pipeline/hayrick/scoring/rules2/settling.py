@@ -1,0 +1,108 @@
+"""Decide which of a reply's claims stand when it ends."""
+
+from hayrick.scoring.rules1.numerals import Mention
+from hayrick.scoring.rules2.claims import Claim, Force, Mark
+
+_FEWEST_OTHER_ENTRIES = 2
+_LONGEST_UNMARKED = 1500
+
+
+def settle(claims: list[Claim], count: int, length: int) -> tuple[list[Mention], int]:
+    """The candidates that stand, and where the answer starts.
+
+    `count` is the number of answers that were asked for, and `length` that of the reply, in characters.
+    """
+    standing = _standing_one(claims) if count == 1 else _standing_many(claims, count)
+    if not standing:
+        return [], 0
+    if not any(map(_is_put_forward, standing)) and (
+        length > _LONGEST_UNMARKED or _is_listed(standing, claims)
+    ):
+        # A copy of the haystack also gives each value for its own key, so here every value counts.
+        standing = claims
+    first = standing[0]
+    start = first.start if first.mark >= Mark.CONCLUSION or first.corrects else 0
+    return [mention for claim in standing for mention in claim.mentions], start
+
+
+def _standing_one(claims: list[Claim]) -> list[Claim]:
+    """Each claim replaces those before it, joins them as a further guess, or is too weak to count."""
+    standing: list[Claim] = []
+    force = Force.BACKGROUND
+    mark = Mark.NONE
+    for claim in claims:
+        if claim.denied and (claim.corrects or claim.mark >= Mark.CONCLUSION):
+            if standing and _values(standing[-1:]) <= _values([claim]):
+                standing = []
+        elif claim.denied or claim.anothers:
+            continue
+        elif standing and claim.hedges:
+            standing.append(claim)
+        elif not standing or _overrides(claim, force, mark):
+            standing = [claim]
+            is_declared = claim.mark >= Mark.ANSWER or claim.hedges
+            force = Force.DIRECT if is_declared else claim.force
+            mark = claim.mark
+        elif claim.force >= force or claim.mark >= Mark.ANSWER:
+            standing.append(claim)
+    return standing
+
+
+def _overrides(claim: Claim, force: Force, mark: Mark) -> bool:
+    """Whether the claim replaces those before it, which have that force and mark."""
+    if claim.corrects:
+        return True
+    if claim.mark >= Mark.ANSWER:
+        # Two answers that are marked alike are two guesses.
+        return claim.mark > mark
+    if claim.mark is Mark.LINK:
+        return mark < Mark.ANSWER
+    if claim.mark is Mark.LATER:
+        return claim.force >= force and mark < Mark.CONCLUSION
+    return claim.force > force or (claim.force == force and claim.mark is Mark.CONCLUSION)
+
+
+def _standing_many(claims: list[Claim], count: int) -> list[Claim]:
+    """The claims add up, from the start of the last whole answer."""
+    offers = [claim for claim in claims if not claim.denied and not claim.anothers]
+    offers = offers[_last_full_answer(offers, count) :]
+    # Once the question is answered in full, what is named in passing is no part of the answer.
+    direct = [claim for claim in offers if claim.force is Force.DIRECT or claim.mark >= Mark.ANSWER]
+    if len(_values(direct)) >= count and len(_values(offers)) > count:
+        chosen = set(map(id, direct))
+        return [claim for claim in offers if id(claim) in chosen or claim.hedges]
+    return offers
+
+
+def _last_full_answer(offers: list[Claim], count: int) -> int:
+    """The place of the last marked claim that begins a whole answer, or 0."""
+    declared = [place for place, claim in enumerate(offers) if claim.mark >= Mark.ANSWER]
+    named: set[str] = set()
+    for place in reversed(range(len(offers))):
+        claim = offers[place]
+        named |= _values([claim])
+        if claim.hedges:
+            continue
+        # Several marks may each hold a part of the answer, so a later one starts afresh only if it says so.
+        if declared and place == declared[0]:
+            return place
+        starts_afresh = claim.corrects or claim.mark is Mark.CONCLUSION
+        outranks = claim.mark is Mark.FINAL and offers[declared[0]].mark is not Mark.FINAL
+        if (starts_afresh or outranks) and len(named) >= count:
+            return place
+    return 0
+
+
+def _is_put_forward(claim: Claim) -> bool:
+    return bool(claim.mark) or claim.corrects or claim.singled_out
+
+
+def _is_listed(standing: list[Claim], claims: list[Claim]) -> bool:
+    """Whether the answer is just one of several entries of the same form."""
+    values = _values(standing)
+    alike = [claim for claim in claims if claim.form == standing[-1].form and not claim.denied]
+    return len(_values(alike) - values) >= _FEWEST_OTHER_ENTRIES
+
+
+def _values(claims: list[Claim]) -> set[str]:
+    return {mention.value for claim in claims for mention in claim.mentions}
