@@ -88,14 +88,14 @@ def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sot
 @pytest.fixture
 def sound_row(short_sotu):
     def make(name):
-        (spec,) = specs_of(make_recipe(TASKS[name], haystack=short_sotu))
+        spec = specs_of(make_recipe(TASKS[name], haystack=short_sotu))[0]
         return make_row(spec, 5), spec.config.task
 
     return make
 
 
 def assert_rejected(row, task):
-    with pytest.raises(HayrickError, match="Row t-1k/5 fails the audit"):
+    with pytest.raises(HayrickError, match=f"Row {row['id']} fails the audit"):
         audit(row, task)
 
 
@@ -109,17 +109,26 @@ def test_the_audit_rejects_a_damaged_row(name, kind, sound_row):
 
 @pytest.mark.parametrize("name", WITHOUT_NEEDLE)
 def test_the_audit_rejects_a_needle_in_a_row_that_should_have_none(name, sound_row):
-    (row, task), (twin, _) = sound_row(name), sound_row(WITHOUT_NEEDLE[name])
-    assert row["question"] == twin["question"]
-    assert_rejected(appended(row, twin["input"][slice(*asked_needle(twin))]), task)
+    row, task = sound_row(name)
+    audit(row, task)
+    if WITHOUT_NEEDLE[name]:
+        twin, _ = sound_row(WITHOUT_NEEDLE[name])
+        assert row["question"] == twin["question"]
+        damaged = appended(row, twin["input"][slice(*asked_needle(twin))])
+    else:
+        damaged = DAMAGE[row["variant"]]["needle"](row)
+    assert_rejected(damaged, task)
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_the_audit_rejects_changed_gold(name, sound_row):
     row, task = sound_row(name)
-    gold = row["target"][0]
     assert_rejected(row | {"answer": "a walrus"}, task)
-    changed = {"target": [f"{gold}1", *row["target"][1:]], "answer": row["answer"].replace(gold, f"{gold}1")}
+    if row["target"]:
+        gold, *rest = row["target"]
+        changed = {"target": [f"{gold}1", *rest], "answer": row["answer"].replace(gold, f"{gold}1")}
+    else:
+        changed = {"target": ["walrus"], "answer": "[walrus]"}
     assert_rejected(row | changed, task)
 
 

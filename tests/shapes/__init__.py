@@ -1,7 +1,8 @@
 """The tables of the contract test, one module for each family of variants.
 
-SHAPES: for each variant, parameter sets besides its defaults.
+SHAPES: for each variant, parameter sets besides its defaults. One may set `reserve`, or two `lengths`.
 WITHOUT_NEEDLE: each task whose rows lack the asked needle, and the task that hides it for the same question.
+    Where there is no such task, None, and the variant's DAMAGE has a "needle" that adds one.
 DAMAGE: for each variant, its own "removed", "rival" or "leak", where the general one makes no sense.
 """
 

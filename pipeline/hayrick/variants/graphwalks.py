@@ -1,0 +1,312 @@
+"""Graphwalks: the edges of a random graph, and a search or a look-up to carry out on it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Growing,
+    Items,
+    Locate,
+    Needle,
+    Origin,
+    Pool,
+    Prompt,
+    Solution,
+    Unsolvable,
+    Variant,
+)
+from hayrick.variants.toolkit import (
+    DIGITS,
+    WORD,
+    Ints,
+    Share,
+    fill,
+    fill_around,
+    find_all,
+    places_of,
+    pools,
+    the_one,
+)
+
+GRAPHWALKS = Origin(
+    key="openai2025graphwalks",
+    short_name="Graphwalks",
+    title="GraphWalks: A multi-hop reasoning long-context benchmark",
+    authors=("OpenAI",),
+    corporate=True,
+    year=2025,
+    url="https://huggingface.co/datasets/openai/graphwalks",
+    scorer="graphwalks_original",
+    differences=(
+        "The rules and the worked example are in our own words. They say that depth is the shortest "
+        "distance, and do not ask for reasoning.",
+        "Each graph draws its own node ids, and its edges are shuffled unless `order` is `grouped`.",
+        "A task has one out-degree and one depth of search, and a stated share of empty answers.",
+        "Length is set in tokens, and the size of an answer is capped.",
+        "By default each wrong node cancels a right one. The original's F1 pays for a list of every node.",
+    ),
+)
+
+EDGE = "{source} -> {target}"
+BFS = (
+    "Perform a BFS from node {node} and return only the nodes at exactly depth {hops} "
+    "(not nodes at intermediate depths)."
+)
+PARENTS = "Find the parents of node {node}."
+END_OF_EXAMPLE = "<end example>"
+PROMPT = f"""\
+A directed graph follows, one edge to a line, and then an operation. In a breadth-first search (BFS), a \
+node's depth is its shortest distance from the start, along the arrows. A node's parents are the other \
+nodes that have an edge to it.
+
+<begin example>
+ab -> cd
+ab -> ef
+cd -> ef
+ef -> gh
+The nodes at depth 2 from ab: [gh]
+The parents of ef: [ab, cd]
+The parents of ab: []
+{END_OF_EXAMPLE}
+
+Here is the graph to operate on:
+The graph has the following edges:
+{{context}}
+
+
+Operation:
+{{question}}
+
+End your reply with a line that lists the nodes, with empty brackets if there are none:
+Final Answer: [node1, node2]"""
+
+_FIRST_EDGE = re.compile(r"^\S+ -> ", re.MULTILINE)
+_TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
+
+
+def _node_id(number: int) -> str:
+    """Ten hex digits that look random. Each step can be undone, so different numbers give different ids."""
+    bits = (number + 1) * 0x9E3779B97F % 2**40
+    bits = (bits ^ bits >> 20) * 0xBF58476D1D % 2**40
+    return f"{bits ^ bits >> 20:010x}"
+
+
+@dataclass(frozen=True)
+class _Graph:
+    """Nodes are numbers here. `sources` and `targets` are the ends of the edges, in the text's order."""
+
+    nodes: int
+    sources: Ints
+    targets: Ints
+
+    def parents(self, node: int) -> list[int]:
+        return sorted(set(self.sources[self.targets == node].tolist()) - {node})
+
+    def level(self, node: int, hops: int) -> list[int]:
+        """The nodes whose shortest distance from `node` is `hops`."""
+        distances = np.full(self.nodes, -1)
+        distances[node] = 0
+        for distance in range(hops):
+            reached = self.targets[(distances == distance)[self.sources]]
+            distances[reached[distances[reached] < 0]] = distance + 1
+        return np.flatnonzero(distances == hops).tolist()
+
+
+class Graphwalks(Variant):
+    name = "graphwalks"
+    summary = "List a node's parents, or the nodes at some distance from it, in a long list of edges."
+    scorers = ("node_list",)
+    origin = GRAPHWALKS
+    has_depth = False
+
+    operation: Literal["bfs", "parents"] = "bfs"
+    """What is asked for: the nodes at a distance from a node (bfs), or those with an edge to it (parents)."""
+    hops: int = Field(2, ge=1, le=12)
+    """The distance that bfs asks for."""
+    degree: int = Field(3, ge=1, le=16)
+    """How many edges leave each node."""
+    order: Literal["shuffled", "grouped"] = "shuffled"
+    """With grouped, the edges that leave a node stand together, as in the original."""
+    empty: Share = 0
+    """The share of rows whose answer is the empty list."""
+    most_nodes: int = Field(16, ge=1, le=4096)
+    """The largest answer. Each of its nodes takes about 11 tokens of the `reserve`."""
+    questions_per_context: int = Field(1, ge=1, le=256)
+    """How many rows in a run ask about one graph."""
+    prompt: Prompt = PROMPT
+
+    @model_validator(mode="after")
+    def _check_answer_size(self) -> Self:
+        if self._usual_nodes > self.most_nodes:
+            raise ValueError(
+                f"an answer would have about {self._usual_nodes:,} nodes, and `most_nodes` is "
+                f"{self.most_nodes}; raise that and `reserve`, or lower `degree` or `hops`"
+            )
+        return self
+
+    @property
+    def _usual_nodes(self) -> int:
+        return int(self.degree**self.hops) if self.operation == "bfs" else self.degree
+
+    @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
+    def purpose(self) -> str:
+        if self.operation == "bfs":
+            return f"The nodes at distance {self.hops} from a node"
+        return "The nodes with an edge to a node"
+
+    @property
+    def shortcut(self) -> str:
+        if self.empty:
+            return f"Always answering `[]` scores {self.empty:.2f}, the share of empty answers."
+        if self.operation == "bfs" and self.hops > 1:
+            return "None is known. Searching only the last twentieth of the edges scores under 0.02."
+        return "Reading only the last twentieth of the edges finds that share of the nodes, and scores 0.05."
+
+    def draft(self, cell: Cell) -> Growing:
+        names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)
+        rows = [replace(cell, index=cell.index + place) for place in range(self.rows_per_draft)]
+        empty_rows = [row.among(self.empty, "empty") for row in rows]
+        orders = cell.haystack_orders("edges")
+
+        def at_size(edges: int, _locate: Locate) -> Draft:
+            graph, dead_ends = self._graph(cell, edges, empty_rows.count(True))
+            if self.order == "shuffled":
+                order = orders.of(edges)
+                graph = _Graph(graph.nodes, graph.sources[order], graph.targets[order])
+            starts = self._starts(cell, graph, dead_ends)
+            unused = iter(dead_ends)
+            asked = [next(unused if is_empty else starts) for is_empty in empty_rows]
+            ids = cell.haystack_rng("ids").distinct(names.size, graph.nodes)
+            first, *others = self._drafts(graph, asked, names, ids)
+            return replace(first, others=others)
+
+        # There must be a node for each question, and room for a search to go its distance.
+        fewest_nodes = self.rows_per_draft + (self.hops if self.operation == "bfs" else 1) + 2
+        most_nodes = names.size - self.rows_per_draft
+        return Growing(at_size, fewest=fewest_nodes * self.degree, most=most_nodes * self.degree)
+
+    def _graph(self, cell: Cell, edges: int, empty_rows: int) -> tuple[_Graph, range]:
+        """A graph of so many edges, and the nodes in it that are made to have an empty answer."""
+        dead_ends = range(empty_rows)
+        sources = np.arange(edges) // self.degree
+        if self.operation == "bfs":
+            sources += empty_rows
+        nodes = int(sources[-1]) + 1
+        lowest = empty_rows if self.operation == "parents" else 0
+        # Folding, unlike a remainder, moves few edges when a node is added, so the tokens grow steadily.
+        span = 1 << (nodes - lowest).bit_length()
+        targets = cell.haystack_rng("targets").integers(span, edges)
+        targets[targets >= nodes - lowest] -= span // 2
+        return _Graph(nodes, sources, targets + lowest), dead_ends
+
+    def _answer(self, graph: _Graph, node: int) -> list[int]:
+        return graph.level(node, self.hops) if self.operation == "bfs" else graph.parents(node)
+
+    def _starts(self, cell: Cell, graph: _Graph, dead_ends: range) -> Iterator[int]:
+        """The nodes to ask about, in random order. Those with no answer or too large a one come last."""
+        order = cell.haystack_orders("starts").of(graph.nodes)
+        unfit = []
+
+        def fit() -> Iterator[int]:
+            for node in map(int, order[order >= len(dead_ends)]):
+                if 0 < len(self._answer(graph, node)) <= self.most_nodes:
+                    yield node
+                else:
+                    unfit.append(node)
+
+        return chain(fit(), unfit)
+
+    def _drafts(self, graph: _Graph, asked: list[int], names: Pool, ids: Ints) -> Iterator[Draft]:
+        """A draft for each asked node. Its needles are the edges of the operation's first step."""
+
+        def name(node: int) -> str:
+            return names.render(int(ids[node]))
+
+        near_ends = graph.sources if self.operation == "bfs" else graph.targets
+        marked = np.isin(near_ends, asked)
+        places = np.flatnonzero(marked).tolist()
+        lines = [fill(EDGE, source=name(graph.sources[at]), target=name(graph.targets[at])) for at in places]
+        columns = {
+            "source": (names, ids[graph.sources[~marked]]),
+            "target": (names, ids[graph.targets[~marked]]),
+        }
+        haystack = Items(EDGE, len(marked) - len(places), columns)
+        owners = near_ends[places].tolist()
+        for node in asked:
+            gold = sorted(map(name, self._answer(graph, node)))
+            question = fill(BFS if self.operation == "bfs" else PARENTS, node=name(node), hops=self.hops)
+            yield Draft(
+                frame=fill_around(self.prompt, "context", question=question),
+                haystack=haystack,
+                needles=[
+                    Needle(lines[turn], asked=owners[turn] == node, gap=place - turn)
+                    for turn, place in enumerate(places)
+                ],
+                question=question,
+                answer_prefix="Final Answer:",
+                target=gold,
+                answer=f"Final Answer: [{', '.join(gold)}]",
+                scorer="node_list",
+                details={"node": name(node), "nodes": graph.nodes, "edges": len(marked), "empty": not gold},
+                # It owes nothing to the gold, whose size it would give away.
+                answer_budget=512 + _TOKENS_PER_NODE * self.most_nodes,
+            )
+
+    def solve(self, text: str) -> Solution:
+        task = text.rpartition(END_OF_EXAMPLE)[2]
+        start, end = _graph_span(task)
+        edges = _read_edges(task[start:end])
+        wording = task[:start] + task[end:]
+        operations = chain(
+            find_all(BFS, wording, node=WORD, hops=DIGITS), find_all(PARENTS, wording, node=WORD)
+        )
+        # A prompt may ask both before and after the graph.
+        operation = the_one({match[0]: match for match in operations}.values(), "the operation")
+        node = operation["node"]
+        if "hops" in operation.groupdict():
+            found = _search(edges, node, int(operation["hops"]))
+            first_step = {edge for edge in edges if edge[0] == node}
+        else:
+            first_step = {edge for edge in edges if edge[1] == node}
+            found = {source for source, _ in first_step} - {node}
+        lines = [" -> ".join(edge) for edge in first_step]
+        spans = [(place, place + len(line)) for line in lines for place in places_of(line, text)]
+        return Solution(sorted(found), spans, ordered=False, complete=False)
+
+
+def _graph_span(text: str) -> tuple[int, int]:
+    """Where the paragraph of edges starts and ends."""
+    first = _FIRST_EDGE.search(text)
+    if not first:
+        raise Unsolvable("there is no graph")
+    end = text.find("\n", text.rfind(" -> "))
+    return first.start(), len(text) if end < 0 else end
+
+
+def _read_edges(lines: str) -> list[tuple[str, str]]:
+    words = lines.split()
+    count = lines.count("\n") + 1
+    if len(words) != 3 * count or words[1::3] != ["->"] * count:
+        raise Unsolvable("a line of the graph is no edge")
+    return list(zip(words[::3], words[2::3], strict=True))
+
+
+def _search(edges: list[tuple[str, str]], start: str, depth: int) -> set[str]:
+    visited = {start}
+    frontier = {start}
+    for _ in range(depth):
+        frontier = {target for source, target in edges if source in frontier} - visited
+        visited |= frontier
+    return frontier

@@ -1,0 +1,327 @@
+"""MRCR: a user makes one request several times in a long chat, and then asks for the i-th reply again."""
+
+import math
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import product
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from hayrick.variants import Blocks, Cell, Draft, LeftOut, Needle, Origin, Solution, Unsolvable, Variant
+from hayrick.variants.toolkit import Rng, Sentences, fill, nouns, places_of, refuse_leak
+
+MICHELANGELO = Origin(
+    key="vodrahalli2024michelangelo",
+    short_name="MRCR",
+    title="Michelangelo: Long Context Evaluations Beyond Haystacks via Latent Structure Queries",
+    authors=(
+        *("Kiran Vodrahalli", "Santiago Ontañón", "Nilesh Tripuraneni", "Kelvin Xu", "Sanil Jain"),
+        *("Rakesh Shivanna", "Jeffrey Hui", "Nishanth Dikkala", "Mehran Kazemi", "Bahare Fatemi"),
+        *("Rohan Anil", "Ethan Dyer", "Siamak Shakeri", "Roopali Vij", "Harsh Mehta", "Vinay Ramasesh"),
+        *("Quoc Le", "Ed Chi", "Yifeng Lu", "Orhan Firat", "Angeliki Lazaridou", "Jean-Baptiste Lespiau"),
+        *("Nithya Attaluri", "Kate Olszewska"),
+    ),
+    year=2024,
+    url="https://github.com/google-deepmind/eval_hub",
+    arxiv="2409.12640",
+    scorer="mrcr_original",
+    differences=(
+        "No model wrote the replies. Each is a passage of the haystack corpus that holds its topic as a "
+        "word, and has nothing of the format or style that was requested.",
+        "The form `message` follows DeepMind's MRCR v2, and `turns` follows OpenAI's MRCR of 2025 "
+        "(huggingface.co/datasets/openai/mrcr), whose rule is the scorer `mrcr_openai`.",
+        "The instruction and the one short example are in our own words, and the formats and styles are "
+        "our lists. In `turns` the assistant acknowledges the instruction, so that the speakers alternate.",
+        "A row has six requests for each topic, and as many topics as fill it. Every row fills its window.",
+        "Each ordinal is asked equally often, and by default the wrong reply earns nothing.",
+    ),
+)
+
+# Each starts with a consonant, as the requests say "a".
+FORMATS = (
+    *("poem", "riddle", "short story", "blog post", "tweet"),
+    *("letter", "song", "speech", "news article", "diary entry"),
+)
+STYLES = ("formal", "casual", "humorous", "technical", "dramatic")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+NUMERALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
+
+REQUEST = {
+    "message": "Write a {format} about {topic} in {style} style.",
+    "turns": "write a {format} about {topic}",
+}
+QUESTION = {
+    "message": "Prepend {prefix} to the {ordinal} {format} about {topic} in a {style} style. "
+    "Do not include any other text in your response.",
+    "turns": "Prepend {prefix} to the {numeral} (1 indexed) {format} about {topic}. "
+    "Do not include any other text in your response.",
+}
+PREFIX_LENGTH = {"message": 12, "turns": 10}
+INSTRUCTION = (
+    "In this conversation a user requests many pieces of writing, and the assistant answers each with a "
+    "passage of prose. At the end, copy one of those answers word for word. An example:"
+)
+EXAMPLE = """\
+User: {request}
+Assistant: The wind took them.
+User: {request}
+Assistant: Two were red.
+User: {question}
+Assistant: {prefix}Two were red."""
+OPENING = {
+    "message": "{instruction}\n\n======== EXAMPLE 1 ========\n{example}\n======== END EXAMPLE 1 ========\n\n"
+    "======== EXAMPLE 2 ========\n\n",
+    "turns": "User: {instruction}\n\n======EXAMPLE======\n{example}\n======END EXAMPLE======\n\n"
+    "Assistant: Understood.\n\n",
+}
+CLOSING = {"message": "\n\nUser: {question}\n\nAssistant:", "turns": "\n\nUser: {question}"}
+
+_KEYS_PER_TOPIC = 6
+_MOST_ALIKE = 0.2
+_TRIES = 20
+_CHARACTERS_PER_TOKEN = 5
+_COMMON_SENTENCE = 40  # A shorter sentence may come twice without making two passages alike.
+_MARKER = re.compile("User:|Assistant:|======")
+_LONG_WORD = re.compile(r"\b[^\W\d_]{5,}\b")
+_LAST_REQUEST = re.compile(
+    r"Prepend (?P<prefix>\w+) to the (?P<place>\w+)(?: \(1 indexed\))? (?P<format>.+?) about (?P<topic>\w+)"
+    r"(?: in a (?P<style>\w+) style)?\. Do not include any other text in your response\.(?:\n\nAssistant:)?"
+)
+
+Key = dict[str, str]
+"""The format, topic and style of a request."""
+Topic = tuple[str, Sequence[str]]
+"""A word, and the passages that are set aside for it."""
+
+
+class Mrcr(Variant):
+    name = "mrcr"
+    summary = "Copy the i-th reply to a request that a long conversation holds several times."
+    scorers = ("passage", "passage_exact", "mrcr_openai")
+    origin = MICHELANGELO
+    has_depth = False
+
+    form: Literal["message", "turns"] = "message"
+    """Whether the conversation is written out in one message (DeepMind's) or is chat turns (OpenAI's)."""
+    needles: int = Field(2, ge=2, le=len(ORDINALS))
+    """How many times each request is made. The originals have 2, 4 or 8."""
+    shortest: int = Field(400, ge=400, le=10_000)
+    """The fewest characters in a reply. To the originals' rules, shorter texts all look alike."""
+    longest: int = Field(600, le=20_000)
+    """The most characters in a reply. The `reserve` must hold one."""
+    questions_per_context: int = Field(1, ge=1, le=256)
+    """How many rows in a run ask about one conversation."""
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        if self.longest < self.shortest + 100:
+            raise ValueError(
+                "`longest` must be at least 100 above `shortest`, as replies are whole sentences"
+            )
+        return self
+
+    @property
+    def uses_corpus(self) -> bool:
+        return True
+
+    @property
+    def uses_word_lists(self) -> bool:
+        return True
+
+    @property
+    def has_turns(self) -> bool:
+        return self.form == "turns"
+
+    @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
+    def purpose(self) -> str:
+        layout = "chat turns" if self.has_turns else "one message"
+        return f"One of {self.needles} replies to the same request, in {layout}"
+
+    @property
+    def shortcut(self) -> str:
+        return (
+            f"Copying any one of the {self.needles} replies to the request, without counting, scores "
+            f"{1 / self.needles:.2f}."
+        )
+
+    def draft(self, cell: Cell) -> Draft:
+        assert cell.corpus is not None
+        topics = _topics(cell.corpus, _KEYS_PER_TOPIC * self.needles, self.shortest, self.longest)
+        asked_keys = math.ceil(self.rows_per_draft / self.needles)
+        if len(topics) * _KEYS_PER_TOPIC <= asked_keys:
+            raise LeftOut("the haystack has too few passages that share a word")
+        for attempt in range(_TRIES):
+            requests = self._requests(cell.rng(f"requests {attempt}"), topics)
+            asked = [next(requests) for _ in range(asked_keys)]
+            # Ordinals take turns, so that any run of rows is balanced.
+            questions = [
+                (row // self.needles, (cell.index + row) % self.needles) for row in range(self.rows_per_draft)
+            ]
+            if not any(_has_a_double(asked[key][1], place) for key, place in questions):
+                break
+        else:
+            raise LeftOut("the haystack's passages are too much alike")
+
+        rng = cell.rng("depths")
+        needles = []
+        for key, replies in asked:
+            depths = sorted(100 * rng.fraction() for _ in replies)
+            needles += map(Needle, self._exchanges(key, replies), depths)
+        haystack = Blocks(self._filler(cell, requests))
+        first, *others = (
+            self._row(
+                cell.rng(f"prefix {row}"), *asked[key], place, _marked(needles, key, self.needles), haystack
+            )
+            for row, (key, place) in enumerate(questions)
+        )
+        return replace(first, others=others)
+
+    def _requests(self, rng: Rng, topics: Sequence[Topic]) -> Iterator[tuple[Key, list[str]]]:
+        """Every request that the corpus can answer, with its replies.
+
+        All topics get the same formats and styles, so each request has others that differ in one slot.
+        """
+        styles = rng.sample(STYLES, 1 if self.has_turns else 2)
+        kinds = list(product(rng.sample(FORMATS, _KEYS_PER_TOPIC // len(styles)), styles))
+        deal = rng.permutation(_KEYS_PER_TOPIC * self.needles).reshape(_KEYS_PER_TOPIC, -1).tolist()
+        for number in rng.permutation(len(topics)).tolist():
+            topic, passages = topics[number]
+            for (kind, style), places in zip(kinds, deal, strict=True):
+                yield {"format": kind, "topic": topic, "style": style}, [passages[place] for place in places]
+
+    def _exchanges(self, key: Key, replies: Sequence[str]) -> list[str]:
+        request = REQUEST[self.form].format_map(key)
+        return [f"User: {request}\n\nAssistant: {reply}" for reply in replies]
+
+    def _filler(self, cell: Cell, requests: Iterator[tuple[Key, list[str]]]) -> Iterator[str]:
+        """The other exchanges. They are shuffled a window's worth at a time, so that a request recurs."""
+        rng = cell.haystack_rng("order")
+        enough = 2 * _CHARACTERS_PER_TOKEN * cell.length // (self.shortest + self.longest)
+        batch: list[str] = []
+        for key, replies in requests:
+            batch += self._exchanges(key, replies)
+            if len(batch) >= enough:
+                yield from (batch[place] for place in rng.permutation(len(batch)).tolist())
+                batch = []
+        yield from (batch[place] for place in rng.permutation(len(batch)).tolist())
+
+    def _row(
+        self, rng: Rng, key: Key, replies: list[str], place: int, needles: list[Needle], haystack: Blocks
+    ) -> Draft:
+        prefix = "".join(rng.sample(string.ascii_letters + string.digits, PREFIX_LENGTH[self.form]))
+        question = self._question(key, place, prefix)
+        answers = [prefix + reply for reply in replies]
+        return Draft(
+            frame=(self._opening(), fill(CLOSING[self.form], question=question)),
+            haystack=haystack,
+            needles=needles,
+            question=question,
+            answer_prefix="Assistant:" if self.has_turns else "",
+            target=[answers[place]],
+            answer=answers[place],
+            rivals=answers[:place] + answers[place + 1 :],
+            scorer="passage",
+            details={"prefix": prefix, "ordinal": place + 1},
+            answer_budget=256 + self.longest,
+            turns=self.has_turns,
+        )
+
+    def _question(self, key: Key, place: int, prefix: str) -> str:
+        return fill(
+            QUESTION[self.form], **key, prefix=prefix, ordinal=ORDINALS[place], numeral=NUMERALS[place]
+        )
+
+    def _opening(self) -> str:
+        key = {"format": "fable", "topic": "kites", "style": "plain"}
+        prefix = "k7Qx2mPz9wLb"[: PREFIX_LENGTH[self.form]]
+        request = fill(REQUEST[self.form], **key)
+        example = fill(EXAMPLE, request=request, question=self._question(key, 1, prefix), prefix=prefix)
+        return fill(OPENING[self.form], instruction=INSTRUCTION, example=example)
+
+    def solve(self, text: str) -> Solution:
+        asked = _LAST_REQUEST.fullmatch(text[text.rfind("\n\nUser: ") :].removeprefix("\n\nUser: "))
+        if not asked:
+            raise Unsolvable("there is no question")
+        wanted = f"a {asked['format']} about {asked['topic']}"
+        request = f"Write {wanted} in {asked['style']} style." if asked["style"] else f"write {wanted}"
+        lead = f"User: {request}\n\nAssistant: "
+        spans = [(start, text.find("\n\nUser: ", start)) for start in places_of(lead, text)]
+        replies = [text[start + len(lead) : end] for start, end in spans]
+        if len(replies) != self.needles or len(set(replies)) != self.needles:
+            raise Unsolvable(f"the request has {len(replies)} replies, of which {len(set(replies))} differ")
+        names = NUMERALS if asked["place"][0].isdigit() else ORDINALS
+        if asked["place"] not in names[: len(replies)]:
+            raise Unsolvable(f"there is no {asked['place']} reply")
+        reply = replies[names.index(asked["place"])]
+        refuse_leak(reply, text, spans)
+        return Solution([asked["prefix"] + reply], spans, complete=False)
+
+
+def _marked(needles: list[Needle], key: int, repeats: int) -> list[Needle]:
+    """The needles, with those of one request marked as asked: each of them counts towards the ordinal."""
+    return [
+        Needle(needle.text, needle.depth, asked=number // repeats == key)
+        for number, needle in enumerate(needles)
+    ]
+
+
+def _has_a_double(replies: list[str], place: int) -> bool:
+    """Whether another of the replies would earn real credit for this one, by either original's rule."""
+    gold = replies[place]
+    return any(
+        SequenceMatcher(None, *pair).ratio() >= _MOST_ALIKE
+        for rival in replies[:place] + replies[place + 1 :]
+        for pair in ((gold, rival), (rival, gold))
+    )
+
+
+@lru_cache(maxsize=4)
+def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> list[Topic]:
+    """Words, each with `size` passages that hold it. No passage is given to two words."""
+    passages = list(dict.fromkeys(_passages(corpus, shortest, longest)))
+    holders = defaultdict(list)
+    for number, passage in enumerate(passages):
+        for word in set(_LONG_WORD.findall(passage)):
+            holders[word].append(number)
+    common = [word for word in holders if len(holders[word]) >= size and word.islower()]
+    # English nouns make the most natural topics. A corpus in another language has next to none.
+    english = {noun for noun in nouns() if not noun.endswith("ing")}.intersection(common)
+    words = english if len(english) * 10 > len(common) else common
+    taken: set[int] = set()
+    topics: list[Topic] = []
+    # Rare words choose first, as common ones can still find passages among those that are left.
+    for word in sorted(words, key=lambda word: (len(holders[word]), word)):
+        free = [number for number in holders[word] if number not in taken]
+        if len(free) >= size:
+            spread = free[:: len(free) // size][:size]
+            taken.update(spread)
+            topics.append((word, [passages[number] for number in spread]))
+    return topics
+
+
+def _passages(corpus: Sentences, shortest: int, longest: int) -> Iterator[str]:
+    """Runs of whole sentences, each on one line. No two share a sentence, even if the corpus repeats one."""
+    seen = set()
+    run: list[str] = []
+    for number in range(len(corpus)):
+        sentence = " ".join(corpus[number].split())
+        if _MARKER.search(sentence) or (len(sentence) > _COMMON_SENTENCE and sentence in seen):
+            run = []
+            continue
+        seen.add(sentence)
+        run.append(sentence)
+        while len(passage := " ".join(run)) > longest:
+            del run[0]
+        if len(passage) >= shortest:
+            yield passage
+            run = []

@@ -1,0 +1,221 @@
+"""Proactive interference: a stream of updates to a few keys, and a question about their last values."""
+
+import re
+from functools import cache
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Frame,
+    Growing,
+    Items,
+    Locate,
+    Needle,
+    Origin,
+    Pool,
+    Solution,
+    Unsolvable,
+    Variant,
+    template,
+)
+from hayrick.variants.toolkit import (
+    Rng,
+    adjectives,
+    fill,
+    fill_around,
+    nouns,
+    places_of,
+    pools,
+    read_question,
+    refuse_whole_leak,
+)
+
+PI_LLM = Origin(
+    key="wang2025unable",
+    short_name="PI-LLM",
+    title="Unable to Forget: Proactive Interference Reveals Working Memory Limits in LLMs Beyond "
+    "Context Length",
+    authors=("Chupei Wang", "Jiaqiu Vince Sun"),
+    year=2025,
+    url="https://github.com/zhuangziGiantfish/Unable-to-Forget",
+    arxiv="2506.08184",
+    scorer="overwrites_original",
+    differences=(
+        "Depth places the asked keys' last updates, and other keys run on to fill the length. In the "
+        "original every answer is near the end of the stream.",
+        "Keys are random nouns, and values are an adjective and a noun. They are not categories and "
+        "their members.",
+        "Where an asked key has more updates than there is room between others, they stand side by side.",
+        "The instruction and the question are in our own words.",
+        "By default a reply that leaves a choice of values earns nothing, and neither does a copy of the "
+        "stream.",
+    ),
+)
+
+UPDATE = "{key}: {adjective} {noun};"
+QUESTION = "What is the {which} value of each of these keys: {keys}?"
+STATEMENT = "The {which} value of {key} is {value}."
+
+# Words that the prompt, a reply or the original's scorer uses for its own ends.
+_RESERVED = """
+    alternative answer category conclusion correction current earlier earliest early either error final first
+    following form initial key last late later latest line list mention next note old order original present
+    previous question recent reply result sentence stream term text update updated value word
+"""
+_NOUNS_PER_KEY = 8
+_SPREAD = 3  # How many points of depth the answers of several keys are spread over.
+_VALUE = re.compile(r"([a-z]+ [a-z]+);")
+
+
+@cache
+def _vocabulary() -> tuple[list[str], Pool, Pool]:
+    """The keys, and the adjectives and nouns of values. No word is in two of them."""
+    reserved = set(_RESERVED.split())
+    things = [noun for noun in nouns() if len(noun) > 3 and noun not in reserved]
+    keys = things[::_NOUNS_PER_KEY]
+    del things[::_NOUNS_PER_KEY]
+    qualities = sorted(set(adjectives()) - set(nouns()) - reserved)
+    return keys, pools.listed(qualities), pools.listed(things)
+
+
+class Overwrites(Variant):
+    name = "overwrites"
+    summary = "Report the last value of a key that a long stream of updates overwrites many times."
+    scorers = ("stated_values",)
+    origin = PI_LLM
+
+    keys: int = Field(46, le=500)
+    """How many keys the stream updates."""
+    asked: int = Field(1, ge=1, le=100)
+    """How many of them are asked for. The others fill the length."""
+    updates: int = Field(8, ge=2, le=1000)
+    """How many values each asked key is given."""
+    which: Literal["current", "first"] = "current"
+    """The value that is asked for. The first is the control, which no earlier value interferes with."""
+    prompt: Annotated[Frame, template("context", "question", optional=["keys", "statement"])] = (
+        "A stream of updates follows. Each gives a key a new value, in place of its old one. "
+        "Keep track of these keys: {keys}.\n\nThe text stream starts on the next line.\n{context}\n\n"
+        '{question} Answer for each key in the form "{statement}"'
+    )
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        if self.keys < self.asked + 2:
+            raise ValueError("`keys` must be at least 2 above `asked`, as other keys fill the length")
+        return self
+
+    @property
+    def uses_word_lists(self) -> bool:
+        return True
+
+    @property
+    def purpose(self) -> str:
+        place = "last" if self.which == "current" else "first"
+        return f"The {place} of a key's {self.updates} values"
+
+    @property
+    def shortcut(self) -> str:
+        return (
+            f"Picking one of a key's {self.updates} values at random scores {1 / self.updates:.2f}. Reading "
+            "only the last twentieth of the stream answers the rows whose `depth` is above 95, and no others."
+        )
+
+    def draft(self, cell: Cell) -> Growing:
+        all_keys, qualities, things = _vocabulary()
+        values = Pool(
+            "values",
+            qualities.size * things.size,
+            lambda number: f"{qualities.render(number // things.size)} {things.render(number % things.size)}",
+        )
+        key_ids = cell.rng("keys").distinct(len(all_keys), self.keys)
+        asked = [all_keys[number] for number in key_ids[: self.asked]]
+        other_ids = key_ids[self.asked :]
+        # Each asked key's values, in the order of the stream.
+        value_ids = (
+            cell.rng("values").distinct(values.size, self.asked * self.updates).reshape(self.asked, -1)
+        )
+        histories = [list(map(values.render, ids)) for ids in value_ids.tolist()]
+        wanted = self.updates - 1 if self.which == "current" else 0
+        gold = [history[wanted] for history in histories]
+
+        rng = cell.rng("depths")
+        depths = [self._depths(rng, cell.depth, is_pinned=not place) for place in range(self.asked)]
+        needles = [
+            Needle(
+                f"{asked[place]}: {histories[place][turn]};",
+                depths[place][turn],
+                asked=turn == wanted,
+                pinned=turn == wanted and not place,
+            )
+            for turn in range(self.updates)
+            for place in range(self.asked)
+        ]
+        question = fill(QUESTION, which=self.which, keys=", ".join(asked))
+        form = fill(STATEMENT, which=self.which, key="<key>", value="<value>")
+        frame = fill_around(self.prompt, "context", question=question, keys=", ".join(asked), statement=form)
+        statements = [
+            fill(STATEMENT, which=self.which, key=key, value=value)
+            for key, value in zip(asked, gold, strict=True)
+        ]
+        key_pool = pools.listed(all_keys)
+
+        def at_size(size: int, _locate: Locate) -> Draft:
+            # Each step leads to another key, so that none comes twice in a row.
+            steps = 1 + cell.haystack_rng("keys").integers(len(other_ids) - 1, size)
+            filler = pools.any_ids(cell.haystack_rng("values"), values, size, value_ids[:, wanted].tolist())
+            quality_ids, thing_ids = np.divmod(filler, things.size)
+            columns = {
+                "key": (key_pool, other_ids[steps.cumsum() % len(other_ids)]),
+                "adjective": (qualities, quality_ids),
+                "noun": (things, thing_ids),
+            }
+            return Draft(
+                frame=frame,
+                haystack=Items(UPDATE, size, columns, separator=" "),
+                needles=needles,
+                question=question,
+                answer_prefix=f"The {self.which} value of {asked[0]} is",
+                target=gold,
+                answer="\n".join(statements),
+                rivals=[value for history in histories for value in history if value not in gold],
+                scorer="stated_values",
+                details={"keys": asked, "which": self.which, "updates": size + len(needles)},
+                answer_budget=256 + self.asked * (32 + 12 * self.updates),
+            )
+
+        return Growing(at_size)
+
+    def _depths(self, rng: Rng, depth: float, is_pinned: bool) -> list[float]:
+        """The depths of one key's updates, in order. The asked one is at `depth`, or just before it."""
+        if not is_pinned:
+            depth = max(depth - _SPREAD * rng.fraction(), 0)
+        shares = sorted(rng.fraction() for _ in range(self.updates - 1))
+        if self.which == "current":
+            return [*(depth * share for share in shares), depth]
+        return [depth, *(depth + (100 - depth) * share for share in shares)]
+
+    def solve(self, text: str) -> Solution:
+        longest_list = 40 * self.asked
+        question = read_question(
+            QUESTION, text, longest_list, which=re.compile("current|first"), keys=re.compile("[a-z, ]+")
+        )
+        target = []
+        spans = []
+        for key in question["keys"].split(", "):
+            updates = [
+                (start, value)
+                for start in places_of(f"{key}: ", text)
+                if not text[start - 1 : start].isalpha()
+                and (value := _VALUE.match(text, start + len(key) + 2))
+            ]
+            if not updates:
+                raise Unsolvable(f"{key} is never given a value")
+            _, value = updates[-1 if question["which"] == "current" else 0]
+            refuse_whole_leak(value[1], text, [value.span()])
+            target.append(value[1])
+            spans += [(start, value.end()) for start, value in updates]
+        return Solution(target, spans)
