@@ -13,12 +13,13 @@ from hayrick.scoring.rules1.matching import find_whole, flat_item, flatten, oute
 from hayrick.scoring.rules1.numbers import _candidates, _gold_numbers
 from hayrick.scoring.rules1.numerals import Mention, find_numbers, numbers_in, without_list_markers
 from hayrick.scoring.rules1.shapes import _PATTERNS, SHAPES, sizes_of
+from hayrick.scoring.rules2.padding import with_padding
 from hayrick.scoring.rules2.question import Question
 
 _LIST_MARKER = re.compile(r"^ ?(?:[0-9]{1,3}[.)]|step [0-9]{1,2}[.:)]?)(?= \S)", re.MULTILINE)
 _DIGITS = re.compile(r"[0-9]++")
 _ANY_DATE = re.compile(r"(?<!\w)([^\W\d_]++):( ?)[0-9]{2}(?![0-9])")
-_NO_AS_ADJECTIVE = re.compile(r"\bno(?= (?!objects?\b|because\b)[a-z]{5})")
+_NO_AS_ADJECTIVE = re.compile(r"\bno(?= (?!objects?\b|because\b)([a-z]{5,}))")
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,13 @@ def _find_listed(question: Question, text: str, find: Finder = find_whole) -> li
 
 
 def _find_keywords(question: Question, text: str) -> list[Mention]:
-    return _find_listed(question, text, _find_in_either_number)
+    return with_padding(_find_listed(question, text, _find_in_either_number), text, question)
 
 
 def _find_labels(question: Question, text: str) -> list[Mention]:
-    for idiom in (_IDIOM, _NO_AS_ADJECTIVE):
-        text = idiom.sub(lambda found: "~" * len(found[0]), text)
+    """The labels, but for those in idioms such as "no idea" and "one of", which are blotted out."""
+    text = _IDIOM.sub(lambda found: "~" * len(found[0]), text)
+    text = _NO_AS_ADJECTIVE.sub(lambda found: "no" if found[1] in question.vocabulary else "~~", text)
     return _find_listed(question, text)
 
 
@@ -90,7 +92,7 @@ def _find_items(question: Question, text: str) -> list[Mention]:
         raise HayrickError(f"Unknown shape {shape!r} in the row's details. Use one of: {', '.join(SHAPES)}.")
     listed = _find_listed(question, text)
     if shape is None:
-        return listed
+        return with_padding(listed, text, question)
     if shape == "number":
         return _merged(listed, _other_numbers(question, text))
     shaped = [Mention(*found.span(), found[0]) for found in _PATTERNS[shape].finditer(text)]

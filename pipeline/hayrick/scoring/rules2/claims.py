@@ -12,10 +12,10 @@ from hayrick.scoring.rules2.markup import BOX
 from hayrick.scoring.rules2.question import Question
 
 _STEP = re.compile(r"(?:\A|\n) ?[-•] ")
+_NEXT_EVENT = re.compile(r",? ?and (?:went|took|[a-z]+ed) ")
 _CLOSING_ANSWER = re.compile(rf"(?:{BOX}|\banswer\W?:)([^\n]{{1,60}}+)\s*+\Z")
 # In words: a heading, or an answer without a sentence around it.
 _LONGEST_PHRASE = 4
-_GRAMMAR = cues.FUNCTION_WORDS - {"and"}
 
 
 class Force(IntEnum):
@@ -151,9 +151,13 @@ class ClaimFinder:
         mentions = clause.mentions
         if self.kind.everyday:
             mentions = exclusions.in_asked_role(clause, self.text, self.question)
+        if any(cue not in self.question.text for cue in cues.AT_FIRST.findall(clause.core)):
+            force = Force.BACKGROUND
+        elif is_bold or clause.head.strip() in self._answering_heads:
+            force = Force.DIRECT
         return Claim(
             mentions,
-            Force.DIRECT if is_bold or clause.head.strip() in self._answering_heads else force,
+            force,
             max(self._mark(clause, sentence, stands_apart), self._pending),
             start=self._pending_start if self._pending else sentence.start,
             form=_form_of(clause),
@@ -187,7 +191,9 @@ class ClaimFinder:
         missing = self._words_to_restate()
         forces: list[Force] = []
         for clause in sentence.clauses:
-            words = set(cues.WORD.findall(clause.text))
+            text = clause.text if self.kind.everyday else f"{clause.lead} {clause.rest}"
+            words = set(cues.WORD.findall(text))
+            words |= {f"{word}s" for word in words}
             restates = bool(missing) and missing <= words
             missing -= words
             force = Force.DIRECT if restates else self._force(clause)
@@ -209,8 +215,9 @@ class ClaimFinder:
 
     def _force(self, clause: Clause) -> Force:
         question = self.question
-        core = clause.core
-        if not self.kind.everyday and question.is_named_in(core):
+        # In "she left, so no", the reasons do not weaken the conclusion.
+        core = f"{cues.CONCLUSION.split(clause.head)[-1]} _ {clause.rest}"
+        if not self.kind.everyday and question.is_named_in(f"{clause.lead} {clause.rest}"):
             return Force.DIRECT
         looks_back = any(cue not in question.words for cue in cues.EARLIER.findall(core))
         if looks_back and self.kind.everyday and not cues.LATER.search(clause.head):
@@ -224,9 +231,9 @@ class ClaimFinder:
     def _leaves_out_relation(self, text: str) -> bool:
         """Whether the text says what the question's subject is, and not what it is "afraid of"."""
         relation = self.question.relation if self.kind.everyday else None
-        if not relation or not relation["subject"]:
+        if not relation or not relation.asks_for_object:
             return False
-        return relation["subject"] in text and relation["stranded"] not in text
+        return relation.known in text and relation.word not in text
 
     def _mark(self, clause: Clause, sentence: Sentence, stands_apart: bool) -> Mark:
         if mark := _answer_mark(clause.head):
@@ -242,7 +249,7 @@ class ClaimFinder:
             if len(clause.mentions) > 1 and clause.head.rstrip(" \"'\n").endswith("["):
                 return Mark.ANSWER
             return Mark.CONCLUSION if self._sums_up(clause.head) else Mark.NONE
-        if cues.LATER.search(clause.head):
+        if cues.LATER.search(clause.head) or (self.kind.everyday and _NEXT_EVENT.match(clause.head)):
             return Mark.LATER
         is_link = clause is not sentence.clauses[0] and cues.LEADS_TO.fullmatch(clause.head)
         return Mark.LINK if is_link else Mark.NONE
@@ -261,8 +268,8 @@ class ClaimFinder:
 
 
 def _form_of(clause: Clause) -> str:
-    skeleton = cues.WORD.sub(lambda word: word[0] if word[0] in _GRAMMAR else "", clause.head)
-    return "".join(skeleton.split()).lstrip(",;")
+    skeleton = cues.WORD.sub(lambda word: word[0] if word[0] in cues.FUNCTION_WORDS else "_", clause.head)
+    return re.sub("_+", "_", "".join(skeleton.split())).lstrip(",;").removeprefix("and")
 
 
 def _stands_out(clause: Clause, sentence: Sentence) -> bool:

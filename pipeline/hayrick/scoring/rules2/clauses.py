@@ -8,6 +8,10 @@ from itertools import pairwise
 from hayrick.scoring.rules1.numerals import Mention
 from hayrick.scoring.rules2.markup import BOX
 
+NEARBY = 120
+"""How many characters beside a candidate can bear on it. The limit keeps the time linear."""
+
+_TURN = re.compile(r";|\(only\b|\b(?:but|however|whereas|while)\b")
 # A colon at the end of a line leads on to the next.
 _SENTENCE_END = re.compile(r"[.!?][\"”')\]]?(?:\s++|\Z)|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
 _ENUMERATION = re.compile(
@@ -41,9 +45,19 @@ class Clause:
         return f"{self.head} {self.inner} {self.tail}"
 
     @property
+    def lead(self) -> str:
+        """The end of the head, from its last turn: "Oslo is missing, but Lisbon has" gives "Lisbon has"."""
+        return _TURN.split(self.head[-NEARBY:])[-1]
+
+    @property
     def core(self) -> str:
         """The clause up to the first pause after its candidates, with "_" in their place."""
-        return f"{self.head} _ {self.inner} {_PAUSE.split(self.tail, maxsplit=1)[0]}"
+        return f"{self.head} _ {self.rest}"
+
+    @property
+    def rest(self) -> str:
+        """What follows the first candidate, up to a pause."""
+        return f"{self.inner} {_PAUSE.split(self.tail, maxsplit=1)[0]}"
 
 
 @dataclass(slots=True)

@@ -19,7 +19,6 @@ def _words(text: str) -> frozenset[str]:
 ARTICLES = _words("a an the")
 PRONOUNS = _words("he her him his it its she their them they")
 AUXILIARIES = _words("are can did do does has is was were will")
-RELATIONS = _words("after before by from of to")
 FUNCTION_WORDS = (
     ARTICLES
     | PRONOUNS
@@ -49,8 +48,9 @@ FINAL_ANSWER = re.compile(
     rf"{BOX}|\bfinal[ _](?:answer|result|value|list|location)s?\b|окончательный ответ|итоговый ответ|最终答案"
 )
 ANSWER = re.compile(
-    r"\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|\Z)|答案?[:是为]"
-    r"|\banswer(?: to [^.:,\n]{1,80}?)? (?:is|(?:would|should|must) be)\b|\bi(?:['’]ll| will) go with\b"
+    r"(?<!find the )\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|\Z)|答案?[:是为]"
+    r"|\b(?:answer(?: to [^.:,\n]{1,80}?)?|(?:correct|right|real) \w+) (?:is|(?:would|should|must) be)\b"
+    r"(?! (?:based|not|\w+(?:ed|en) (?:from|by|in|on))\b)|\bi(?:['’]ll| will) go with\b"
 )
 NAMED_AS_ANSWER = re.compile(r"\W{0,3}is (?:the|my) (?:correct |right |final )?answer\b")
 CONCLUSION = re.compile(
@@ -69,7 +69,7 @@ CORRECTION = re.compile(
 )
 HEDGE = re.compile(
     r"\A\W{0,4}(?:or(?! rather)|или)\b|\b(?:either|maybe|perhaps|possibl[ey]|alternative(?:ly)?|otherwise"
-    r"|if not"
+    r"|if not|if i had to|best guess"
     r"|(?:could|might|may|can) (?:\w+ )?be|(?:second|another|other|backup) (?:guess|option|candidate)s?"
     r"|возможно|может быть)\b|或|也许|可能"
 )
@@ -77,8 +77,9 @@ LATER = re.compile(
     r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
     r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
 )
+AT_FIRST = re.compile(r"\b(?:at first|initially|originally|start(?:s|ed))\b")
 EARLIER = re.compile(
-    r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|initially|originally|first|had|from"
+    r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|first|had|from"
     r"|left|leaving|although|though|assuming|being)\b"
 )
 SINGLING_OUT = re.compile(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|need\w*|itself|actual)\b")
@@ -87,10 +88,15 @@ DENIAL = re.compile(
     r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
     r"|rather than|instead of|unlike|except|excluding|не)\b|不是|不在|而非"
 )
+# These deny all the rest of their clause.
+DENIAL_AT_LARGE = re.compile(
+    r"\b(?:no (?:information|mention|indication|evidence)|not (?:say|state|mention|indicate|suggest))\b"
+    r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
+)
 DENIED_AFTER = re.compile(
     r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|would be) "
     r"(?:wrong|incorrect|(?:just |only )?(?:an? )?(?:decoy|distractor|mistake)s?"
-    r"|not\b(?! only| just))"
+    r"|unrelated|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
 )
 # Besides neutral words and the question's, these may stand between "not" and what it denies.
 DENIED_THROUGH = _words("go went gone going carrying holding confused confuse anymore inside")
@@ -99,6 +105,8 @@ INSTRUCTION = re.compile(
     r"(?:reply|respond|answer|say|write|output|напишите|ответьте|请?回[复答])(?: with)?\W{1,3}\w+"
 )
 
+OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
+GIVING = re.compile(r"\b(?:gave|gives|handed|passed|sent)\b")
 RECEIVING = re.compile(r"\b(?:receiv\w+|got|gets?|accept\w+|(?:was|is) (?:given|handed|passed))\b")
 NEW_PROMPT = re.compile(
     r"\W{0,3}(?:(?:question|q|context|example|user|human|вопрос|контекст|问题|上下文) ?[0-9]{0,2}[:>]"

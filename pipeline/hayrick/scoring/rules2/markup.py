@@ -18,14 +18,20 @@ _LATEX_STYLE = re.compile(r"\\(?:text[a-z]{0,8}|math[a-z]{2,4}|operatorname|left
 _LATEX_BRACE = re.compile(r"\\?[{}]")
 _FENCED_OBJECT = re.compile(r"(?:```\w*+\s*+)?(\{.*\})(?:\s*+```)?", re.DOTALL)
 _EXPLAINING_KEY = re.compile(r"reason|expla|thought|think|step|analysis|evidence|confiden|note|quote", re.I)
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,500}+~~")
+_GROUPED_BY_DOTS = re.compile(r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{3}){2,}+(?!\.?[0-9])")
 _BOLD = re.compile(r"\*\*([^*\n]{1,500}+)\*\*")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 
 
 def plain_text(reply: str) -> str:
-    """The reply without LaTeX, answer tags or JSON's syntax. Its case is kept."""
+    """The reply without LaTeX, answer tags, JSON's syntax or what it strikes out. Its case is kept."""
     if reply.startswith(("{", "```")):
         reply = _from_json(reply)
+    if "~~" in reply:
+        reply = _STRUCK_OUT.sub("", reply)
+    if reply.count(".") > 1:
+        reply = _GROUPED_BY_DOTS.sub(lambda number: number[0].replace(".", ","), reply)
     if "<" in reply or "[" in reply or "\\" in reply:
         reply = _CLOSING_TAG.sub("\n", _BOXED.sub(f" {BOX} ", reply))
     if "\\" in reply or "{,}" in reply or BOX in reply:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from hayrick.scoring.columns import AnswerKey, Columns
 from hayrick.scoring.rules1.matching import find_whole
@@ -12,7 +12,17 @@ from hayrick.scoring.rules1.normalizing import normalize
 from hayrick.scoring.rules2.cues import ARTICLES, FUNCTION_WORDS, NEUTRAL_WORDS, WORD
 
 _CAPITALIZED = re.compile(r"(?<=[\w,] )[^\W\d_a-z][^\W\d_A-Z]++(?: [A-ZА-Я][^\W\d_A-Z]++)*+")
+_ASKS_FOR_OBJECT = re.compile(r"\b(?P<known>\w++) (?P<word>\w++) of\Z")
+_ASKS_FOR_SUBJECT = re.compile(r"\b(?:is (?P<word>\w++) of|(?P<time>before|after)) (?P<known>\w++)\Z")
 _SHORTEST_STEM = 3
+
+
+class Relation(NamedTuple):
+    """What "What is west of the hall?" asks about; "What is the hall west of?" asks for the object."""
+
+    word: str
+    known: str
+    asks_for_object: bool
 
 
 class Question:
@@ -22,6 +32,7 @@ class Question:
         self.key = AnswerKey.from_row(row)
         self.count = len(self.key.spellings)
         self.text = normalize(self.key.question)
+        self.asks_who = self.text.startswith(("who ", "whom ", "to whom "))
         prefix = row.get("answer_prefix")
         self._prefix = prefix if isinstance(prefix, str) else ""
 
@@ -70,13 +81,16 @@ class Question:
         return [name for name in names if asks_from_table and not find_whole(name, self.text)]
 
     @cached_property
-    def relation(self) -> re.Match[str] | None:
-        """The two things that the question's end relates: "west of the bedroom", "the bedroom west of"."""
+    def relation(self) -> Relation | None:
+        """The relation with which the question ends, if it does."""
+        if not any(word in self.text for word in (" of", " before ", " after ")):
+            return None
         text = " ".join(word for word in self.words if word not in ARTICLES)
-        return re.search(
-            r"\b(?P<word>\w+ of|before|after) (?P<object>\w+)\Z|\b(?P<subject>\w+) (?P<stranded>\w+ of)\Z",
-            text,
-        )
+        if found := _ASKS_FOR_OBJECT.search(text):
+            return Relation(found["word"], found["known"], asks_for_object=True)
+        if found := _ASKS_FOR_SUBJECT.search(text):
+            return Relation(found["word"] or found["time"], found["known"], asks_for_object=False)
+        return None
 
     def is_named_in(self, text: str) -> bool:
         """Whether the text names a key that is asked for."""

@@ -18,7 +18,7 @@ from hayrick.scoring.rules2.reasoning import without_reasoning
 from hayrick.scoring.rules2.settling import settle
 
 _SHORT_NOT = re.compile(r"n['’]t\b")
-_PLAIN_WORDS = frozenset({"a", "and", "answer", "are", "for", "in", "is", "it", "the"})
+_DENYING_WORDS = frozenset({"no", "nor", "not", "не", "不"})
 _CAPITALIZED = re.compile(r"\b[^\W\d_a-z]\w+")
 _PART_END = re.compile(r"(?<=[.,;:!?\n])")
 
@@ -71,7 +71,7 @@ def _without_echoes(text: str, question: Question, kind: Kind) -> str:
     """The text without an instruction or a question that it repeats, if that could name a candidate."""
     if "," in text:
         text = cues.INSTRUCTION.sub("", text)
-    if not question.text or len(text) < len(question.text) // 2:
+    if not question.text or question.text.partition(",")[0] not in text:
         return text
     asked = _folded(question.key.question, kind)
     return text.replace(asked, "") if asked in text and kind.find(question, asked) else text
@@ -80,41 +80,46 @@ def _without_echoes(text: str, question: Question, kind: Kind) -> str:
 def _as_yes_or_no(text: str, question: Question) -> str:
     """Turn "Sandra is not in the kitchen" into "no", if the question is whether she is."""
     asked = [word for word in question.topic if word not in cues.NEUTRAL_WORDS]
-    if not asked or question.words[0] not in cues.AUXILIARIES:
+    if not asked or question.words[0] not in cues.AUXILIARIES or asked[0] not in text:
         return text
-    verdicts = []
-    for part in _PART_END.split(text):
-        words = cues.WORD.findall(part.replace("no longer", "not"))
-        restates = [word for word in words if word not in cues.NEUTRAL_WORDS] == asked
-        if (
-            not restates
-            or "?" in part
-            or words[0] in cues.AUXILIARIES
-            or not {"if", "or", "no"}.isdisjoint(words)
-        ):
-            continue
-        if cues.HEDGE.search(part):
-            verdicts.append("maybe")
-        elif question.words[0] in words and not _doubts(words, asked):
-            verdicts.append("no" if "not" in words else "yes")
-    return " or ".join(verdicts)
+    verdicts = (_verdict_of(part, asked, question.words[0]) for part in _PART_END.split(text))
+    return " or ".join(filter(None, verdicts))
 
 
-def _doubts(words: list[str], asked: list[str]) -> bool:
-    """Whether a "not" comes before the statement, as in "it is not stated that Sandra is there"."""
-    return "not" in words[: words.index(asked[0])]
+def _verdict_of(part: str, asked: list[str], verb: str) -> str | None:
+    """Yes, no or maybe, if that part of a sentence has just the words `asked`."""
+    words = cues.WORD.findall(part.replace("no longer", "not"))
+    said = [word for word in words if word not in cues.NEUTRAL_WORDS]
+    if not said or "?" in part or words[0] in cues.AUXILIARIES or not {"if", "or", "no"}.isdisjoint(words):
+        return None
+    if said == asked[1:]:
+        # The subject is understood: "so she is not in the kitchen", "in the garden, not the kitchen".
+        is_denied = "not" in words and cues.FUNCTION_WORDS.issuperset(set(words) - {*said, "therefore"})
+        return "no" if is_denied else None
+    # An early "not" denies something else: "it is not stated that Sandra is in the kitchen".
+    if said != asked or "not" in words[: words.index(asked[0])]:
+        return None
+    if cues.HEDGE.search(part):
+        return "maybe"
+    if verb not in words:
+        return None
+    return "no" if "not" in words else "yes"
 
 
 def _is_plain(text: str, mentions: list[Mention], question: Question, kind: Kind) -> bool:
-    """Whether the reply holds no more than enough candidates and the question's words, as most do."""
-    if len(mentions) > question.count:
+    """Whether the reply is one line of enough candidates, neutral words and the question's, as most are.
+
+    Such a reply needs no closer reading, which saves much time.
+    """
+    if len(mentions) > question.count or "\n" in text:
         return False
-    starts = [0, *(mention.end for mention in mentions)]
-    ends = [*(mention.start for mention in mentions), len(text)]
-    rest = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
-    words = set(cues.WORD.findall(rest)) - _PLAIN_WORDS
-    if not words:
-        return True
-    if "not" in words or "\n" in text or (kind.everyday and not words.isdisjoint(cues.RELATIONS)):
+    rest = text
+    for start, end, _ in reversed(mentions):
+        rest = f"{rest[:start]} {rest[end:]}"
+    words = set(cues.WORD.findall(rest))
+    if not words.isdisjoint(_DENYING_WORDS):
         return False
-    return words.issubset(question.words)
+    # Where the question relates two things, the order of its words matters.
+    if kind.everyday and words and (question.relation or question.asks_who):
+        return False
+    return words <= cues.NEUTRAL_WORDS or (words - cues.NEUTRAL_WORDS).issubset(question.words)

@@ -28,38 +28,41 @@ def settle(claims: list[Claim], count: int, length: int) -> tuple[list[Mention],
 def _standing_one(claims: list[Claim]) -> list[Claim]:
     """Each claim replaces those before it, joins them as a further guess, or is too weak to count."""
     standing: list[Claim] = []
-    force = Force.BACKGROUND
-    mark = Mark.NONE
     for claim in claims:
-        if claim.denied and (claim.corrects or claim.mark >= Mark.CONCLUSION):
-            if standing and _values(standing[-1:]) <= _values([claim]):
+        if claim.denied:
+            takes_back = claim.corrects or claim.mark >= Mark.CONCLUSION
+            if takes_back and len(standing) == 1 and _values(standing) <= _values([claim]):
                 standing = []
-        elif claim.denied or claim.anothers:
+        elif claim.anothers:
             continue
-        elif standing and claim.hedges:
-            standing.append(claim)
-        elif not standing or _overrides(claim, force, mark):
+        elif not standing or _overrides(claim, standing[0]):
             standing = [claim]
-            is_declared = claim.mark >= Mark.ANSWER or claim.hedges
-            force = Force.DIRECT if is_declared else claim.force
-            mark = claim.mark
-        elif claim.force >= force or claim.mark >= Mark.ANSWER:
+        elif _weight(claim) >= _weight(standing[0]):
             standing.append(claim)
     return standing
 
 
-def _overrides(claim: Claim, force: Force, mark: Mark) -> bool:
-    """Whether the claim replaces those before it, which have that force and mark."""
-    if claim.corrects:
+def _weight(claim: Claim) -> Force:
+    """The claim's force; but a marked answer or a guess is direct, however it is worded."""
+    return Force.DIRECT if claim.mark >= Mark.ANSWER or claim.hedges else claim.force
+
+
+def _overrides(claim: Claim, earlier: Claim) -> bool:
+    if claim.hedges:
+        return False
+    if claim.corrects and claim.force is not Force.BACKGROUND:
         return True
     if claim.mark >= Mark.ANSWER:
         # Two answers that are marked alike are two guesses.
-        return claim.mark > mark
+        return claim.mark > earlier.mark
     if claim.mark is Mark.LINK:
-        return mark < Mark.ANSWER
+        return earlier.mark < Mark.ANSWER
     if claim.mark is Mark.LATER:
-        return claim.force >= force and mark < Mark.CONCLUSION
-    return claim.force > force or (claim.force == force and claim.mark is Mark.CONCLUSION)
+        is_settled = earlier.mark >= Mark.CONCLUSION and earlier.force is Force.DIRECT
+        return claim.force >= earlier.force and not is_settled and not earlier.hedges
+    if claim.mark is Mark.CONCLUSION:
+        return claim.force >= _weight(earlier)
+    return claim.force > _weight(earlier)
 
 
 def _standing_many(claims: list[Claim], count: int) -> list[Claim]:
