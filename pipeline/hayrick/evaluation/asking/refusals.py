@@ -56,10 +56,11 @@ _CROWDED = _any_of(
 )
 _FILTERED = _any_of("content.(filter|policy|management)", "flagged", "data_inspection_failed")
 _OUT_OF_BUDGET = _any_of("output limit was reached")
+_CONTEXT = "context.(length|size|window|limit)"
 _TOO_LONG = _any_of(
     "context_length_exceeded|exceed_context_size|request_too_large",
-    r"(exceed|longer than|larger than|greater than|max).{0,40}\b(context|model.len|prompt length)",
-    "context.{0,20}(exceed|overflow)",
+    f"(exceed|longer than|larger than|greater than|max).{{0,40}}({_CONTEXT}|model.len|prompt length)",
+    f"{_CONTEXT}.{{0,20}}exceed|context overflow",
     "(prompt|input|request|messages?).{0,30}too long",
     r"(input|prompt) (token|length).{0,40}exceed",
     r"reduce the length|model token limit|inputs\W* tokens \+",

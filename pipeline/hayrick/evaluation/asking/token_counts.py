@@ -26,6 +26,7 @@ _TOO_SHORT_TO_CUT = 256
 _EXCERPT_TOKENS = 768
 _EXCERPT_PIECES = 12
 _TEMPLATE_SLACK = 32
+_FIRST_LINE_TOKENS = 16
 
 # The share of the expected count that passes for a whole prompt, by where the expectation comes from.
 _BY_TOKENIZER = 0.98
@@ -67,7 +68,7 @@ class TokenCounts:
         self._count_exactly = count_exactly
         self._least_share = _UNKNOWN_ENGLISH if language.partition("-")[0] == "en" else _UNKNOWN_OTHER
         self._whole: dict[str, dict[int, _Totals]] = defaultdict(dict)
-        self._excerpt_ratios: dict[tuple[str, int], float | None] = {}
+        self._measures: dict[tuple[str, int], tuple[int, float] | None] = {}
         self._longest_whole = 0
         self._shortest_cut = math.inf
         self._cut_to: set[int] = set()
@@ -85,14 +86,11 @@ class TokenCounts:
             totals.ours += row["prompt_tokens"]
             totals.theirs += tokens
 
-    def knows(self, task: str) -> bool:
-        return bool(self._whole.get(task))
-
     def expected(self, row: Row) -> int | None:
         """What the server should count for a row."""
         if self._count_exactly:
             return self._count_exactly(row)
-        size = row["prompt_tokens"]
+        size: int = row["prompt_tokens"]
         with self._lock:
             known = self._whole[row["task"]].values()
             points = [(totals.ours / totals.rows, totals.theirs / totals.rows) for totals in known]
@@ -119,10 +117,12 @@ class TokenCounts:
         tokens = self._with_cached(usage, expected)
         if row["prompt_tokens"] < _TOO_SHORT_TO_CUT:
             return Reading(tokens, expected)
+        surprising = tokens < _BY_OTHER_ROWS * (expected or row["prompt_tokens"])
         expected, least = self._least_whole(row, tokens, expected)
         if tokens < least:
             return self._explain(row, usage, expected, least)
-        if self._stops_at_a_window(row, tokens, expected):
+        suspect = surprising or (_is_round(tokens) and tokens < (expected or math.inf))
+        if tokens in self._cut_to or (suspect and self._is_a_ceiling(row, tokens)):
             return self._cut(tokens, expected)
         if self._cached_unreported and expected and tokens < _BY_TOKENIZER * expected:
             return Reading(None, expected)
@@ -149,8 +149,7 @@ class TokenCounts:
             return expected, _BY_TOKENIZER * expected - _TEMPLATE_SLACK
         if (expected or size <= SHORT_ROW) and tokens >= _BY_OTHER_ROWS * (expected or size):
             return expected, 0
-        if ratio := self._excerpt_ratio(row):
-            measured = round(ratio * size)
+        if measured := self._by_excerpt(row):
             # Whole rows are the better guide, unless the excerpt shows that they mislead at this length.
             if expected and measured > _BY_OTHER_ROWS * expected:
                 return expected, _BY_OTHER_ROWS * expected
@@ -159,18 +158,23 @@ class TokenCounts:
             return expected, _UNCONFIRMED * expected
         return None, self._least_share * size
 
-    def _excerpt_ratio(self, row: Row) -> float | None:
-        """The server's tokens for each of ours in this row's config, measured on an excerpt."""
+    def _by_excerpt(self, row: Row) -> int | None:
+        """What the server should count for a row, going by one excerpt for each config."""
         config = (row["task"], row["length"])
-        if config not in self._excerpt_ratios:
-            part = excerpt(row)
-            empty = self._ask_count(_uncached({**part, "input": ""}))
-            full = self._ask_count(_uncached(part)) if empty else None
-            ratio = None
-            if empty and full and full > empty + _TEMPLATE_SLACK // 2:
-                ratio = (full - empty) / part["prompt_tokens"]
-            self._excerpt_ratios[config] = ratio
-        return self._excerpt_ratios[config]
+        if config not in self._measures:
+            self._measures[config] = self._measure(excerpt(row))
+        if (measure := self._measures[config]) is None:
+            return None
+        overhead, ratio = measure
+        return round(overhead + ratio * int(row["prompt_tokens"]))
+
+    def _measure(self, part: Row) -> tuple[int, float] | None:
+        """The tokens that the server adds to any prompt, and how many it counts for each of ours."""
+        empty = self._ask_count(_uncached({**part, "input": ""}))
+        full = self._ask_count(_uncached(part)) if empty else None
+        if not empty or not full or full <= empty + _FIRST_LINE_TOKENS:
+            return None
+        return max(empty - _FIRST_LINE_TOKENS, 0), (full - empty) / part["prompt_tokens"]
 
     def _explain(self, row: Row, usage: Usage, expected: int | None, least: float) -> Reading:
         """Put a low count down to a cut or to a cache."""
@@ -189,11 +193,9 @@ class TokenCounts:
         self._cached_unreported = True
         return Reading(None, expected)
 
-    def _stops_at_a_window(self, row: Row, tokens: int, expected: int | None) -> bool:
-        """Whether a slightly low count is a window's size: a longer prompt then gets the same."""
-        if tokens in self._cut_to:
-            return True
-        if not _is_round(tokens) or tokens < self._longest_whole or (expected and tokens >= expected):
+    def _is_a_ceiling(self, row: Row, tokens: int) -> bool:
+        """Whether a count is the most that the server reads: a longer prompt then gets no higher one."""
+        if tokens < self._longest_whole:
             return False
         again = self._ask_count(_uncached(row))
         return again is not None and again <= tokens
