@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
 .PHONY: publish hub-round-trip
-.PHONY: test-harnesses test-lowest
+.PHONY: test-harnesses test-llama test-lowest
 .PHONY: build-datasets cards test check format bench demo
 
 build-datasets: .venv/installed
@@ -35,6 +35,22 @@ test: .venv/installed-dev
 
 test-harnesses: .venv-harnesses/installed
 	.venv-harnesses/bin/pytest tests/harnesses
+
+# A real model on a real server. Name a llama.cpp of your own with: make test-llama LLAMA_SERVER=PATH
+LLAMA_SERVER ?= .venv-llama/bin/llama-server
+GGUF := build/llama/smollm2.gguf
+test-llama: $(filter .venv-llama/%,$(LLAMA_SERVER)) .venv/installed-dev $(GGUF)
+	PYTHONPATH=scripts LLAMA_SERVER='$(LLAMA_SERVER)' HAYRICK_TEST_GGUF=$(GGUF) $(BIN)/pytest -rP tests/llama
+
+.venv-llama/bin/llama-server:
+	@command -v micromamba >/dev/null || { echo "This needs llama.cpp. Install micromamba, which fetches it," \
+		"or name your own: make test-llama LLAMA_SERVER=PATH" >&2; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv-llama" --override-channels --channel conda-forge \
+		'llama.cpp=*=cpu*'
+
+$(GGUF): scripts/smollm2_gguf.py | .venv/installed-dev
+	$(INSTALL) gguf
+	$(BIN)/python scripts/smollm2_gguf.py $@
 
 # What each declared dependency touches, under the lowest version that pyproject.toml allows.
 LOWEST_TESTS := tests/release tests/cli tests/evaluation tests/hub/test_publish.py tests/hub/test_download.py \

@@ -1,8 +1,9 @@
 import json
+import shlex
 
 import pytest
 
-from tiny_project import TOKENIZER, build, invoke, jsonl_rows, refusal, run
+from tiny_project import TOKENIZER, build, invoke, jsonl_rows, manifest_of, refusal, run
 
 # Five tokens around the message, if trim_blocks and the other habits of transformers are kept.
 TEMPLATE = """{{ bos_token }}{% for m in messages %}
@@ -73,6 +74,22 @@ def test_one_token_too_many_overflows(command, rows):
     result = invoke(*command, "--window", needed - 1, "--json")
     assert result.exit_code == 1 and f"Serve {needed:,} tokens" in result.stderr
     assert [c["config"] for c in json.loads(result.stdout)["configs"] if c["overflowing"]] == ["city-1k"]
+
+
+def test_an_overflow_names_the_digest_and_the_command_that_derives_a_dataset(dataset, tmp_path):
+    tokenizer = tmp_path / "my model's tokenizer.json"
+    tokenizer.write_text(json.dumps(TOKENIZER))
+    result = invoke("fit", dataset, "--tokenizer", tokenizer, "--window", 600)
+    assert manifest_of(dataset)["digest"][:12] in result.stdout
+    advice = shlex.split(result.stderr.splitlines()[-1])
+    assert advice == ["hayrick", "build", str(dataset / "recipe.yaml"), "--tokenizer", str(tokenizer)]
+
+
+def test_the_markup_of_every_message_is_counted(command, tmp_path):
+    tasks = {"city": {"variant": "arize"}}
+    dataset = build(tmp_path / "system", lengths=["1k"], tasks=tasks, system="Be exact.")
+    configure(tmp_path, "{% for m in messages %}start {{ m.role }} {{ m.content }} end {% endfor %}")
+    assert tokens_added(["fit", dataset, *command[2:]], jsonl_rows(dataset, "city-1k")) == ("chat", 6)
 
 
 def test_a_larger_budget_overflows_every_length_but_0(command):

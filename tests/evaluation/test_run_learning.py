@@ -4,22 +4,28 @@ import json
 import os
 import re
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
 
 from hayrick.dataset import Dataset
+from hayrick.dataset.prompts import prompt_parts
 from hayrick.evaluation.client import Server
 from hayrick.evaluation.run import open_run, run_dataset
 from mock_model import Answer, MockModel, failure
 from tiny_project import build, invoke, jsonl_rows, manifest_of, refusal, run
 
 CITY = {"city": {"variant": "arize", "revision": 1}}
+# Rows that are 128 tokens short of their lengths, with a budget of 64.
+STEADY = {"engine": 1, "reserve": 128}
 
 
 @pytest.fixture(scope="module")
 def dataset(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("learning"), lengths=[512, "1k", "2k"], samples=4, tasks=CITY)
+    return build(
+        tmp_path_factory.mktemp("learning"), lengths=[512, "1k", "2k"], samples=4, tasks=CITY, **STEADY
+    )
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +159,33 @@ def test_only_replies_that_ended_on_the_budget_are_asked_again_under_a_larger_on
     assert {line["finish_reason"] for line in lines(out)} == {"stop"}
 
 
+def test_a_reply_is_not_lost_when_asking_again_brings_none(command, model, out):
+    model.reply = thinker("chatty")
+    run(*command, "--completion", "--limit", 1)
+    model.reply = lambda request: failure(400, "prompt is too long")
+    assert "3 rows cannot fit" in invoke(*command, "--completion", "--limit", 1, "--max-tokens", 9000).stderr
+    assert statuses(out) == ALL_SCORED
+
+
+def test_a_budget_may_be_fixed_later_if_it_holds_the_saved_replies(command, model):
+    model.reply = thinker("apart")
+    run(*command, "--limit", 1)
+    assert "--max-tokens" in refusal(*command, "--max-tokens", 600)
+    assert "9 rows to ask" in run(*command, "--max-tokens", 800)
+
+
+def test_text_after_an_end_token_is_not_taken_for_reasoning(command, model, out):
+    model.reply = lambda request: Answer("42<|im_end|> What is the number of the other city? 42", "length")
+    run(*command, "--completion")
+    assert {(line["status"], line["max_tokens"]) for line in lines(out)} == {("scored", 64)}
+
+
+def test_a_model_that_never_ends_and_never_repeats_stops_the_run(command, model):
+    model.reply = thinker("opened", needs=10**6)
+    assert "did not end within 32,768 tokens" in invoke(*command, "--concurrency", 1).stderr
+    assert max(tokens(request.prompt) for request in model.requests) < 512
+
+
 def test_a_model_that_loops_keeps_its_budget_and_is_scored(command, model, out):
     model.reply = lambda request: Answer("It is " * (request.budget // 2), "length")
     result = invoke(*command)
@@ -224,7 +257,7 @@ def test_truncation_is_seen_under_any_vocabulary(command, model, out, ratio, cut
 
 
 def test_a_tokenizer_shows_a_slight_truncation(command, dataset, model, out):
-    model.reply = counting(overhead=0, cut=lambda count: min(count, 1850))
+    model.reply = counting(overhead=0, cut=lambda count: min(count, 1800))
     run(*command, "--tokenizer", dataset.parents[2] / "words.json")
     assert statuses(out) == {"512": "scored", "1k": "scored", "2k": "truncated"}
 
@@ -264,7 +297,7 @@ def caching(reports, window=10**6):
         total = tokens(request.prompt)
         if total > window:
             return Answer("42", prompt_tokens=window)
-        cached = max(tokens(os.path.commonprefix([request.prompt, prompt])) for prompt in seen)
+        cached = max(tokens(os.path.commonprefix([request.prompt, prompt])) for prompt in seen)  # noqa: RUF071
         seen.append(request.prompt)
         usage = {"prompt_tokens_details": {"cached_tokens": cached}} if reports else {}
         return Answer("42", prompt_tokens=max(total - cached, 1), usage=usage)
@@ -282,6 +315,7 @@ def noise(tmp_path_factory):
         depths={"count": 5},
         samples=5,
         tasks=tasks,
+        **STEADY,
     )
 
 
@@ -311,7 +345,7 @@ def test_a_cache_does_not_hide_truncation(noise, options, model, out, reports):
 
 def test_cached_tokens_that_are_in_the_count_are_not_added_to_it(noise, options, model, out):
     def reply(request):
-        count = tokens(request.prompt) if tokens(request.prompt) < 1900 else 950
+        count = tokens(request.prompt) if tokens(request.prompt) < 1500 else 950
         cached = 0 if "request's number" in request.prompt else count - 5
         return Answer("42", prompt_tokens=count, usage={"prompt_tokens_details": {"cached_tokens": cached}})
 
@@ -384,6 +418,22 @@ def test_a_rows_messages_are_sent(options, model, tmp_path):
     [row] = jsonl_rows(dataset, "city-512")
     assert [request.body["messages"] for request in model.requests] == [row["messages"]]
     assert row["messages"][0] == {"role": "system", "content": "Be exact."}
+
+
+def test_rows_that_share_a_context_go_one_after_another_beside_other_contexts(options, model, tmp_path):
+    tasks = {"lines": {"variant": "longchat", "questions_per_context": 4}}
+    dataset = build(tmp_path, lengths=[512], samples=12, tasks=tasks)
+    context_of = {row["input"]: prompt_parts(row)[0] for row in jsonl_rows(dataset, "lines-512")}
+    together = threading.Barrier(3, timeout=60)
+
+    def reply(request):
+        together.wait()
+        return "42"
+
+    model.reply = reply
+    run("run", dataset, *options)
+    contexts = [context_of[request.prompt] for request in model.requests]
+    assert [len(set(contexts[start : start + 3])) for start in range(0, 12, 3)] == [3] * 4
 
 
 def test_a_dry_run_needs_no_openai_and_names_the_digest(dataset, out, monkeypatch):

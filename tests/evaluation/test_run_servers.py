@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from hayrick import ServerError
-from hayrick.evaluation.asking.refusals import BudgetRefused, Filtered, PassingFault, TooLong
+from hayrick.evaluation.asking.refusals import BudgetRefused, Filtered, PassingFault, RateLimited, TooLong
 from hayrick.evaluation.asking.replies import ReplyReader
 from hayrick.evaluation.client import RequestFailed, Server, Usage
 from mock_model import Answer, MockModel, Raw, events, failure
@@ -137,7 +137,7 @@ def test_a_prompt_that_cannot_fit_is_known_by_each_servers_words(server, model, 
 @pytest.mark.parametrize(
     ("reply", "kind"),
     [
-        (failure(429, "Too many input tokens: the limit per minute is exceeded"), PassingFault),
+        (failure(429, "Too many input tokens: the limit per minute is exceeded"), RateLimited),
         (failure(500, "context deadline exceeded"), PassingFault),
         (failure(500, "rpc error: context canceled after max retries, context lost"), PassingFault),
         (failure(400, "The response was filtered", code="content_filter"), Filtered),

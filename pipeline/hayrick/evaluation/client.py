@@ -14,7 +14,14 @@ from urllib.parse import urlsplit
 
 from hayrick.errors import HayrickError, ServerError
 from hayrick.evaluation.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
-from hayrick.evaluation.asking.refusals import Crowded, PassingFault, Refusal, RequestFailed, TooLong
+from hayrick.evaluation.asking.refusals import (
+    Crowded,
+    PassingFault,
+    RateLimited,
+    Refusal,
+    RequestFailed,
+    TooLong,
+)
 from hayrick.evaluation.asking.replies import NotACompletion, Reply, ReplyReader, Usage
 from hayrick.evaluation.asking.throttle import Throttle
 from hayrick.phrases import counted, cut_short
@@ -139,7 +146,7 @@ class Server:
                         continue
                     if attempt >= retries:
                         raise self._given_up(fault) from None
-                time.sleep(_pause(attempt, headers))
+                    time.sleep(_pause(fault, attempt, headers))
                 attempt += 1
 
     def _ask_adapting(
@@ -243,14 +250,16 @@ class Server:
         return cut_short(text, _LONGEST_MESSAGE, "...")
 
 
-def _pause(attempt: int, headers: Mapping[str, str]) -> float:
-    """Seconds until the next attempt: what the server asks for, or else twice as long each time."""
+def _pause(fault: PassingFault, attempt: int, headers: Mapping[str, str]) -> float:
+    """Seconds until the next attempt: what the server asks for, or else longer each time."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
             asked = float(headers[name]) * unit
             if asked >= 0:
                 return min(asked, _LONGEST_PAUSE)
-    return min(0.5 * 2.0**attempt, 30) * random.uniform(0.75, 1)
+    # Rate limits are mostly by the minute, which three such pauses span.
+    seconds = 3 * 4.0**attempt if isinstance(fault, RateLimited) else 0.5 * 2.0**attempt
+    return min(seconds, 60) * random.uniform(1, 1.25)
 
 
 def _is_openai(url: str) -> bool:

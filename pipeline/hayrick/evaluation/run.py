@@ -22,14 +22,12 @@ from hayrick.evaluation.asking.schedule import Group, Schedule
 from hayrick.evaluation.asking.throttle import FailureStreak
 from hayrick.evaluation.asking.token_counts import SHORT_ROW, Count
 from hayrick.evaluation.client import Server
-from hayrick.evaluation.run_file import RequestOptions, RunFile, open_run_file
+from hayrick.evaluation.run_file import RequestOptions, RunFile, Saved, open_run_file
 from hayrick.evaluation.run_plan import plan_run, planned_groups, saved_rows
 
 __all__ = ["Run", "RunCounts", "completion_prompt", "open_run", "run_dataset"]
 
 Progress = Callable[[int, int], None]
-
-_GO_ON = "The same command goes on regardless."
 
 
 @dataclass
@@ -152,9 +150,7 @@ class Run:
 
     def record(self, row: Mapping[str, Any], answer: Answer) -> None:
         """Append an answer and count it. Threads may call this at once."""
-        earlier = self.file.saved.get(row["id"])
-        # A row that is left as it was needs no second line.
-        if answer.reply or answer.status == "failed" or not earlier or earlier.status != answer.status:
+        if _is_news(answer, self.file.saved.get(row["id"])):
             self.file.append(row, answer, self.dataset.manifest.label, self._limit)
         with self._lock:
             self.counts.statuses[answer.status] += 1
@@ -177,6 +173,15 @@ class Run:
         self.counts.prompt_tokens = self._asker.prompt_tokens
         self.counts.completion_tokens = self._asker.completion_tokens
         return self.counts
+
+
+def _is_news(answer: Answer, earlier: Saved | None) -> bool:
+    """Whether an answer gets a line. The lack of a reply neither replaces one, nor repeats a known cause."""
+    if earlier is None or answer.response is not None:
+        return True
+    if earlier.status in ("scored", "cut_off"):
+        return False
+    return answer.status == "failed" or answer.status != earlier.status
 
 
 class _Asking:
@@ -270,19 +275,19 @@ class _Asking:
             return
         self._first_statuses.append(answer.status)
         budget = self._asker.budget
-        way_on = _GO_ON if saved else "To go on regardless, first run a short config into the same file."
+        way_on = " The same command goes on regardless." if saved else ""
         if self._first_statuses.count("cut_off") > FIRST_ROWS / 2:
             cure = "Raise --max-tokens, or leave it out to have the budget found"
             if not budget.fixed:
                 cure = "Raise the server's window or --max-tokens, or have the model reason less with --extra"
             self._give_up(
                 f"Stopped, as the model reasons, and its budget ended before it answered the first rows. "
-                f"{cure}. {way_on}"
+                f"{cure}.{way_on}"
             )
         elif budget.endless >= FIRST_ROWS:
             self._give_up(
                 f"Stopped, as the first replies did not end within {LARGEST_BUDGET:,} tokens. If the model "
-                f"reasons for so long, raise --max-tokens; if it is a base model, add --completion. {way_on}"
+                f"reasons for so long, raise --max-tokens; if it is a base model, add --completion.{way_on}"
             )
 
     def _give_up(self, reason: str) -> None:

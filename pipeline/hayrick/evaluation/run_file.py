@@ -116,11 +116,14 @@ class RunFile:
             self.saved[record["id"]] = saved
 
     def check_budget(self, saved: Saved, own_budget: int) -> None:
-        """Refuse another budget, unless it is larger: a reply that ended would be the same under that."""
+        """Refuse another budget, unless the saved reply would be the same under it, or is asked again."""
         now = self.settings.max_tokens
         if saved.status != "scored" or now == saved.fixed_budget:
             return
-        if now is None or now < (saved.max_tokens or own_budget):
+        needed = saved.max_tokens or own_budget
+        if saved.fixed_budget is None and saved.manner and saved.manner.ended:
+            needed = min(needed, max(own_budget, saved.manner.tokens))
+        if now is None or now < needed:
             raise self._other_settings("max_tokens", saved.fixed_budget or saved.max_tokens)
 
     def _other_settings(self, name: str, then: object) -> HayrickError:

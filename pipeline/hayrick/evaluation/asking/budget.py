@@ -22,7 +22,6 @@ _SPARE = 4
 """The budget is this many times the longest reply so far."""
 _FRUITLESS_TRIALS = 3
 _EMPTY_THOUGHT = 24  # Characters, as in "<think>\n\n</think>\n\n".
-_OPENING_MARKS = ("<", "[", "◁", "analysis", "assistant", "Here ")
 _SMALLEST_LIMIT = 256
 
 Send = Callable[[int], Reply]
@@ -44,13 +43,14 @@ class Manner:
     def of(cls, reply: Reply) -> Self:
         text = reply.text.strip()
         answer = without_reasoning(text)
-        thought = text[: max(text.rfind(answer), 0)] if answer else text
+        marked = not text.startswith(answer) and text.rfind(answer) > _EMPTY_THOUGHT
+        # A closing mark with no opening one drops all before it, even a word that is put in front.
+        unmarked = bool(answer) and without_reasoning(f"Well, {text}") == answer
         hidden = bool((reply.reasoning or "").strip() or reply.usage.reasoning_tokens)
-        unmarked = bool(thought) and not thought.startswith(_OPENING_MARKS)
         spent_on_nothing = reply.ended_on_budget and not answer
         counted = max(reply.usage.completion_tokens or 0, reply.usage.reasoning_tokens or 0)
         return cls(
-            reasons=hidden or unmarked or spent_on_nothing or len(thought) > _EMPTY_THOUGHT,
+            reasons=hidden or marked or unmarked or spent_on_nothing,
             unmarked=unmarked,
             tokens=counted or (len(text) + len(reply.reasoning or "")) // 3,
             ended=not reply.ended_on_budget,

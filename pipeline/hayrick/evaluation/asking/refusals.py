@@ -19,6 +19,10 @@ class PassingFault(RequestFailed):
     """The same request may succeed in a moment."""
 
 
+class RateLimited(PassingFault):
+    """The account has sent too much of late."""
+
+
 class Crowded(PassingFault):
     """The requests under way share one cache, and together they overflow it."""
 
@@ -131,8 +135,8 @@ class Refusal(Exception):
         """The kind of failure that this is for its own prompt."""
         if self.says(_CROWDED):
             return Crowded(message)
-        if self.status in (408, 409, 429):  # A rate limit may speak of too many tokens.
-            return PassingFault(message)
+        if self.status == 429:  # It may speak of too many tokens.
+            return RateLimited(message)
         if self.status == 413 or self.says(_TOO_LONG):
             return TooLong(message, self._window())
         if self.status == 403 or self.says(_FILTERED):
@@ -140,7 +144,7 @@ class Refusal(Exception):
         if self.status in (400, 422) and self.says(_BUDGET_FIELD) and _TOO_MUCH.search(self.message):
             numbers = re.findall(r"\b\d{1,9}\b", re.sub(r",(?=\d{3}\b)", "", self.message))
             return BudgetRefused(message, map(int, numbers))
-        if self.status == 200 or self.status >= 500:
+        if self.status in (200, 408, 409) or self.status >= 500:
             return PassingFault(message)
         return RequestFailed(message)
 

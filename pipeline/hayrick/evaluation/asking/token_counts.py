@@ -137,7 +137,9 @@ class TokenCounts:
             self._cached_apart = True
         if self._cached_apart:
             return tokens + cached
-        if expected and tokens < 0.95 * expected and not _is_round(tokens):
+        # A prompt that was cut to half, and found in the cache, would add up as well.
+        may_be_cut = _is_round(tokens) or cached > 0.85 * tokens
+        if expected and tokens < 0.95 * expected and not may_be_cut:
             adds_up = math.isclose(tokens + cached, expected, rel_tol=0.04)
             return tokens + cached if adds_up else tokens
         return tokens
