@@ -102,8 +102,7 @@ def test_a_new_card_builds_and_suggests_a_patch(tmp_path):
 
 def test_versions_accumulate_and_old_ones_still_build(tmp_path):
     first = manifest_of(freeze(tmp_path, changes="The first."))
-    result = invoke("freeze", write_recipe(tmp_path, version="1.1.0", seed=1), "--out", tmp_path / "dist")
-    assert "expect a major version, 2.0.0" in result.stderr
+    freeze(tmp_path, version="1.1.0", samples=5)
     history = manifest_of(tmp_path / "dist/tiny/1.1.0")["history"]
     assert history == [{"version": "1.0.0", "digest": first["digest"], "changes": "The first."}]
     assert manifest_of(freeze(tmp_path, changes="The first.")) == first

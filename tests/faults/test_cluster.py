@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import dask.config
 import pytest
 from distributed import LocalCluster
 
@@ -110,7 +111,7 @@ def test_a_worker_with_other_code_is_refused(scheduler, tmp_path):
 
 def test_a_cluster_without_workers_or_scheduler_ends_the_build(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "_NO_WORKER_SECONDS", 0)
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 2)
+    monkeypatch.setitem(dask.config.get("distributed.comm.timeouts"), "connect", 2)
     write_recipe(tmp_path)
     with ExitStack() as stack:
         empty = stack.enter_context(local_scheduler())
@@ -123,7 +124,7 @@ def test_a_cluster_without_workers_or_scheduler_ends_the_build(tmp_path, monkeyp
 
 
 def test_a_scheduler_that_cannot_be_used(tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.1)
+    monkeypatch.setitem(dask.config.get("distributed.comm.timeouts"), "connect", 0.1)
     words = ["build", write_recipe(tmp_path), "--out", tmp_path / "dist", "--scheduler"]
     assert "is empty" in refusal(*words, "")
     with socket.socket() as deaf:

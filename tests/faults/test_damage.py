@@ -49,5 +49,8 @@ def test_each_file_of_the_output_and_of_its_records_is_mended(tmp_path, damage):
     for path in (*records, *(tmp_path / FOLDER / name for name in output)):
         path.write_bytes(damage(path.read_bytes()))
         built = rebuild(tmp_path)
+        # Damage cannot be told from an edit, so the damaged file is kept aside.
+        for kept in built.folder.rglob("*.kept-1"):
+            kept.unlink()
         assert contents(built.folder) == output
         assert bool(built.written) == (path.parent.name in ("receipts", "city-512"))

@@ -1,7 +1,7 @@
 """A recipe becomes a dataset: plan the shards, write those that are missing, and swap the folder."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -51,12 +51,14 @@ def build_dataset(
     mapper: Mapper = map,
     cluster: Cluster | None = None,
     progress: Progress = lambda done, total: None,
+    freeze: bool = False,
 ) -> Built:
     """Build a recipe into `out/NAME/VERSION`, reusing the shards that are current.
 
     Local inputs are also looked for in the folder `inputs`. With a `cluster`, its workers write the shards.
+    With `freeze`, the version is recorded in its lock before the folder changes.
     """
-    locked = find_locked(recipe)
+    locked = find_locked(recipe, out)
     recipe = relocate(locked.apply(recipe), locked.nearest, inputs)
     configs = recipe.configs()
     chosen = chosen_configs(recipe, only)
@@ -78,11 +80,12 @@ def build_dataset(
             _check_room(sum(estimate(j.spec.config, len(j.indexes), formats).bytes for j in missing), output)
             _write(missing, output, mapper, cluster, progress)
             records = {name: config_record(jobs, output) for name, jobs in plan.items()}
+            locked = find_locked(recipe, out)  # Another process may have frozen a version meanwhile.
             manifest = Manifest(
                 name=recipe.name,
                 version=recipe.version,
                 digest=dataset_digest({name: record.digest for name, record in records.items()}),
-                frozen=locked.frozen is not None,
+                frozen=freeze or locked.frozen is not None,
                 history=locked.history,
                 partial=len(records) < len(configs),
                 inputs=found.records(),
@@ -95,14 +98,16 @@ def build_dataset(
                     name: how for name, task in recipe.tasks.items() if (how := task.variant.checked_only)
                 },
             )
-            locked.check(manifest, recipe, lambda name: row_hashes(plan[name], output))
+            hashes = partial(_config_hashes, plan, output)
+            locked.check(manifest, recipe, hashes)
             locked.check_output(manifest, output.folder)
             kept = [f for job in jobs if homes[job.key] == output.folder for f in output.receipt(job).files]
             staged = set(manifest.files).difference(kept)
             texts = documents_for(output.folder, manifest)
+            notes = locked.record(manifest, recipe, hashes) if freeze else []
             if replaced := bool(staged) or not output.is_current(kept, texts):
-                output.replace(kept, staged, texts)
-            output.settle(manifest.files, None if manifest.partial else jobs)
+                notes += output.replace(kept, staged, texts)
+            output.settle(manifest.files, texts, None if manifest.partial else jobs)
     except OSError as error:
         if error.filename and not Path(error.filename).absolute().is_relative_to(out.absolute()):
             raise HayrickError(f"Cannot use {error.filename}: {error.strerror}.") from error
@@ -112,8 +117,12 @@ def build_dataset(
         ) from error
     written = list(dict.fromkeys(job.spec.config.name for job in missing))
     unbuilt = [config.name for config in configs if config.name not in plan]
-    notes = [*found.notes(), *locked.notes(manifest)]
+    notes = [*found.notes(), *locked.notes(manifest, recipe), *notes]
     return Built(output.folder, manifest, written, unbuilt, notes, replaced)
+
+
+def _config_hashes(plan: dict[str, list[Job]], output: Output, config: str) -> Iterator[str]:
+    return row_hashes(plan[config], output)
 
 
 def _works(recipe: Recipe) -> list[Work]:

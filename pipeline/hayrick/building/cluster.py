@@ -20,7 +20,6 @@ from hayrick.errors import HayrickError, ServerError
 from hayrick.text.index import IndexSource
 from hayrick.text.tokenizer import TokenizerSource
 
-_CONNECT_SECONDS = 5
 _SILENT_SECONDS = 60  # Once connected: a busy scheduler may pause for a while.
 _NO_WORKER_SECONDS = 120
 _POLL_SECONDS = 0.05
@@ -44,7 +43,7 @@ def connect(address: str | None) -> Iterator["Cluster | None"]:
         raise HayrickError("A Dask scheduler needs a library: pip install 'distributed>=2025.1'") from None
     from hayrick.building.dask_client import open_client
 
-    with open_client(address, _CONNECT_SECONDS, _SILENT_SECONDS) as client:
+    with open_client(address, _SILENT_SECONDS) as client:
         yield Cluster(client)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+import dask.config
+from dask.utils import parse_timedelta
 from distributed import Client
 
 from hayrick.errors import ServerError
@@ -58,7 +60,9 @@ class WatchfulClient(Client):  # type: ignore[misc]
 
 
 @contextmanager
-def open_client(address: str, connect_seconds: float, silent_seconds: float) -> Iterator[WatchfulClient]:
+def open_client(address: str, silent_seconds: float) -> Iterator[WatchfulClient]:
+    connect_seconds = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+
     def debugging(record: logging.LogRecord) -> bool:
         return logging.getLogger(record.name).isEnabledFor(logging.DEBUG)
 

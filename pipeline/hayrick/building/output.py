@@ -11,15 +11,17 @@ import shutil
 import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from hayrick.building.jobs import Job, Receipt
-from hayrick.dataset.folder import holds, work_folder
+from hayrick.cards.documents import render_documents
+from hayrick.dataset.folder import Dataset, holds, work_folder
 from hayrick.dataset.manifest import CARD, FOLDERS, MANIFEST, RECIPE, FileRecord, is_shard
 from hayrick.errors import HayrickError
-from hayrick.files import start_sync, sync, write_whole
+from hayrick.files import hash_file, hash_text, start_sync, sync, write_whole
 
 _CURE = "Move it, or choose another --out."
 
@@ -109,8 +111,11 @@ class Output:
 
     def replace(
         self, kept: Collection[FileRecord], staged: Collection[FileRecord], texts: Mapping[str, str]
-    ) -> None:
-        """Put the staged shards, the kept ones and the texts in the folder's place. Users' files stay."""
+    ) -> list[str]:
+        """Put the staged shards, the kept ones and the texts in the folder's place.
+
+        Users' files stay. One that is in the way gets another name, and a note that is returned says so.
+        """
         self.staging.mkdir(exist_ok=True)
         for name in _names(self.staging) - {file.path for file in staged}:
             (self.staging / name).unlink()
@@ -123,6 +128,13 @@ class Output:
         others = {name for name in _names(self.folder) if not is_shard(name) and name not in texts}
         for name in others | {file.path for file in kept}:
             _link(self.folder / name, self.staging / name)
+        notes = []
+        for name in self._users_in_the_way(kept, staged, texts):
+            aside = _free_name(self.staging / name)
+            _link(self.folder / name, aside)
+            notes.append(
+                f"{self.folder / name} was not as a build had left it, so it is kept as {aside.name}."
+            )
         for name in sorted(texts, key=lambda name: name == MANIFEST):
             write_whole(self.staging / name, texts[name])
         # Or else a power cut could leave a manifest beside shards that never reached the disk.
@@ -135,10 +147,14 @@ class Output:
             sync(self.folder.parent)
         finally:
             self._end_swap()
+        return notes
 
-    def settle(self, files: Collection[FileRecord], jobs: Collection[Job] | None) -> None:
-        """Remember that these files are whole, and drop all work but the receipts of `jobs`."""
+    def settle(
+        self, files: Collection[FileRecord], texts: Mapping[str, str], jobs: Collection[Job] | None
+    ) -> None:
+        """Remember that these files are whole and ours, and drop all work but the receipts of `jobs`."""
         stamps = {file.path: _stamp(self.folder, file) for file in files}
+        stamps |= {name: [hash_text(text)] for name, text in texts.items()}
         if stamps != self._stamps:
             self._stamp_file.write_text(json.dumps(stamps))  # If it is cut short, the files are hashed.
         if jobs is not None:
@@ -147,6 +163,38 @@ class Output:
             for path in self._receipts.iterdir():
                 if path.name not in wanted:
                     path.unlink()
+
+    def _users_in_the_way(
+        self, kept: Collection[FileRecord], staged: Collection[FileRecord], texts: Mapping[str, str]
+    ) -> list[str]:
+        """The files that the next dataset would replace or drop, and that no build or pull made."""
+        earlier = None
+        with suppress(HayrickError):
+            earlier = Dataset.open(self.folder)
+        names = _names(self.folder)
+        shards = set(filter(is_shard, names)) - {file.path for file in kept}
+        for file in [*(earlier.manifest.files if earlier else []), *staged]:
+            if file.path in shards and self._holds(self.folder, file):
+                shards.remove(file.path)
+        edited = [name for name in texts if name in names and not self._wrote(name, texts[name], earlier)]
+        return sorted([*shards, *edited])
+
+    def _wrote(self, name: str, new_text: str, earlier: Dataset | None) -> bool:
+        """Whether a small file in the folder is as a build or a pull left it."""
+        path = self.folder / name
+        if name == MANIFEST:
+            return earlier is not None
+        if not path.is_file():
+            return False
+        found = hash_file(path)
+        pulled = earlier.provenance.documents if earlier and earlier.provenance else {}
+        if found in (hash_text(new_text), pulled.get(name)) or self._stamps.get(name) == [found]:
+            return True
+        with suppress(HayrickError):  # The work folder may be gone; the manifest still tells what it said.
+            return earlier is not None and found == hash_text(
+                render_documents(earlier.manifest).get(name, "")
+            )
+        return False
 
     def _check_place(self) -> None:
         """Refuse to take the place of anything that a build did not make."""
@@ -169,7 +217,7 @@ class Output:
             # Any write changes a file's ctime, so an unchanged stamp spares hashing gigabytes.
             if folder == self.folder and self._stamps.get(file.path) == _stamp(folder, file):
                 return True
-            return holds(folder, file)
+            return holds(folder, file, afresh=True)
         except OSError:
             return False
 
@@ -180,6 +228,12 @@ class Output:
         elif self._old.exists():
             # Removed with the scratch, so that a half-removed dataset is never put back.
             self._old.rename(self.scratch / uuid.uuid4().hex)
+
+
+def _free_name(path: Path) -> Path:
+    """With a suffix that no reader of shards or cards takes."""
+    candidates = (path.with_name(f"{path.name}.kept-{number}") for number in count(1))
+    return next(candidate for candidate in candidates if not os.path.lexists(candidate))
 
 
 def _stamp(folder: Path, file: FileRecord) -> list[object]:

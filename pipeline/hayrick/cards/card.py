@@ -10,7 +10,7 @@ from hayrick.cards.header import card_faults, default_config, main_format, rende
 from hayrick.cards.licenses import credits_for, hub_license
 from hayrick.cards.markdown import Markup, code, joined, render, table, text
 from hayrick.dataset.formats import CANARY
-from hayrick.dataset.manifest import InputRecord, Manifest, Release
+from hayrick.dataset.manifest import SHORT_DIGEST, InputRecord, Manifest, Release
 from hayrick.engine.tolerances import DEPTH_POINTS, PROSE_SLACK
 from hayrick.recipe import Recipe, length_name, stored_recipe
 from hayrick.scoring import SCORERS
@@ -36,6 +36,7 @@ def render_card(release: Release, repo: str | None = None) -> str:
         repo=repo,
         hub_url=repo and Markup(hub_url(repo, release.version)),
         doi_url=recipe.doi and Markup(doi_url(recipe.doi)),
+        address=release.address(repo or "ORG/NAME"),
         license=_license(recipe.license),
         rows=sum(config.rows for config in configs),
         lengths=[length_name(length) for length in sorted({config.length for config in configs})],
@@ -147,7 +148,7 @@ def _snippets(release: Release, repo: str | None) -> dict[str, str]:
     folder = f"dist/{name}/{version}"
     rebuilt = f"rebuilt/{name}/{version}"
     config = json.dumps(default_config(release))
-    pinned = f"{remote}@{version}"
+    pinned = release.address(remote)
     on_hub = bool(repo and release.frozen)
     from_hub = f'rows = load_dataset({json.dumps(remote)}, {config}, split="test", revision="v{version}")'
     from_folder = f'rows = load_dataset({json.dumps(folder)}, {config}, split="test")'
@@ -159,12 +160,12 @@ def _snippets(release: Release, repo: str | None) -> dict[str, str]:
     loads = [from_hub] if on_hub else [*unpublished, f"# {from_hub}"]
     inputs = ["--inputs", "INPUTS"] if any(record.local for record in release.inputs) else []
     commands = [
-        ["verify", folder, *inputs],
+        ["verify", folder, "--digest", release.digest[:SHORT_DIGEST], *inputs],
         ["build", f"{folder}/recipe.yaml", "--out", "rebuilt", *inputs],
         ["diff", folder, rebuilt],
     ]
     if on_hub:
-        commands.insert(0, ["pull", pinned, "--out", "dist"])
+        commands.insert(0, ["pull", f"{remote}@{version}", "--out", "dist"])
     check = f'assert rows[0]["dataset"] == {json.dumps(release.label)}'
     return {
         "load": "\n".join(["from datasets import load_dataset", "", *loads, check]),

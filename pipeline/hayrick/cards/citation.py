@@ -77,12 +77,16 @@ def bibtex(release: Release, *, repo: str | None = None, commit: str | None = No
 def version_entry(release: Release, repo: str | None, commit: str | None = None) -> str:
     recipe = release.about
     note = f"Version {release.version}{'' if release.frozen else ' (not frozen)'}, digest {release.digest}"
+    if commit:
+        note += f", commit {_tex(commit)}"
+    if repo and release.frozen:
+        note += f". Load as {_tex(release.address(repo))}"
     fields = {
         "title": f"{{{_tex(title_of(recipe))}}}",
         "author": _bibtex_names(authors_of(recipe)),
         "howpublished": "Dataset, built with Hayrick",
         "version": release.version,
-        "note": note + (f", commit {_tex(commit)}" if commit else ""),
+        "note": note,
         "url": repo and hub_url(repo, release.version),
         "doi": recipe.doi and quote(recipe.doi, safe="/:;()<>[]"),
     }

@@ -11,8 +11,9 @@ from ruamel.yaml.error import YAMLError
 
 from hayrick.cards.licenses import HUB_LICENSES, hub_license, license_name
 from hayrick.cards.markdown import one_line
-from hayrick.dataset.formats import FORMATS
-from hayrick.dataset.manifest import Release, shard_path
+from hayrick.dataset.formats import FORMATS, RowFormat
+from hayrick.dataset.manifest import Release
+from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, dump_recipe
 
 LICENSE = "LICENSE"
@@ -52,18 +53,23 @@ def render_header(release: Release, recipe: Recipe) -> str:
             "config_name": name,
             # `datasets` keys its cache on this, and so tells versions apart.
             "description": f"{release.label}, digest {config.digest}",
-            "data_files": [{"split": "test", "path": [shard_path(name, n, kind) for n in config.shards]}],
+            "data_files": [
+                {"split": split, "path": paths} for split, paths in config.split_paths(name, kind).items()
+            ],
             **({"default": True} if name == default else {}),
         }
         for name, config in release.configs.items()
     ]
     if kind != "parquet":
         # Or the JSON reader would guess the types, and find none for a column of nulls or empty lists.
-        features = [
-            {"name": field.name, **_feature(field.type)} for field in FORMATS[recipe.row_format].schema
-        ]
+        features = features_of(FORMATS[recipe.row_format])
         header["dataset_info"] = [{"config_name": name, "features": features} for name in release.configs]
     return f"---\n{dump_recipe(header)}---\n"
+
+
+def features_of(row_format: RowFormat) -> list[dict[str, Any]]:
+    """The columns and their types, as a header spells them."""
+    return [{"name": field.name, **_feature(field.type)} for field in row_format.schema]
 
 
 def _feature(kind: Any) -> dict[str, Any]:
@@ -75,29 +81,40 @@ def _feature(kind: Any) -> dict[str, Any]:
     return {"list": inner.get("dtype", inner)}
 
 
-def card_faults(text: str) -> list[str]:
-    """What the Hub or `load_dataset` would refuse in a card's header."""
-    match = re.match(r"\s*---\r?\n(.*?)\r?\n---(\r?\n|$)", text, re.DOTALL)
+def read_header(card: str) -> tuple[dict[str, Any], str]:
+    """A card's header as `load_dataset` finds and reads it, and the text below."""
+    if card.startswith("\ufeff"):
+        raise HayrickError("The card starts with a byte order mark, so `load_dataset` ignores its header.")
+    match = re.match(r"\s*---[\r\n]+(.*?)[\r\n]+---(\r?\n|$)", card, re.DOTALL)
     if not match:
-        return ["The card has no YAML header between two lines of ---."]
-    reader = YAML(typ="safe", pure=True)
+        raise HayrickError("The card has no YAML header between two lines of ---.")
     try:
         # The clients read YAML 1.1, where a bare `no` is false.
-        header = reader.load(f"%YAML 1.1\n---\n{match[1]}")
+        header = YAML(typ="safe", pure=True).load(f"%YAML 1.1\n---\n{match[1]}")
     except (YAMLError, ValueError, RecursionError) as error:
-        return [f"The card's header is not valid YAML: {getattr(error, 'problem', None) or error}."]
+        problem = getattr(error, "problem", None) or error
+        raise HayrickError(f"The card's header is not valid YAML: {problem}.") from None
     if not isinstance(header, dict):
-        return ["The card's header is not a mapping of `key: value`."]
+        raise HayrickError("The card's header is not a mapping of `key: value`.")
+    return header, card[match.end() :]
+
+
+def card_faults(text: str) -> list[str]:
+    """What the Hub or `load_dataset` would refuse in a card's header."""
+    try:
+        header, _ = read_header(text)
+    except HayrickError as error:
+        return [str(error)]
     return [*_metadata_faults(header), *_config_faults(header.get("configs"))]
 
 
 def _metadata_faults(header: dict[str, Any]) -> Iterator[str]:
-    for license in _listed(header.get("license", [])):
+    for license in listed(header.get("license", [])):
         if not isinstance(license, str) or license not in HUB_LICENSES:
             yield f"The licence {license!r} is not a lower-case id of the Hub; use one, or `other`."
         elif license == "other" and not _fits(r"[a-z0-9.-]+", header.get("license_name")):
             yield "The licence `other` needs a `license_name` of lower-case letters, digits, . and -."
-    for language in _listed(header.get("language", [])):
+    for language in listed(header.get("language", [])):
         if not _fits(r"[a-z]{2,3}|code|multilingual", language):
             yield f"The language {language!r} is not a code of two or three lower-case letters."
     if not isinstance(header.get("pretty_name", ""), str):
@@ -121,8 +138,8 @@ def _config_faults(configs: object) -> Iterator[str]:
             yield f"The config name {name!r} must be a text without any of < > : / \\ | ? *."
         if not _fits(r"\d+\.\d+\.\d+", config.get("version", "0.0.0")):
             yield f"The version of {name} is not three numbers."
-        for files in _listed(config.get("data_files")) or [None]:
-            paths = _listed(files.get("path")) if isinstance(files, dict) else []
+        for files in listed(config.get("data_files")) or [None]:
+            paths = listed(files.get("path")) if isinstance(files, dict) else []
             if not paths or not all(_fits(".+", path) for path in paths):
                 yield f"The `data_files` of {name} are not a list of `split` and `path`."
                 continue
@@ -133,7 +150,7 @@ def _config_faults(configs: object) -> Iterator[str]:
         yield f"The configs mix formats ({', '.join(sorted(suffixes))}); one reader is used for all."
 
 
-def _listed(value: object) -> list[Any]:
+def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 

@@ -10,6 +10,7 @@ import click
 
 from hayrick import __version__
 from hayrick.cli import datasets, export, hub, recipes, report, run, score, versions
+from hayrick.cli.terminal import marked_styles, safe_streams
 from hayrick.errors import HayrickError
 
 
@@ -17,11 +18,16 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        options["color"] = True  # Or click would drop escapes from the text, where the streams show them.
+        with safe_streams(), marked_styles():
+            return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(50_000)  # Collecting every 700 objects takes a tenth of the start-up.
         atexit.register(gc.freeze)  # So does the collection at exit.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except HayrickError as error:
@@ -41,7 +47,7 @@ def main() -> None:
     """Frozen, versioned needle-in-a-haystack datasets.
 
     RECIPE is a YAML file or the name of a shipped recipe. DATASET is a folder, OUT/NAME/VERSION,
-    or a version on the Hugging Face Hub, ORG/NAME@VERSION.
+    or a version on the Hugging Face Hub, ORG/NAME@VERSION. With +DIGEST after it, any other rows are refused.
     """
 
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hayrick.cli.terminal import raw_stream, safe_streams, visible
+
 if TYPE_CHECKING:
     from hayrick.dataset import Dataset
 
@@ -48,10 +50,16 @@ def echo_json(value: object) -> None:
 
 def echo_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
     """The first row is the header. Columns after the text columns are set to the right."""
+    rows = [[_one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         cells = [c.ljust(widths[n]) if n < text_columns else c.rjust(widths[n]) for n, c in enumerate(row)]
         click.secho("  ".join(cells).rstrip(), bold=number == 0)
+
+
+def _one_line(text: str) -> str:
+    """A line break in a name would otherwise start what looks like a line of our own."""
+    return visible(text.replace("\n", "\\n"))
 
 
 def percent(share: float | None) -> str:
@@ -61,7 +69,8 @@ def percent(share: float | None) -> str:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal; in a log, a line for each quarter."""
-    if not sys.stderr.isatty():
+    terminal = raw_stream(sys.stderr)
+    if not terminal.isatty():
         quarters = [0]
 
         def log(done: int, total: int) -> None:
@@ -75,8 +84,9 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(escape(title), total=None)
+    # While the bar is drawn, rich has streams of its own in place, which need the same care.
+    with Progress(console=Console(file=terminal), transient=True) as bar, safe_streams():
+        task = bar.add_task(escape(_one_line(title)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 

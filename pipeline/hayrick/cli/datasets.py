@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -17,11 +17,17 @@ from hayrick.cli.common import (
     progress_bar,
     workers_option,
 )
+from hayrick.errors import HayrickError, ServerError
 from hayrick.phrases import counted, some_of
+
+if TYPE_CHECKING:
+    from hayrick.dataset import Dataset
+    from hayrick.versions.verify import Verdict
 
 
 @click.command()
 @click.argument("dataset")
+@click.option("--digest", metavar="HEX", help="The digest that it must have, or its first 12 or more digits.")
 @click.option(
     "--recount",
     type=click.Choice(["none", "sample", "all"]),
@@ -35,34 +41,55 @@ from hayrick.phrases import counted, some_of
 @json_option
 def verify(
     dataset: str,
+    digest: str | None,
     recount: Literal["none", "sample", "all"],
     inputs: Path | None,
     only: tuple[str, ...],
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Check the hashes of DATASET, solve every row, and recount a sample."""
-    from hayrick.versions.verify import verify_dataset
+    """Check the hashes and the card of DATASET, solve every row, and recount a sample."""
+    from hayrick.hub.address import check_digest, parse_digest
+    from hayrick.versions.verify import UnsoundError, verify_dataset
     from hayrick.workers import worker_pool
 
-    opened = download(dataset, only, every_format=True)
-    manifest = opened.manifest
-    with worker_pool(workers) as mapper, progress_bar(f"Verifying {manifest.name}") as progress:
-        verdict = verify_dataset(
-            opened, only=only, recount=recount, inputs=inputs, mapper=mapper, progress=progress
-        )
-    if as_json:
-        echo_json(
-            {
-                "dataset": manifest.label,
-                "digest": manifest.digest,
-                "partial": manifest.partial,
-                "absent": opened.absent,
-                **asdict(verdict),
-                "baselines": {name: scores.model_dump() for name, scores in verdict.baselines.items()},
-            }
-        )
+    wanted = None if digest is None else parse_digest(digest)
+    # On the Hub, the digest is part of the address, so that other rows are not even downloaded.
+    address = dataset if wanted is None or "+" in dataset else f"{dataset}+{wanted}"
+    identity = {"dataset": dataset, "digest": None}
+    try:
+        opened = download(address, only, every_format=True)
+        manifest = opened.manifest
+        identity = {"dataset": manifest.label, "digest": manifest.digest}
+        check_digest(manifest, wanted, dataset)
+        with worker_pool(workers) as mapper, progress_bar(f"Verifying {manifest.name}") as progress:
+            verdict = verify_dataset(
+                opened, only=only, recount=recount, inputs=inputs, mapper=mapper, progress=progress
+            )
+    except HayrickError as error:
+        # A Hub that is out of reach says nothing of the dataset.
+        if as_json and not isinstance(error, ServerError):
+            faults = error.faults if isinstance(error, UnsoundError) else [str(error)]
+            echo_json({**identity, "sound": False, "faults": faults})
+        raise
+    if not as_json:
+        _show(opened, verdict)
         return
+    echo_json(
+        {
+            **identity,
+            "sound": True,
+            "faults": [],
+            "partial": manifest.partial,
+            "absent": opened.absent,
+            **asdict(verdict),
+            "baselines": {name: scores.model_dump() for name, scores in verdict.baselines.items()},
+        }
+    )
+
+
+def _show(opened: "Dataset", verdict: "Verdict") -> None:
+    manifest = opened.manifest
     lines = [
         [
             name,
@@ -75,7 +102,7 @@ def verify(
     echo_table([["config", "rows", "most common answer", "last candidate"], *lines])
     click.echo(
         f"{manifest.label} is sound: {counted(verdict.rows, 'row')} in {counted(verdict.configs, 'config')} "
-        f"solved, {verdict.recounted:,} recounted, digest {manifest.digest}"
+        f"{_how_checked(verdict)}, {verdict.recounted:,} recounted, digest {manifest.digest}"
     )
     if manifest.partial:
         click.echo("It is partial: it was built with --only, and lacks configs of its recipe.")
@@ -84,6 +111,15 @@ def verify(
         click.echo(f"Not downloaded, as --only left them out: {counted(len(absent), 'config')} ({names}).")
     for reason in verdict.skipped:
         click.echo(f"Skipped {reason}")
+
+
+def _how_checked(verdict: "Verdict") -> str:
+    if not verdict.checked_only:
+        return "solved"
+    if verdict.checked_only == verdict.rows:
+        return "checked (no rule can solve them)"
+    solved = verdict.rows - verdict.checked_only
+    return f"checked ({solved:,} solved; no rule can solve the other {verdict.checked_only:,})"
 
 
 COMMANDS = (verify,)

@@ -65,8 +65,17 @@ def publish(
         )
     address = f"{repo}@{manifest.version}"
     tag = f"v{manifest.version}"
+    pinned = manifest.address(repo)
     if as_json:
-        echo_json({"dataset": address, "state": done.state, "digest": manifest.digest, "commit": done.commit})
+        echo_json(
+            {
+                "dataset": address,
+                "address": pinned,
+                "state": done.state,
+                "digest": manifest.digest,
+                "commit": done.commit,
+            }
+        )
         return
     if done.change is not None:
         click.echo(
@@ -85,23 +94,24 @@ def publish(
     click.echo(
         f"{hub_endpoint()}/datasets/{repo}/tree/{tag}\ncommit {done.commit}\ndigest {manifest.digest}\n"
     )
-    click.echo(f'load_dataset("{repo}", "{config}", split="test", revision="{tag}")\n')
+    click.echo(f'load_dataset("{repo}", "{config}", split="test", revision="{tag}")')
+    click.echo(f'hayrick.load("{pinned}", "{config}")\n')
     click.echo(bibtex(manifest, repo=repo, commit=done.commit).rstrip())
 
 
 @click.command()
-@click.argument("address", metavar="ORG/NAME@VERSION")
+@click.argument("address", metavar="ORG/NAME@VERSION[+DIGEST]")
 @out_option
 @only_option
 @workers_option
 def pull(address: str, out: Path, only: tuple[str, ...], workers: int | None) -> None:
     """Download a published version into OUT/NAME/VERSION, and verify it."""
-    from hayrick.hub.address import Address
+    from hayrick.hub.cache import find_address
     from hayrick.hub.pull import pull_dataset
     from hayrick.workers import worker_pool
 
     with worker_pool(workers) as mapper, progress_bar(f"Downloading {address}") as progress:
-        dataset = pull_dataset(Address.parse(address), out, only=only, mapper=mapper, progress=progress)
+        dataset = pull_dataset(find_address(address), out, only=only, mapper=mapper, progress=progress)
     assert dataset.provenance
     click.echo(
         f"{dataset.folder}: {len(dataset.select()):,} of {counted(len(dataset.manifest.configs), 'config')}, "
@@ -114,6 +124,7 @@ def pull(address: str, out: Path, only: tuple[str, ...], workers: int | None) ->
 def cite(dataset: str) -> None:
     """Print BibTeX for this version of DATASET, and for the tests that it comes from."""
     from hayrick.cards.citation import bibtex, uncredited_variants
+    from hayrick.dataset.checking import check_description
     from hayrick.hub import open_dataset
 
     opened = open_dataset(dataset, rows=False)
@@ -122,6 +133,7 @@ def cite(dataset: str) -> None:
             f"{dataset} was built with --only, so its digest is not that of {opened.manifest.label}. "
             "Build the whole recipe, and cite that."
         )
+    check_description(opened.folder, opened.manifest, ["title", "authors", "year", "repo", "doi"])
     repo, commit = (opened.provenance.repo, opened.provenance.commit) if opened.provenance else (None, None)
     click.echo(bibtex(opened.manifest, repo=repo, commit=commit).rstrip())
     for variant in uncredited_variants(opened.manifest):
@@ -131,7 +143,8 @@ def cite(dataset: str) -> None:
             "This version is not frozen, so its rows may still change: see `hayrick freeze`.", err=True
         )
     elif commit is None:
-        click.echo("A built folder has no commit. Once it is published, cite ORG/NAME@VERSION.", err=True)
+        address = opened.manifest.address(opened.manifest.about.repo or "ORG/NAME")
+        click.echo(f"A built folder has no commit. Once it is published, cite {address}.", err=True)
 
 
 COMMANDS = (publish, pull, cite)

@@ -46,6 +46,27 @@ def freeze(recipes: tuple[str, ...], out: Path, inputs: Path | None, workers: in
                 click.echo(note, err=True)
 
 
+@click.command("restore-lock")
+@click.argument("recipe")
+@click.argument("datasets", nargs=-1, required=True, metavar="DATASET...")
+def restore(recipe: str, datasets: tuple[str, ...]) -> None:
+    """Record each frozen DATASET in the lock of RECIPE, which has lost it. No rows are downloaded."""
+    from hayrick.hub import open_dataset
+    from hayrick.recipe import load_recipe
+    from hayrick.versions.lock import lock_path
+    from hayrick.versions.restore import restore_lock
+
+    loaded = load_recipe(recipe)
+    opened = [open_dataset(dataset, rows=False) for dataset in datasets]
+    lacking = restore_lock(loaded, opened)
+    for dataset in opened:
+        click.echo(
+            f"{dataset.manifest.label} is frozen in {lock_path(loaded)}, digest {dataset.manifest.digest}"
+        )
+    if lacking:
+        click.echo(f"The lock still lacks {', '.join(lacking)}. Restore each in the same way.", err=True)
+
+
 @click.command()
 @click.argument("old", metavar="A")
 @click.argument("new", metavar="B")
@@ -69,6 +90,7 @@ def _show(result: "Diff") -> None:
     from hayrick.versions.changes import MEANINGS
 
     click.echo(f"{result.old} -> {result.new}: {'the same' if result.same_content else 'different'} content")
+    click.echo(f"digest {result.old_digest} -> {result.new_digest}")
     for cause in result.causes:
         click.echo(f"  {cause}")
     differing = {name: config for name, config in result.configs.items() if config.change != "same"}
@@ -99,4 +121,4 @@ def _show(result: "Diff") -> None:
         )
 
 
-COMMANDS = (freeze, diff)
+COMMANDS = (freeze, restore, diff)

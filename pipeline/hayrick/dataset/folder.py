@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from hayrick.dataset.formats import config_digest
-from hayrick.dataset.manifest import MANIFEST, FileRecord, Manifest, read_manifest
+from hayrick.dataset.checking import Claims, check_config, check_description, check_file, file_rows, holds
+from hayrick.dataset.manifest import MANIFEST, Manifest, read_manifest
 from hayrick.dataset.provenance import Provenance, read_provenance
-from hayrick.dataset.shards import read_rows
-from hayrick.errors import HayrickError, IntegrityError
-from hayrick.files import hash_file
+from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, length_name, parse_length, select_configs, stored_recipe
+
+__all__ = ["Dataset", "check_file", "holds", "work_folder"]
 
 
 @dataclass(frozen=True)
@@ -79,27 +79,22 @@ class Dataset:
             raise HayrickError(f"{self.manifest.label} {fault}. Name one, such as: {', '.join(some)}.")
         return str(name)
 
-    def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
-        """The rows of a config, each file checked against the manifest before it is read."""
+    def check(self, config: str) -> None:
+        """Refuse a config unless every row is the digest's, and agrees with the manifest's record of it."""
         self._check_held([config])
-        record = self.manifest.configs[config]
-        for file in record.main_files:
-            yield from read_rows(check_file(self.folder, file), columns)
+        # The language sets how many tokens a server should count, and so which rows count as truncated.
+        check_description(self.folder, self.manifest, ["language"])
+        check_config(self.folder, Claims.of(self.manifest, config))
+
+    def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
+        """The rows of a config. All of them are checked, whole, before the first is given."""
+        self.check(config)
+        for file in self.manifest.configs[config].main_files:
+            yield from file_rows(self.folder, file, None if columns is None else list(columns))
 
     def columns(self, config: str, columns: Sequence[str]) -> Iterator[Any]:
-        """Some columns of a config. Files are checked by size and row hashes, so `input` is not read."""
-        self._check_held([config])
-        record = self.manifest.configs[config]
-        hashes = []
-        for file in record.main_files:
-            path = self.folder / file.path
-            if not path.is_file() or path.stat().st_size != file.bytes or file.kind != "parquet":
-                check_file(self.folder, file)
-            for row in read_rows(path, list(dict.fromkeys([*columns, "row_hash"]))):
-                hashes.append(row["row_hash"])
-                yield row
-        if config_digest(hashes) != record.digest:
-            raise IntegrityError(f"The rows of {config} in {self.folder} do not have the manifest's digest.")
+        """Some columns of a config's rows, and `row_hash`."""
+        return self.rows(config, list(dict.fromkeys([*columns, "row_hash"])))
 
 
 def _not_a_dataset(folder: Path) -> str:
@@ -120,17 +115,3 @@ def _not_a_dataset(folder: Path) -> str:
 def work_folder(folder: Path) -> Path:
     """Beside a dataset: where a build or a pull makes what is to go into it, and holds their shared lock."""
     return folder.absolute().with_name(f".{folder.name}.build")
-
-
-def holds(folder: Path, file: FileRecord) -> bool:
-    path = folder / file.path
-    return path.is_file() and path.stat().st_size == file.bytes and hash_file(path) == file.sha256
-
-
-def check_file(folder: Path, file: FileRecord) -> Path:
-    path = folder / file.path
-    if not path.is_file():
-        raise IntegrityError(f"{path} is missing.")
-    if not holds(folder, file):
-        raise IntegrityError(f"{path} has been altered: its hash is not the manifest's.")
-    return path

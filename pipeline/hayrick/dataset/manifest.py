@@ -10,14 +10,19 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from hayrick.dataset.formats import FORMATS, RowFormat, dataset_digest
 from hayrick.errors import IntegrityError
+from hayrick.recipe import length_name
 from hayrick.text.decoding import read_text
 
 MANIFEST = "manifest.json"
 CARD = "README.md"
+CARD_OVERRIDES = (".huggingface.yaml", "dataset_infos.json")
+"""Files that `load_dataset` obeys as it does the card's header. Hayrick writes neither."""
 RECIPE = "recipe.yaml"
 FOLDERS = {"parquet": "data", "jsonl": "jsonl"}
 
 VERSION_PATTERN = r"[0-9]{1,9}\.[0-9]{1,9}\.[0-9]{1,9}"
+SHORT_DIGEST = 12
+"""So many characters of a digest are enough to ask for it."""
 _LARGEST_MANIFEST = 64 * 2**20
 _CONFIG_NAME = r"\w+-[0-9]+[kM]?"
 
@@ -93,6 +98,10 @@ class ConfigSummary(Record):
     @property
     def drafted(self) -> int:
         return self.rows + sum(self.left_out.values())
+
+    def split_paths(self, name: str, kind: str) -> dict[str, list[str]]:
+        """The files of each split of the config `name`, in order. Headers are made and checked by this."""
+        return {"test": [shard_path(name, number, kind) for number in self.shards]}
 
 
 class ConfigRecord(ConfigSummary):
@@ -195,6 +204,9 @@ class Release(Record):
         for name, config in self.configs.items():
             if not isinstance(tasks, dict) or config.task not in tasks:
                 raise ValueError(f"the task of {name} is not in its recipe")
+            # The name is inside the digest, so this binds the task and length even where no row is read.
+            if name != f"{config.task}-{length_name(config.length)}":
+                raise ValueError(f"{name} does not have the task and length that its name gives")
         try:
             Description.model_validate(self.recipe)
         except ValidationError as error:
@@ -212,6 +224,10 @@ class Release(Record):
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
+
+    def address(self, repo: str) -> str:
+        """`ORG/NAME@VERSION+DIGEST`, which gives these rows or an error."""
+        return f"{repo}@{self.version}+{self.digest[:SHORT_DIGEST]}"
 
     @property
     def about(self) -> Description:
@@ -231,9 +247,12 @@ class Manifest(Release):
     @model_validator(mode="after")
     def _check_files(self) -> Self:
         for name, config in self.configs.items():
-            paths = [shard_path(name, number, kind) for kind in config.kinds for number in config.shards]
+            splits = [split for kind in config.kinds for split in config.split_paths(name, kind).values()]
+            paths = [path for split in splits for path in split]
             if [file.path for file in config.files] != paths:
                 raise ValueError(f"{name} lists a file of another config, or not the files of its shards")
+            if sum(file.rows for file in config.main_files) != config.rows:
+                raise ValueError(f"the files of {name} do not add up to its rows")
         return self
 
     @property

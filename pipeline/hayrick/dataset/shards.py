@@ -92,15 +92,31 @@ def open_writer(path: Path, row_format: RowFormat) -> Writer:
 
 
 def read_rows(path: Path, columns: Sequence[str] | None = None) -> Iterator[Any]:
-    """The rows of a shard. From Parquet, columns that are not asked for are not read."""
+    """The rows of a shard, unchecked. From Parquet, columns that are not asked for are not read."""
+    for batch in read_batches(path, columns):
+        yield from batch
+
+
+def read_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[list[Any]]:
+    """As `read_rows`, in the batches in which they come from the disk."""
+    read = _parquet_batches if path.suffix == ".parquet" else _jsonl_batches
     try:
-        if path.suffix == ".parquet":
-            with pq.ParquetFile(path) as file:
-                for group in range(file.num_row_groups):
-                    yield from file.read_row_group(group, columns, use_threads=False).to_pylist()
-        else:
-            with path.open("rb", buffering=2**20) as lines:
-                for row in map(orjson.loads, lines):
-                    yield row if columns is None else {name: row[name] for name in columns}
+        yield from read(path, columns)
     except (OSError, pa.ArrowException, ValueError, KeyError, TypeError) as error:
         raise IntegrityError(f"Cannot read the rows of {path}: {error}") from None
+
+
+def _parquet_batches(path: Path, columns: Sequence[str] | None) -> Iterator[list[Any]]:
+    with pq.ParquetFile(path) as file:
+        names = file.schema_arrow.names
+        if len(set(names)) < len(names):
+            raise ValueError("a column stands twice")
+        for group in range(file.num_row_groups):
+            yield file.read_row_group(group, columns, use_threads=False).to_pylist()
+
+
+def _jsonl_batches(path: Path, columns: Sequence[str] | None) -> Iterator[list[Any]]:
+    with path.open("rb", buffering=2**20) as file:
+        while lines := file.readlines(_GROUP_BYTES):
+            rows = map(orjson.loads, lines)
+            yield [row if columns is None else {name: row[name] for name in columns} for row in rows]

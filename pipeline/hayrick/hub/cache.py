@@ -1,22 +1,31 @@
 """Downloaded datasets: a folder for each endpoint, repo and version, bound to the commit first seen."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
 from hayrick.dataset.folder import Dataset, holds
-from hayrick.dataset.manifest import CARD, MANIFEST, RECIPE, FileRecord, parse_manifest, version_order
+from hayrick.dataset.manifest import (
+    CARD,
+    CARD_OVERRIDES,
+    MANIFEST,
+    RECIPE,
+    FileRecord,
+    parse_manifest,
+    version_order,
+)
 from hayrick.dataset.provenance import Provenance, read_provenance
-from hayrick.errors import HayrickError, IntegrityError
+from hayrick.errors import HayrickError, IntegrityError, ServerError
 from hayrick.files import hash_file, hash_text, write_whole
-from hayrick.hub.address import Address, is_repo
+from hayrick.hub.address import Address, check_digest, is_repo, parse_digest
 from hayrick.recipe import select_configs
 from hayrick.text.cache import cache_folder
 from hayrick.text.hub_files import hub_endpoint
@@ -26,7 +35,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 
-DOCUMENTS = (MANIFEST, CARD, RECIPE, "CITATION.cff", "croissant.json", "LICENSE")
+DOCUMENTS = (MANIFEST, CARD, RECIPE, "CITATION.cff", "croissant.json", "LICENSE", *CARD_OVERRIDES)
 _THREADS = 4
 
 
@@ -38,21 +47,47 @@ def open_dataset(
     every_format: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> Dataset:
-    """Open a folder, or `ORG/NAME@VERSION` through the cache.
+    """Open a folder, or `ORG/NAME@VERSION` through the cache. Either may end in `+DIGEST`.
 
     Of the configs that `only` selects, the format that `Dataset.rows` reads is fetched; all formats with
     `every_format`, which verifying needs; and with `rows=False` none.
     """
-    repo, at, _ = str(spec).partition("@")
-    if not isinstance(spec, str) or not is_repo(repo) or Path(spec).exists():
+    if isinstance(spec, str) and _is_on_hub(spec):
+        return fetch(find_address(spec), only, rows=rows, every_format=every_format, progress=progress)
+    pinned = re.fullmatch(r"(.+)\+([\w:]*)", os.fspath(spec))
+    if not pinned or Path(spec).exists():
         return Dataset.open(Path(spec))
-    if not at and Path(repo).parent.exists():
-        return Dataset.open(Path(spec))
-    if not at:
+    dataset = Dataset.open(Path(pinned[1]))
+    check_digest(dataset.manifest, parse_digest(pinned[2]), dataset.folder)
+    return dataset
+
+
+def _is_on_hub(spec: str) -> bool:
+    location = spec.partition("+")[0]
+    repo, at, _ = location.partition("@")
+    if not is_repo(repo) or Path(spec).exists() or Path(location).exists():
+        return False
+    return bool(at) or not Path(repo).parent.exists()
+
+
+def find_address(text: str) -> Address:
+    """Parse an address. Where it is a repo with no version, the error lists the repo's versions."""
+    repo = text.partition("+")[0]
+    if not is_repo(repo):
+        return Address.parse(text)
+    try:
+        versions = sorted(_remote(repo, tries=1).refs().versions, key=version_order)
+    except ServerError as error:
         raise HayrickError(
-            f"{spec} does not exist. A dataset is a folder, OUT/NAME/VERSION, or on the Hub ORG/NAME@VERSION."
-        )
-    return fetch(Address.parse(spec), only, rows=rows, every_format=every_format, progress=progress)
+            f"{repo} does not exist here. A dataset is a folder, OUT/NAME/VERSION, "
+            f"or on the Hub ORG/NAME@VERSION. {error}"
+        ) from None
+    if not versions:
+        raise HayrickError(f"{repo} is on the Hub, but has no version: none of its tags is like v1.0.0.")
+    known = ", ".join(versions)
+    raise HayrickError(
+        f"{text} names no version. Its versions: {known}. Name one, as in {repo}@{versions[-1]}."
+    )
 
 
 def fetch(
@@ -64,6 +99,8 @@ def fetch(
     if dataset is None:
         with _lock(folder):
             dataset = _cached(folder) or _fetch_documents(address, folder)
+    cure = f"That is the copy first downloaded; delete {folder} to ask the Hub again."
+    check_digest(dataset.manifest, address.digest, address, cure)
     assert dataset.provenance
     names = select_configs(dataset.manifest.configs, only) if rows else []
     configs = [dataset.manifest.configs[name] for name in names]
@@ -100,14 +137,14 @@ def _cached(folder: Path) -> Dataset | None:
     return None
 
 
-def _remote(address: Address) -> "Remote":
+def _remote(repo: str, **options: Any) -> "Remote":
     from hayrick.hub.remote import Remote  # The client is slow to import, and a folder does not need it.
 
-    return Remote(address.repo)
+    return Remote(repo, **options)
 
 
 def _fetch_documents(address: Address, folder: Path) -> Dataset:
-    remote = _remote(address)
+    remote = _remote(address.repo)
     earlier = None
     with suppress(HayrickError):
         earlier = read_provenance(folder)
@@ -128,6 +165,8 @@ def _fetch_documents(address: Address, folder: Path) -> Dataset:
             f"{address} is {'partial' if manifest.partial else 'not frozen'}, so `hayrick publish` did not "
             "put it there. Ask the repo's owner to freeze and publish it."
         )
+    cure = f"Check the digest; if it is right, the tag {address.tag} was moved: tell the repo's owner."
+    check_digest(manifest, address.digest, address, cure)
     for name, content in found.items():
         write_whole(folder / name, content)
     hashes = {name: sha256(content).hexdigest() for name, content in found.items()}
@@ -151,7 +190,7 @@ def _fetch_files(
 ) -> None:
     for temporary in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
         temporary.unlink()
-    remote = _remote(address)
+    remote = _remote(address.repo)
     done = 0
     total = sum(file.bytes for file in files)
     with ThreadPoolExecutor(_THREADS) as pool:

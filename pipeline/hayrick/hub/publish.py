@@ -13,12 +13,13 @@ from hayrick.cards.card import card_faults
 from hayrick.cards.documents import render_documents
 from hayrick.cards.header import LICENSE
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import CARD, MANIFEST, Manifest, version_order
+from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, MANIFEST, Manifest, is_shard, version_order
 from hayrick.errors import HayrickError
 from hayrick.hub.address import Address, check_repo
 from hayrick.hub.licenses import check_licenses
 from hayrick.hub.remote import Refs
-from hayrick.hub.uploads import PENDING, Commit, Tree, Upload, next_commit, whole_change
+from hayrick.hub.retrying import TooSlowError
+from hayrick.hub.uploads import PENDING, STALE, Commit, Room, Tree, Upload, next_commit, whole_change
 from hayrick.hub.writer import Writer
 from hayrick.versions.verify import verify_dataset
 from hayrick.workers import Mapper
@@ -62,7 +63,8 @@ def publish_dataset(
     if faults := card_faults(documents[CARD]):
         raise HayrickError("\n".join(["The Hub would refuse the card. Mend the recipe, and build.", *faults]))
     say(f"Verifying {dataset.folder}")
-    for reason in verify_dataset(dataset, inputs=inputs, mapper=mapper).skipped:
+    # The folder's own card is not sent, so it may say what its owner likes.
+    for reason in verify_dataset(dataset, inputs=inputs, documents=False, mapper=mapper).skipped:
         say(f"Skipped {reason}")
     writer = Writer(repo, endpoint)
     publisher = _Publisher(dataset, documents, writer, say)
@@ -99,6 +101,7 @@ class _Publisher:
         self.documents = documents
         self.writer = writer
         self.say = say
+        self.room = Room.usual()
         self.address = Address(writer.repo, self.manifest.version)
         self.uploads = [
             *(Upload(f.path, dataset.folder / f.path, f.bytes, f.sha256) for f in self.manifest.files),
@@ -116,7 +119,7 @@ class _Publisher:
                 return Publication(self._check_tagged(refs), tagged_on)
             branch, head, held = self._choose_branch(refs)
             tree = writer.tree(head)
-            whole = self._change(tree, held)
+            whole = self._change(head, held)
             if not held and CARD in tree:
                 self.say(
                     f"The {CARD} in {writer.repo} gives way to the card; it stays in the repo's history."
@@ -133,9 +136,18 @@ class _Publisher:
             setbacks += 1
         raise HayrickError(f"{writer.repo} keeps changing: someone else is writing to it. Try again later.")
 
-    def _change(self, tree: Tree, held: list[Manifest]) -> Commit:
+    def _change(self, head: str, held: list[Manifest]) -> Commit:
+        tree = self.writer.tree(head)
+        for name in CARD_OVERRIDES:
+            if name in tree:
+                raise HayrickError(
+                    f"{self.writer.repo} has a {name}, which would override the card. Delete it."
+                )
         uploads = self.uploads
         ours = [file.path for manifest in held for file in manifest.files]
+        if STALE in tree:
+            listing = self.writer.document(head, STALE) or b""
+            ours += filter(is_shard, listing.decode(errors="replace").splitlines())
         if LICENSE in tree and any(_wrote_license(manifest, tree) for manifest in held):
             ours.append(LICENSE)
         elif LICENSE in tree:  # The owner's, which says more than ours would.
@@ -185,12 +197,18 @@ class _Publisher:
             )
 
     def _commit(self, whole: Commit, branch: str, head: str) -> bool:
-        change = next_commit(whole, self.documents, self.writer.tree(head))
+        """Send the next part of the change. Returns False if someone else changed the branch first."""
+        change = next_commit(whole, self.documents, self.writer.tree(head), self.room)
         message = (
             f"Publish {self.manifest.label}" if change is whole else f"Upload part of {self.manifest.label}"
         )
         self.say(f"Uploading {change.size / 1e6:,.1f} MB of the remaining {whole.size / 1e6:,.1f} MB")
-        commit = self.writer.commit(change, branch, head, message)
+        try:
+            commit = self.writer.commit(change, branch, head, message, change.can_shrink)
+        except TooSlowError as error:
+            self.say(f"{error} Sending less at a time.")
+            self.room = Room.half_of(change)
+            return True
         if commit is None:
             return False
         tree = self.writer.tree(commit)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 TRIES = 5
 _PASSING = {408, 429, 500, 502, 503, 504}
+_TIMED_OUT = {408, 504}
 _LONGEST_WAIT = 600
 _LOG_IN = "Log in with `hf auth login`, or set HF_TOKEN."
 _CURES = {401: _LOG_IN, 403: "Use a token that has this permission, and check the account's quota."}
@@ -37,6 +38,10 @@ class HubError(ServerError):
         self.status = status
 
 
+class TooSlowError(HubError):
+    """A request that timed out, and that its sender can make smaller."""
+
+
 class CutShortError(Exception):
     """A reply that ended early, or whose bytes changed on the way."""
 
@@ -46,8 +51,11 @@ def timeout() -> float:
     return _seconds("HAYRICK_HUB_TIMEOUT", 90) or 90
 
 
-def retrying(doing: str, request: Callable[[], T], tries: int = TRIES) -> T:
-    """`doing` completes "Cannot ...". `request` must be safe to repeat after a lost reply."""
+def retrying(doing: str, request: Callable[[], T], tries: int = TRIES, *, can_shrink: bool = False) -> T:
+    """`doing` completes "Cannot ...". `request` must be safe to repeat after a lost reply.
+
+    With `can_shrink`, a timeout is not waited out again: it raises `TooSlowError` at once.
+    """
     attempt = 0
     while True:
         attempt += 1
@@ -63,6 +71,8 @@ def retrying(doing: str, request: Callable[[], T], tries: int = TRIES) -> T:
             passing = status in _PASSING or _is_network_fault(cause)
             wait = max(_asked_wait(response), _seconds("HAYRICK_HUB_WAIT", 1) * 2 ** (attempt - 1))
             reason = _reason(cause)
+            if can_shrink and (isinstance(cause, httpx2.TimeoutException) or status in _TIMED_OUT):
+                raise TooSlowError(f"Cannot {doing}: {reason}.", status) from None
             if not passing:
                 raise HubError(
                     f"Cannot {doing}: {reason}. {_CURES.get(status or 0, '')}".strip(), status

@@ -5,24 +5,27 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 from huggingface_hub import RepoFile
 
-from hayrick.dataset.manifest import CARD, MANIFEST
+from hayrick.dataset.manifest import CARD, MANIFEST, is_shard
 from hayrick.errors import HayrickError
 
 Tree = Mapping[str, RepoFile]
 
 PENDING = "manifest.pending.json"
 """The manifest of a version whose upload has begun on this branch and not ended."""
+STALE = "stale.pending.txt"
+"""The files of an earlier version that an unfinished upload has still to delete, one on each line."""
 
 # The Hub takes a small file that is not Parquet inside the commit's own request, which the client builds in
 # memory and which must end within 60 s. Other files are streamed beforehand, and cost the commit one line.
 _LARGEST_INLINE = 10 * 2**20
 INLINE_BYTES = 48 * 2**20
-FILES_PER_COMMIT = 500
+FILES_PER_COMMIT = 100  # Added and deleted together; the Hub advises no more.
 
 # Its one config has no file, so `load_dataset` fails where it would otherwise read the shards that it finds.
 _NOTICE = """---
@@ -83,24 +86,66 @@ class Commit:
         return bool(self.uploads or self.deletions)
 
     @property
+    def files(self) -> int:
+        return len(self.uploads) + len(self.deletions)
+
+    @property
+    def inline_bytes(self) -> int:
+        return sum(upload.inline_bytes for upload in self.uploads)
+
+    @property
+    def can_shrink(self) -> bool:
+        """Only shards can wait for a later commit, and each commit takes at least one."""
+        return sum(map(is_shard, [*(upload.path for upload in self.uploads), *self.deletions])) > 1
+
+    @property
     def size(self) -> int:
         return sum(upload.size for upload in self.uploads)
 
 
 def whole_change(uploads: Sequence[Upload], tree: Tree, ours: Collection[str]) -> Commit:
     """`ours` are the paths that earlier versions put there; no others are deleted."""
-    stale = ({*ours, PENDING} & tree.keys()) - {upload.path for upload in uploads}
+    stale = ({*ours, PENDING, STALE} & tree.keys()) - {upload.path for upload in uploads}
     return Commit([upload for upload in uploads if not upload.is_in(tree)], sorted(stale))
 
 
-def next_commit(whole: Commit, documents: Mapping[str, str], tree: Tree) -> Commit:
-    """All of it if that fits. Else some shards, and in place of the documents a sign that more will come."""
-    shards = [upload for upload in whole.uploads if upload.path not in documents]
-    inline = 0
-    for count, shard in enumerate(shards):
-        inline += shard.inline_bytes
-        if count >= FILES_PER_COMMIT or (count and inline > INLINE_BYTES):
-            signs = Upload.of_text(PENDING, documents[MANIFEST]), Upload.of_text(CARD, _NOTICE)
-            gone = ({*whole.deletions, MANIFEST} & tree.keys()) - {PENDING, CARD}
-            return Commit([*(sign for sign in signs if not sign.is_in(tree)), *shards[:count]], sorted(gone))
-    return whole
+@dataclass(frozen=True)
+class Room:
+    """How much one commit may hold."""
+
+    files: int
+    inline_bytes: int
+
+    @classmethod
+    def usual(cls) -> Self:
+        return cls(FILES_PER_COMMIT, INLINE_BYTES)
+
+    @classmethod
+    def half_of(cls, commit: Commit) -> Self:
+        return cls(commit.files // 2, commit.inline_bytes // 2)
+
+
+def next_commit(whole: Commit, documents: Mapping[str, str], tree: Tree, room: Room) -> Commit:
+    """All of it if that fits. Else some shards, and in place of the documents signs that more will come."""
+    if not whole.can_shrink or (whole.files <= room.files and whole.inline_bytes <= room.inline_bytes):
+        return whole
+    signs = [Upload.of_text(PENDING, documents[MANIFEST]), Upload.of_text(CARD, _NOTICE)]
+    uploads = [sign for sign in signs if not sign.is_in(tree)]
+    # The old manifest goes at once, and with it the stale files that only it tells from the owner's.
+    deletions = [MANIFEST] if MANIFEST in tree else []
+    deletions += [path for path in whole.deletions if not is_shard(path) and path not in (PENDING, STALE)]
+    stale = list(filter(is_shard, whole.deletions))
+    free = max(room.files - len(uploads) - len(deletions), 1)
+    if len(stale) > free:
+        taken = max(free - 1, 1)
+        rest = Upload.of_text(STALE, "\n".join(stale[taken:]))
+        return Commit([*uploads, rest], [*deletions, *stale[:taken]])
+    shards = [upload for upload in whole.uploads if is_shard(upload.path)]
+    return Commit([*uploads, *_fitting(shards[: free - len(stale)], room.inline_bytes)], [*deletions, *stale])
+
+
+def _fitting(shards: Sequence[Upload], most_inline: int) -> Sequence[Upload]:
+    """The first shards that fit into one request, and at least one."""
+    totals = accumulate(shard.inline_bytes for shard in shards)
+    count = sum(total <= most_inline for total in totals)
+    return shards[: max(count, 1)]

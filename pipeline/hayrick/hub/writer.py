@@ -110,7 +110,9 @@ class Writer(Remote):
             ),
         )
 
-    def commit(self, change: Commit, branch: str, parent: str, message: str) -> str | None:
+    def commit(
+        self, change: Commit, branch: str, parent: str, message: str, can_shrink: bool = False
+    ) -> str | None:
         """The new head, or None if the branch is no longer at `parent`."""
 
         def request() -> str:
@@ -127,7 +129,7 @@ class Writer(Remote):
                 commit_message=message,
             ).oid
 
-        return _unless_beaten(f"upload to {self.repo}", request)
+        return _unless_beaten(f"upload to {self.repo}", request, can_shrink)
 
     def tag(self, name: str, commit: str) -> None:
         """Does nothing if the tag exists, wherever it points."""
@@ -139,9 +141,9 @@ class Writer(Remote):
         )
 
 
-def _unless_beaten(doing: str, request: Callable[[], str]) -> str | None:
+def _unless_beaten(doing: str, request: Callable[[], str], can_shrink: bool) -> str | None:
     try:
-        return retrying(doing, request)
+        return retrying(doing, request, can_shrink=can_shrink)
     except HubError as error:
         if error.status in (409, 412):
             return None

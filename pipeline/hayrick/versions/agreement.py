@@ -3,34 +3,37 @@
 from collections.abc import Iterator
 
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import CARD, RECIPE, is_shard
+from hayrick.dataset.manifest import RECIPE, is_shard
 from hayrick.errors import HayrickError
 from hayrick.files import files_under
 from hayrick.recipe import load_recipe
 
 
 def disagreements(dataset: Dataset) -> Iterator[str]:
-    yield from _with_files(dataset)
+    """Needs the dataset's variants, as it reads the whole recipe."""
+    yield from _with_recipe_file(dataset)
     yield from _with_recipe(dataset)
 
 
-def _with_files(dataset: Dataset) -> Iterator[str]:
-    folder = dataset.folder
-    for name in (CARD, RECIPE):
-        if not (folder / name).is_file():
-            yield f"{folder / name} is missing."
-    if (folder / RECIPE).is_file():
-        try:
-            if load_recipe(str(folder / RECIPE)).resolved() != dataset.recipe.resolved():
-                yield f"{folder / RECIPE} has been altered: it is not the manifest's recipe."
-        except HayrickError as error:
-            yield str(error)
-    # Whoever reads a config's folder with a glob would get these rows too.
+def unlisted_shards(dataset: Dataset) -> Iterator[str]:
+    """Whoever reads a config's folder with a glob would get these rows too."""
     listed = {file.path for file in dataset.manifest.files}
-    for path in files_under(folder):
-        name = path.relative_to(folder).as_posix()
+    for path in files_under(dataset.folder):
+        name = path.relative_to(dataset.folder).as_posix()
         if is_shard(name) and name not in listed:
             yield f"{path} is a shard that the manifest does not list."
+
+
+def _with_recipe_file(dataset: Dataset) -> Iterator[str]:
+    path = dataset.folder / RECIPE
+    if not path.is_file():
+        yield f"{path} is missing."
+        return
+    try:
+        if load_recipe(str(path)).resolved() != dataset.recipe.resolved():
+            yield f"{path} has been altered: it is not the manifest's recipe."
+    except HayrickError as error:
+        yield str(error)
 
 
 def _with_recipe(dataset: Dataset) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from hayrick.dataset.formats import config_digest
 from hayrick.dataset.manifest import InputRecord, Release, version_order
 from hayrick.errors import HayrickError
-from hayrick.phrases import cut_short
+from hayrick.phrases import cut_short, first_few
 from hayrick.recipe import stored_recipe
 
 Level = Literal["major", "minor", "patch"]
@@ -21,6 +21,7 @@ MEANINGS: dict[Level, str] = {
 }
 _INPUT_NAMES = {"sentences": "sentence index", "words": "word lists"}
 _LONGEST_VALUE = 70
+_LINES_SHOWN = 10
 
 
 def config_changes(old: Release, new: Release, hashes: Callable[[str], Iterable[str]]) -> dict[str, Change]:
@@ -59,6 +60,17 @@ def next_version(version: str, level: Level, taken: Iterable[str] = ()) -> str:
 def causes(old: Release, new: Release) -> list[str]:
     """Each input and setting that differs."""
     return [*_input_changes(old.inputs, new.inputs), *_settings(_resolved(old), _resolved(new), "")]
+
+
+def explained(old: Release, new: Release, changes: Mapping[str, Change]) -> list[str]:
+    """The lines of a refusal that say what differs, and in which configs."""
+    unexplained = ["No input or setting: Hayrick or a library makes other rows here. Please report it."]
+    configs = [f"{name}: {change}" for name, change in changes.items() if change != "same"]
+    return ["What changed:", *indented(causes(old, new) or unexplained), "Configs:", *indented(configs)]
+
+
+def indented(lines: list[str]) -> list[str]:
+    return [f"  {line}" for line in first_few(lines, _LINES_SHOWN)]
 
 
 def _resolved(release: Release) -> dict[str, Any]:

@@ -22,6 +22,8 @@ class ConfigDiff:
 class Diff:
     old: str
     new: str
+    old_digest: str
+    new_digest: str
     same_content: bool
     level: Level
     next_version: str
@@ -34,18 +36,26 @@ class Diff:
 def diff_datasets(
     old: Dataset, new: Dataset, only: Sequence[str], with_rows: Callable[[Dataset, str], Dataset]
 ) -> Diff:
-    """Compare two datasets. `with_rows` fetches a config's files; equal configs are never read."""
+    """Compare two datasets. `with_rows` fetches a config's files; equal configs are not fetched."""
 
     def hashes(dataset: Dataset, name: str) -> dict[str, str]:
         if name not in dataset.manifest.configs:
             return {}
         return {row["id"]: row["row_hash"] for row in with_rows(dataset, name).columns(name, ["id"])}
 
+    def check(dataset: Dataset, name: str) -> None:
+        # Files that were never downloaded cannot have been altered here.
+        record = dataset.manifest.configs[name]
+        if not dataset.provenance or any((dataset.folder / file.path).exists() for file in record.main_files):
+            with_rows(dataset, name).check(name)
+
     configs = {}
     for name in select_configs({**old.manifest.configs, **new.manifest.configs}, only):
         before = old.manifest.configs.get(name)
         after = new.manifest.configs.get(name)
         if before and after and before.digest == after.digest:
+            check(old, name)
+            check(new, name)
             configs[name] = ConfigDiff("same", before.rows)
         else:
             configs[name] = _compare(hashes(old, name), hashes(new, name))
@@ -53,6 +63,8 @@ def diff_datasets(
     return Diff(
         old=old.manifest.label,
         new=new.manifest.label,
+        old_digest=old.manifest.digest,
+        new_digest=new.manifest.digest,
         same_content=old.manifest.digest == new.manifest.digest,
         level=level,
         next_version=next_version(old.manifest.version, level),

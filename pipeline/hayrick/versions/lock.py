@@ -1,9 +1,12 @@
 """NAME.lock: each frozen version of a recipe, with the hashes of its configs and inputs."""
 
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
 from pydantic import Field, model_validator
 
 from hayrick.dataset.manifest import (
@@ -14,6 +17,8 @@ from hayrick.dataset.manifest import (
     parse_record,
     version_order,
 )
+from hayrick.errors import HayrickError
+from hayrick.files import write_whole
 from hayrick.recipe import Recipe
 from hayrick.text.decoding import read_text
 
@@ -63,8 +68,37 @@ def read_lock(path: Path) -> Lock:
     """A lock that does not exist has no versions."""
     if not path.exists():
         return Lock(versions={})
-    cure = "Restore it from version control: it records what your frozen versions are."
+    cure = (
+        "It records what your frozen versions are. Restore it from version control, "
+        "or move it away and run `hayrick restore-lock RECIPE DATASET...`."
+    )
     return parse_record(Lock, _FORMAT, read_text(path), str(path), cure)
+
+
+def update_lock(path: Path, change: Callable[[Lock], Lock]) -> Lock:
+    """Replace a lock by what `change` makes of it, with no other process reading or writing in between."""
+    lock = read_lock(path)
+    if change(lock).to_json() == lock.to_json():  # Then its folder need not be writable.
+        return lock
+    try:
+        with _guarded(path):
+            lock = change(read_lock(path))
+            write_whole(path, lock.to_json())
+    except OSError as error:
+        raise HayrickError(f"Cannot write {path}: {error.strerror}.") from error
+    return lock
+
+
+@contextmanager
+def _guarded(path: Path) -> Iterator[None]:
+    guard = path.with_name(f".{path.name}.guard")
+    with FileLock(guard):
+        try:
+            yield
+        finally:
+            # It would litter the user's project. filelock starts anew if the file that it locked is gone.
+            with suppress(OSError):
+                guard.unlink()
 
 
 def _unfolded(value: Any, level: int) -> str:

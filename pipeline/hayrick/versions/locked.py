@@ -1,30 +1,57 @@
 """Holding a build to what was frozen: the lock's inputs go in, and its digests must come out."""
 
+import re
+import shlex
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hayrick.dataset.manifest import MANIFEST, RECIPE, Manifest, PastVersion, Release, read_manifest
+from hayrick.dataset.manifest import (
+    MANIFEST,
+    RECIPE,
+    Manifest,
+    PastVersion,
+    Release,
+    read_manifest,
+    version_order,
+)
 from hayrick.errors import HayrickError, IntegrityError
-from hayrick.phrases import first_few
-from hayrick.recipe import Haystack, Recipe
+from hayrick.recipe import Haystack, Recipe, shipped_recipes
 from hayrick.text.tokenizer import is_local
-from hayrick.versions.changes import MEANINGS, causes, config_changes, level_of, next_version
-from hayrick.versions.lock import lock_path, read_lock
+from hayrick.versions.changes import (
+    MEANINGS,
+    causes,
+    config_changes,
+    explained,
+    indented,
+    level_of,
+    next_version,
+)
+from hayrick.versions.lock import Lock, lock_path, read_lock, update_lock
+from hayrick.versions.numbering import check_number
 
-_LINES_SHOWN = 10
+RowHashes = Callable[[str], Iterable[str]]
+"""Gives the row hashes of a config that was just built."""
 
 
 @dataclass(frozen=True)
 class Locked:
-    """What a recipe's lock says about the version that is being built."""
+    """What is known to be frozen under a recipe's name: in its lock, and in the folders where it is built."""
 
     source: Path
     nearest: Release | None
     """This version, or else the last one before it. Its Hub commits are the defaults."""
     frozen: Release | None
     history: list[PastVersion]
-    taken: list[str]
+    releases: dict[str, Release]
+    """Every frozen version that is known in full."""
+    unrecorded: dict[str, Path]
+    """The folders of those that the lock lacks."""
+
+    @property
+    def taken(self) -> list[str]:
+        return [*self.releases, *(past.version for past in self.history)]
 
     def apply(self, recipe: Recipe) -> Recipe:
         """The recipe with the recorded Hub commits, where it names none itself."""
@@ -36,7 +63,7 @@ class Locked:
         haystack = _at_recorded_commit(recipe.haystack, self.nearest.recipe.get("haystack"))
         return replace(recipe, tokenizers=tuple(tokenizers), haystack=haystack)
 
-    def check(self, built: Manifest, recipe: Recipe, hashes: Callable[[str], Iterable[str]]) -> None:
+    def check(self, built: Manifest, recipe: Recipe, hashes: RowHashes) -> None:
         """Refuse a result that is not the frozen one. Configs left unbuilt are taken on trust."""
         if not self.frozen:
             return
@@ -47,59 +74,161 @@ class Locked:
         level = level_of(changes.values())
         if level == "patch":
             return
-        configs = [f"{name}: {change}" for name, change in changes.items() if change != "same"]
-        unexplained = ["No input or setting: Hayrick or a library makes other rows here. Please report it."]
+        folder = self.unrecorded.get(built.version)
+        fact = (
+            f"{folder} holds a frozen {built.label}"
+            if folder
+            else f"{built.label} is frozen in {self.source}"
+        )
         lines = [
-            f"{built.label} is frozen in {self.source}, and this build differs from it.",
-            "What changed:",
-            *_listed(causes(self.frozen, built) or unexplained),
-            "Configs:",
-            *_listed(configs),
+            f"{fact}, and this build differs from it.",
+            *explained(self.frozen, built, changes),
             "The earlier output is untouched. Undo the change, or set "
             f"`version: {next_version(built.version, level, self.taken)}` ({level}: {MEANINGS[level]}).",
+            *self._lost(recipe),
         ]
         raise IntegrityError("\n".join(lines))
 
     def check_output(self, built: Manifest, folder: Path) -> None:
-        """A frozen dataset that the lock does not know, such as a pulled one, is not overwritten either."""
+        """Refuse to replace frozen rows, whatever this lock says: another copy may have frozen them."""
+        cure = (
+            "Restore the lock with `hayrick restore-lock RECIPE DATASET`, or set another `version` or --out."
+        )
         try:
             present = read_manifest(folder / MANIFEST)
-        except HayrickError:
+        except HayrickError as error:
+            if not self.frozen and _says_frozen(folder / MANIFEST):
+                raise IntegrityError(
+                    f"{folder} holds a frozen dataset, which is not replaced. {error}"
+                ) from None
             return
-        if present.frozen and not self.frozen and present.digest != built.digest:
+        if not present.frozen:
+            return
+        if self.frozen and present.partial:
+            same = _digests(present).items() <= _digests(self.frozen).items()
+        else:
+            same = present.digest == (self.frozen or built).digest
+        if not same or present.label != built.label:
             raise IntegrityError(
-                f"{folder} holds a frozen {present.label} with other rows, and {self.source} does not record "
-                "it. Restore the lock, set another `version`, or remove that folder."
+                f"{folder} holds a frozen {present.label} with other rows, "
+                f"which {self.source} does not record. {cure}"
+            )
+        if not built.frozen:
+            raise IntegrityError(
+                f"{folder} holds part of a frozen {present.label}, which {self.source} lacks. {cure}"
             )
 
-    def notes(self, built: Manifest) -> list[str]:
+    def record(self, built: Manifest, recipe: Recipe, hashes: RowHashes) -> list[str]:
+        """Add a build to the lock, unless another process has frozen other rows first. Returns notes."""
+        notes: list[str] = []
+
+        def with_build(lock: Lock) -> Lock:
+            releases = self.releases | lock.versions
+            replace(self, frozen=releases.get(built.version), releases=releases).check(built, recipe, hashes)
+            if built.version not in releases:
+                notes[:] = check_number(built, releases, hashes)
+            return lock.with_release(built)
+
+        update_lock(lock_path(recipe), with_build)
+        return notes
+
+    def notes(self, built: Manifest, recipe: Recipe) -> list[str]:
         """What a user should know of a build that passed."""
+        notes = [*self._lost(recipe), *_shipped_namesake(built, recipe)]
         if not self.frozen or built.partial or not (changed := causes(self.frozen, built)):
-            return []
+            return notes
         patch = next_version(built.version, "patch", self.taken)
         return [
+            *notes,
             f"The rows of {built.label} are the frozen ones, but these have changed:",
-            *_listed(changed),
+            *indented(changed),
             f"A published card is never replaced: to publish this one, set `version: {patch}`.",
         ]
 
+    def _lost(self, recipe: Recipe) -> list[str]:
+        recorded = read_lock(lock_path(recipe)).versions
+        folders = [str(folder) for version, folder in self.unrecorded.items() if version not in recorded]
+        if not folders:
+            return []
+        command = shlex.join(["hayrick", "restore-lock", str(recipe.path or "RECIPE"), *folders])
+        return [f"{lock_path(recipe)} does not record all that is frozen. Restore it with: {command}"]
 
-def find_locked(recipe: Recipe) -> Locked:
-    """From the lock beside a recipe or, for a dataset's own recipe.yaml, from the manifest beside it."""
+
+def find_locked(recipe: Recipe, out: Path | None = None) -> Locked:
+    """From the lock beside a recipe, and from the frozen folders in `out` that the lock lacks.
+
+    For a dataset's own recipe.yaml, the manifest beside it acts as the lock.
+    """
+    source = lock_path(recipe)
+    releases = dict(read_lock(source).versions)
+    past: list[PastVersion] = []
+    if own := _own_manifest(recipe):
+        source = recipe.folder / MANIFEST
+        past += own.history
+        if own.frozen and not own.partial:
+            releases[own.version] = own
+    unrecorded = {}
+    folders = _frozen_folders(out / recipe.name) if out else {}
+    for folder, manifest in folders.items():
+        if manifest.version not in releases:
+            releases[manifest.version] = manifest
+            unrecorded[manifest.version] = folder
+            past += manifest.history
+    past += Lock(versions=releases).history(recipe.version)
+    order = version_order(recipe.version)
+    earlier = {version_order(each.version): each for each in past if version_order(each.version) < order}
+    history = [earlier[key] for key in sorted(earlier)]
+    frozen = releases.get(recipe.version)
+    before = [releases[each.version] for each in history if each.version in releases]
+    nearest = frozen or own or next(reversed(before), None)
+    return Locked(source, nearest, frozen, history, releases, unrecorded)
+
+
+def _own_manifest(recipe: Recipe) -> Manifest | None:
     path = recipe.folder / MANIFEST
     if recipe.path and recipe.path.name == RECIPE and path.is_file() and not lock_path(recipe).exists():
         manifest = read_manifest(path)
-        if manifest.name == recipe.name:
-            same = manifest.version == recipe.version
-            whole = manifest if same and manifest.frozen and not manifest.partial else None
-            return Locked(
-                path, manifest, whole, manifest.history, [past.version for past in manifest.history]
-            )
-    lock = read_lock(lock_path(recipe))
-    frozen = lock.release(recipe.version)
-    history = lock.history(recipe.version)
-    nearest = frozen or (lock.release(history[-1].version) if history else None)
-    return Locked(lock_path(recipe), nearest, frozen, history, list(lock.versions))
+        return manifest if manifest.name == recipe.name else None
+    return None
+
+
+def _frozen_folders(home: Path) -> dict[Path, Manifest]:
+    """The whole, frozen datasets in OUT/NAME."""
+    found = {}
+    paths = []
+    with suppress(OSError):  # The build says what is wrong with its folder.
+        paths = sorted(home.glob(f"[0-9]*/{MANIFEST}"))
+    for path in paths:
+        with suppress(HayrickError, OSError):
+            manifest = read_manifest(path)
+            in_place = (manifest.name, manifest.version) == path.parent.parts[-2:]
+            if manifest.frozen and in_place and not manifest.partial:
+                found[path.parent] = manifest
+    return found
+
+
+def _says_frozen(path: Path) -> bool:
+    """For a manifest that is damaged, or of a later format."""
+    return path.is_file() and re.search(rb'"frozen":\s*true', path.read_bytes()) is not None
+
+
+def _digests(release: Release) -> dict[str, str]:
+    return {name: config.digest for name, config in release.configs.items()}
+
+
+def _shipped_namesake(built: Manifest, recipe: Recipe) -> list[str]:
+    """A warning for a copy of a shipped recipe that has other rows under its name and version."""
+    original = shipped_recipes().get(recipe.name)
+    if original is None:
+        return []
+    lock = original.with_suffix(".lock")
+    shipped = read_lock(lock).versions.get(built.version)
+    if shipped is None or _digests(built).items() <= _digests(shipped).items():
+        return []
+    return [
+        f"Hayrick ships a frozen {built.label} with other rows, so results on this one would be taken for "
+        f"results on that. Give the recipe another `name` or, to get the shipped rows, copy {lock} beside it."
+    ]
 
 
 def _at_recorded_commit(haystack: Haystack, recorded: object) -> Haystack:
@@ -109,7 +238,3 @@ def _at_recorded_commit(haystack: Haystack, recorded: object) -> Haystack:
     if haystack.revision not in (None, recorded.get("resolved_from")):
         return haystack
     return haystack.model_copy(update={key: recorded.get(key) for key in ("revision", "resolved_from")})
-
-
-def _listed(lines: list[str]) -> list[str]:
-    return [f"  {line}" for line in first_few(lines, _LINES_SHOWN)]

@@ -6,16 +6,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
-import pyarrow as pa
-
-from hayrick.dataset.folder import Dataset, check_file
-from hayrick.dataset.formats import CANARY, FORMATS, config_digest
+from hayrick.cards.agreement import document_faults
+from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
+from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
-from hayrick.dataset.shards import read_rows
 from hayrick.engine.audit import audit
 from hayrick.engine.spec import haystack_kind
 from hayrick.engine.stats import RowStats
@@ -25,7 +23,7 @@ from hayrick.files import files_under, hash_file
 from hayrick.phrases import first_few
 from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
-from hayrick.versions.agreement import disagreements
+from hayrick.versions.agreement import disagreements, unlisted_shards
 from hayrick.workers import Mapper
 
 Recount = Literal["none", "sample", "all"]
@@ -38,11 +36,29 @@ _LONE_SPACE = re.compile(r"(?<=\S)\s(?=\S)")
 _FAULTS_SHOWN = 20
 
 
+class UnsoundError(HayrickError):
+    """A dataset that does not verify, with every fault that was found."""
+
+    def __init__(self, message: str, faults: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.faults = list(faults)
+
+
+class AlteredError(UnsoundError, IntegrityError):
+    """Files or rows that are not the manifest's."""
+
+
+class WrongRowsError(UnsoundError, AuditError):
+    """Rows that have their hashes, and whose text does not bear them out."""
+
+
 @dataclass
 class Verdict:
     configs: int = 0
     rows: int = 0
     recounted: int = 0
+    checked_only: int = 0
+    """How many of the rows are of tasks that no rule can solve."""
     skipped: list[str] = field(default_factory=list)
     """What could not be checked, and why."""
     baselines: dict[str, Baselines] = field(default_factory=dict)
@@ -51,10 +67,7 @@ class Verdict:
 @dataclass(frozen=True)
 class _Job:
     folder: Path
-    label: str
-    config: str
-    record: ConfigRecord
-    row_format: int
+    claims: Claims
     file: FileRecord
     task: Task | None
     """None where the rows are hashed and not solved."""
@@ -67,8 +80,7 @@ class _Job:
 
 @dataclass
 class _Result:
-    hashes: list[str] = field(default_factory=list)
-    indexes: list[int] = field(default_factory=list)
+    seen: Seen = field(default_factory=Seen)
     stats: RowStats = field(default_factory=RowStats)
     recounted: int = 0
     audit_faults: int = 0
@@ -82,10 +94,14 @@ def verify_dataset(
     recount: Recount = "sample",
     inputs: Path | None = None,
     solve: bool = True,
+    documents: bool = True,
     mapper: Mapper = map,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Verdict:
-    """Check a dataset, and raise an error that lists its faults. Without `solve`, no variant is needed."""
+    """Check a dataset, and raise an error that lists its faults.
+
+    Without `solve`, no variant is needed. Without `documents`, the card and its kin are left unread.
+    """
     manifest = dataset.manifest
     verdict = Verdict()
     records = [record for record in manifest.inputs if record.role == "tokenizer" and recount != "none"]
@@ -96,32 +112,35 @@ def verify_dataset(
     if recount == "sample" and unsampled:
         verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
     faults = list(disagreements(dataset)) if solve else []
+    faults += unlisted_shards(dataset)
     audit_faults = 0
     done = 0
     total = sum(job.file.bytes for job in jobs)
     results = zip(jobs, mapper(_check_shard, jobs), strict=True)
-    for (name, kind), shards in groupby(results, key=lambda pair: (pair[0].config, pair[0].file.kind)):
+    for (name, kind), shards in groupby(results, key=lambda pair: (pair[0].claims.config, pair[0].file.kind)):
         whole = _Result()
         known = len(faults)
         for job, result in shards:
-            whole.hashes += result.hashes
-            whole.indexes += result.indexes
+            whole.seen.extend(result.seen)
             whole.stats.merge(result.stats)
             faults += result.faults
             audit_faults += result.audit_faults
             verdict.recounted += result.recounted
             progress(done := done + job.file.bytes, total)
-        if len(faults) == known and (what := _difference(whole, manifest.configs[name])):
+        if len(faults) == known and (what := whole.seen.difference(manifest.configs[name])):
             faults.append(f"The {kind} rows of {name} do not have the manifest's {what}.")
         if len(faults) == known and whole.stats.rows:
             verdict.baselines[name] = whole.stats.baselines()
+    kind_of_error = WrongRowsError if faults and audit_faults == len(faults) else AlteredError
+    if documents:
+        faults += document_faults(dataset.folder, manifest)
     if faults:
-        kind_of_error = AuditError if audit_faults == len(faults) else IntegrityError
-        raise kind_of_error(
-            "\n".join([f"{dataset.folder} does not verify.", *first_few(faults, _FAULTS_SHOWN)])
-        )
+        lines = [f"{dataset.folder} does not verify.", *first_few(faults, _FAULTS_SHOWN)]
+        raise kind_of_error("\n".join(lines), faults)
+    configs = [manifest.configs[name] for name in names]
+    verdict.checked_only = sum(config.rows for config in configs if _is_checked_only(dataset, config, solve))
     verdict.configs = len(names)
-    verdict.rows = sum(manifest.configs[name].rows for name in names)
+    verdict.rows = sum(config.rows for config in configs)
     return verdict
 
 
@@ -133,14 +152,11 @@ def can_solve(dataset: Dataset) -> bool:
         return False
 
 
-def _difference(found: _Result, record: ConfigRecord) -> str | None:
-    if (config_digest(found.hashes), len(found.hashes)) != (record.digest, record.rows):
-        return "digest and count"
-    if any(a >= b for a, b in pairwise([-1, *found.indexes, record.drafted])):
-        return "ids, each once and in order"
-    if found.stats.rows and found.stats.tokens != record.tokens:
-        return "token counts"
-    return None
+def _is_checked_only(dataset: Dataset, config: ConfigRecord, solve: bool) -> bool:
+    """The variant is asked too, as the manifests of 0.1.0 do not say."""
+    if config.task in dataset.manifest.checked_only:
+        return True
+    return solve and bool(dataset.recipe.tasks[config.task].variant.checked_only)
 
 
 def _find(record: InputRecord, inputs: Path | None, verdict: Verdict) -> TokenizerSource | None:
@@ -179,10 +195,7 @@ def _jobs(
         for file in record.files_of(kind):
             yield _Job(
                 folder=dataset.folder,
-                label=manifest.label,
-                config=name,
-                record=record,
-                row_format=manifest.format,
+                claims=Claims.of(manifest, name),
                 file=file,
                 task=task,
                 seed=dataset.recipe.seed if task else 0,
@@ -206,58 +219,29 @@ def _recount_step(record: ConfigRecord, file: FileRecord, recount: Recount) -> i
 def _check_shard(job: _Job) -> _Result:
     result = _Result()
     try:
-        first = job.tokenizers[0] if job.task and job.tokenizers else None
-        count = partial(_count_in_pieces, tokenizer=load_tokenizer(first)) if first else None
-        for number, row in enumerate(read_rows(check_file(job.folder, job.file))):
-            result.indexes.append(int(row["id"].rpartition("/")[2]))
-            _check_columns(row, job, result.indexes[-1])
-            result.hashes.append(row["row_hash"])
-            if not job.task:
-                continue
-            audit(
-                row,
-                job.task,
-                Gauges(
-                    partial(
-                        haystack_kind, job.task, job.seed, job.engine, job.record.length, result.indexes[-1]
-                    ),
-                    count,
-                ),
-            )
-            result.stats.add(row, job.task.variant)
-            if job.recount_every and number % job.recount_every == job.recount_every // 2:
-                _recount(row, job, job.task, count)
-                result.recounted += 1
-        if len(result.hashes) != job.file.rows:
-            raise IntegrityError(f"{job.file.path} has {len(result.hashes)} rows, not {job.file.rows}.")
+        # Not on trust: a disk can change a file's bytes and leave its times.
+        with well_formed(check_file(job.folder, job.file, afresh=True)):
+            for number, row in enumerate(checked_rows(job.folder, job.file, job.claims, result.seen)):
+                if job.task:
+                    _solve(row, number, job, job.task, result)
     except AuditError as error:
         result.faults.append(str(error))
         result.audit_faults += 1
     except HayrickError as error:
         result.faults.append(str(error))
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError, pa.ArrowException) as error:
-        result.faults.append(f"{job.folder / job.file.path} holds a malformed row: {error!r}.")
     return result
 
 
-def _check_columns(row: Any, job: _Job, index: int) -> None:
-    if row.keys() != FORMATS[job.row_format].types.keys():
-        raise IntegrityError(f"{job.folder / job.file.path} does not have the columns of a Hayrick dataset.")
-    if FORMATS[job.row_format].row_hash(row) != row["row_hash"]:
-        raise IntegrityError(f"Row {row['id']} in {job.file.path} does not have its row_hash.")
-    expected = {
-        "id": f"{job.config}/{index}",
-        "length": job.record.length,
-        "task": job.record.task,
-        "variant": job.record.variant,
-        "dataset": job.label,
-        "canary": CANARY,
-    }
-    for column, value in expected.items():
-        if row[column] != value:
-            raise IntegrityError(
-                f"Row {row['id']} in {job.file.path} has the {column} {row[column]!r}, not {value!r}."
-            )
+def _solve(row: Any, number: int, job: _Job, task: Task, result: _Result) -> None:
+    """Audit the row at this place in its file, and recount it if it is in the sample."""
+    first = job.tokenizers[0] if job.tokenizers else None
+    count = partial(_count_in_pieces, tokenizer=load_tokenizer(first)) if first else None
+    haystack = partial(haystack_kind, task, job.seed, job.engine, row["length"], row_index(row))
+    audit(row, task, Gauges(haystack, count))
+    result.stats.add(row, task.variant)
+    if job.recount_every and number % job.recount_every == job.recount_every // 2:
+        _recount(row, job, task, count)
+        result.recounted += 1
 
 
 def _recount(row: Any, job: _Job, task: Task, count: Callable[[str], int] | None) -> None:
