@@ -1,8 +1,12 @@
 """The helpers that variants are written with. docs/guides/own-variant.md lists them."""
 
+from hayrick.errors import RecipeError
+from hayrick.files import canonical_json, hash_value
 from hayrick.text.decoding import UNSPACED
 from hayrick.text.index import Sentences
+from hayrick.text.questions import Document, Question, QuestionFile, read_questions
 from hayrick.text.randomness import Ints, Orders, Rng
+from hayrick.text.tables import TableRow, read_table
 from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal, parse
 from hayrick.text.words import CITIES, adjectives, nouns, verbs
 from hayrick.variants.toolkit import pools
@@ -13,12 +17,15 @@ from hayrick.variants.toolkit.absence import (
     AbsentInstruction,
     Share,
 )
+from hayrick.variants.toolkit.data_tables import data_table, data_text
 from hayrick.variants.toolkit.drafting import (
     NOISE,
     Names,
     check_placeholders,
     draw_numbers,
+    in_turn,
     mark_first,
+    opening_of,
     repeated_line,
 )
 from hayrick.variants.toolkit.near_misses import (
@@ -36,6 +43,7 @@ from hayrick.variants.toolkit.solving import (
     UUID,
     WORD,
     between,
+    count_whole,
     known_or_new,
     most_frequent,
     places_of,
@@ -43,6 +51,7 @@ from hayrick.variants.toolkit.solving import (
     refuse_leak,
     refuse_whole_leak,
     the_one,
+    without_spans,
 )
 from hayrick.variants.toolkit.solving_lines import any_key, solve_line
 
@@ -59,22 +68,33 @@ __all__ = [
     "WORD",
     "Absence",
     "AbsentInstruction",
+    "Document",
     "Ints",
     "KeyKind",
     "Names",
     "Orders",
+    "Question",
+    "QuestionFile",
+    "RecipeError",
     "Rng",
     "Sentences",
     "Share",
+    "TableRow",
     "adjectives",
     "any_key",
     "any_of",
     "between",
+    "canonical_json",
     "check_placeholders",
+    "count_whole",
+    "data_table",
+    "data_text",
     "draw_numbers",
     "fill",
     "fill_around",
     "find_all",
+    "hash_value",
+    "in_turn",
     "known_or_new",
     "longest_literal",
     "mark_first",
@@ -83,10 +103,13 @@ __all__ = [
     "near_keys",
     "near_uuids",
     "nouns",
+    "opening_of",
     "parse",
     "places_of",
     "pools",
     "read_question",
+    "read_questions",
+    "read_table",
     "refuse_leak",
     "refuse_whole_leak",
     "repeated_line",
@@ -95,4 +118,5 @@ __all__ = [
     "stepped_uuids",
     "the_one",
     "verbs",
+    "without_spans",
 ]

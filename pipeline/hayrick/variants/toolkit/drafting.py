@@ -1,6 +1,7 @@
 """Small parts that several drafts are made of."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -9,9 +10,10 @@ from pydantic import AfterValidator, Field
 from hayrick.text import templates
 from hayrick.text.randomness import Ints, Rng
 from hayrick.variants.base import Line
-from hayrick.variants.draft import Items, Needle
+from hayrick.variants.draft import Cell, Items, Needle
 
 NOISE = "The grass is green. The sky is blue. The sun is yellow. Here we go. There and back again."
+_OPENING_WORDS = 8
 
 
 def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,3 +53,21 @@ def mark_first(words: Ints, gold: Sequence[int], text: Callable[[int], str]) -> 
     firsts = sorted(int((words == word).argmax()) for word in gold)
     needles = [Needle(text(position), gap=position - turn) for turn, position in enumerate(firsts)]
     return needles, np.delete(np.arange(len(words), dtype=np.int64), firsts)
+
+
+def in_turn(cell: Cell, count: int) -> int:
+    """Which of `count` things a row gets. Each round uses all of them, in an order of its own.
+
+    With one order for all rounds, a thing could meet the same depth every time.
+    """
+    rounds, turn = divmod(cell.index, count)
+    return int(replace(cell, index=rounds).rng("turns").permutation(count)[turn])
+
+
+def opening_of(frame: tuple[str, str], question: str) -> str:
+    """The prompt's first words, by which the scorer `one_answer` knows a copy of the prompt.
+
+    It is empty where the prompt opens with the question, which a good reply may repeat.
+    """
+    instruction = frame[0].partition(question)[0].split()
+    return " ".join(instruction[:_OPENING_WORDS]) if len(instruction) >= _OPENING_WORDS else ""

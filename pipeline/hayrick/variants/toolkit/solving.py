@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from hayrick.text.decoding import UNSPACED
 from hayrick.text.templates import LONGEST_VALUE, any_of, find_all, parse
 from hayrick.variants.base import Span, Unsolvable
 
 DIGITS = re.compile(r"(?<![0-9])[0-9]+(?![0-9])")
 WORD = re.compile(r"[A-Za-z0-9-]+")
 UUID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_LETTER = re.compile(rf"(?![{UNSPACED}])[^\W_]")
 
 
 def known_or_new(words: Sequence[str], template: str) -> re.Pattern[str]:
@@ -97,3 +99,21 @@ def most_frequent(counts: Counter[str], wanted: int, frame: tuple[str, str]) -> 
         if vocabulary.count(word) > 1:
             raise Unsolvable(f"the answer {word} is part of another word")
     return words
+
+
+def count_whole(phrase: str, text: str) -> int:
+    """How often a phrase stands in a text, other than inside a longer word. Case counts."""
+    count = 0
+    for start in places_of(phrase, text):
+        end = start + len(phrase)
+        joined_before = start > 0 and _LETTER.match(phrase[0]) and _LETTER.match(text[start - 1])
+        joined_after = _LETTER.match(phrase[-1]) and _LETTER.match(text[end : end + 1])
+        if not joined_before and not joined_after:
+            count += 1
+    return count
+
+
+def without_spans(text: str, spans: Iterable[Span]) -> str:
+    """The text with a line break in the place of each span."""
+    bounds = [0, *(bound for span in sorted(spans) for bound in span), len(text)]
+    return "\n".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))

@@ -1,0 +1,393 @@
+"""Counting over a long list of records, after Oolong. No record can be skipped."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import product, zip_longest
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Frame,
+    Growing,
+    Items,
+    Locate,
+    Needle,
+    Origin,
+    Pool,
+    Solution,
+    Unsolvable,
+    Variant,
+    template,
+)
+from hayrick.variants.toolkit import Ints, Rng, data_table, fill, fill_around, opening_of, pools, the_one
+
+OOLONG = Origin(
+    key="bertsch2025oolong",
+    short_name="Oolong",
+    title="Oolong: Evaluating Long Context Reasoning and Aggregation Capabilities",
+    authors=("Amanda Bertsch", "Adithya Pratapa", "Teruko Mitamura", "Graham Neubig", "Matthew R. Gormley"),
+    year=2025,
+    url="https://github.com/abertsch72/oolong",
+    arxiv="2511.02817",
+    scorer="oolong_original",
+    differences=(
+        "An instance is a short sentence with one word from our model-written lists, not an example from a "
+        "classification dataset, so that its label is certain.",
+        "A list has six labels, six users and six months. The header and the questions are in our own words, "
+        "and the header is not repeated after the list.",
+        "Questions ask for a count, or for the most or least frequent of three. None compares two labels, "
+        "or asks about single dates.",
+        "The three that are ranked never tie, and differ by a few records, so a sample does not reveal the "
+        "winner.",
+        "Only the exact count earns anything under the default scorer.",
+    ),
+)
+
+_RECORD = "Date: {date} || User: {user} || Instance: {instance}"
+_HEADER = (
+    "Below are {count} records, one on each line. The instance in a record mentions one thing, and the kind "
+    "of that thing is the record's label: animal, clothing, fruit, furniture, instrument or vehicle. "
+    "Work out exact figures; do not estimate."
+)
+_SENTENCES = (
+    *("I saw the {}.", "We sold the {}.", "She drew the {}.", "He found the {}.", "They liked the {}."),
+    *("The {} is gone.", "The {} was there.", "Ann chose the {}.", "Look at the {}.", "We miss the {}."),
+    *("The {} is mine.", "Sam wants the {}."),
+)
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_YEARS = (2022, 2023, 2024, 2025)
+_DAYS = 28
+_USERS = pools.counting_from(10_000, 90_000)
+_VALUES = 6
+"""How many labels, users and months a list has. Each six are two trios."""
+_TRIO = 3
+_ENDS = 2
+_MOST_RANKINGS = 12
+
+Column = Literal["label", "user", "month"]
+_COLUMNS: tuple[Column, ...] = ("label", "user", "month")
+
+
+@dataclass(frozen=True)
+class _Count:
+    """Asks how many records have a label and, if there is a column, one of some values in it."""
+
+    text: str
+    label: int
+    column: Column = "label"
+    values: Sequence[int] = range(_VALUES)
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """Asks which value of a trio has the most records, or the fewest."""
+
+    text: str
+    column: Column
+    trio: Sequence[int]
+    most: bool
+
+
+class Aggregation(Variant):
+    name = "aggregation"
+    summary = "Count or rank the records of a long list by label, user or month."
+    origin = OOLONG
+    scorers = ("one_count", "one_answer")
+    has_depth = False
+
+    ask: Literal["count", "rank"] = "count"
+    """count: how many records have a label, in all, from a user or in some months. rank: which of three
+    labels, users or months has the most records, or the fewest."""
+    labels: Literal["hidden", "shown"] = "hidden"
+    """hidden: the model must tell that a violin is an instrument. shown: each record states its label."""
+    margin: int = Field(2, ge=1, le=10_000)
+    """The three that are ranked stand this many records apart, or one more."""
+    questions_per_context: int = Field(1, ge=1, le=100)
+    """So many rows in a run share one list, and ask different questions about it."""
+    prompt: Annotated[Frame, template("header", "context", "question")] = (
+        "{header}\n\n{context}\n\n{question}"
+    )
+    """The header gives the number of records and names the labels."""
+
+    @model_validator(mode="after")
+    def _check_questions(self) -> Self:
+        if self.ask == "rank" and self.questions_per_context > _MOST_RANKINGS:
+            raise ValueError(f"a list has {_MOST_RANKINGS} rankings; lower `questions_per_context`")
+        return self
+
+    @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
+    def default_reserve(self) -> int:
+        return 400
+
+    @property
+    def purpose(self) -> str:
+        task = "Count records" if self.ask == "count" else "Name the most or least frequent of three"
+        return f"{task}, with the labels {self.labels}"
+
+    @property
+    def shortcut(self) -> str:
+        if self.ask == "rank":
+            return (
+                "None is known. A guess scores 0.33, and going by the last twentieth of the list scores "
+                "0.32 at 4k and 0.28 at 32k (measured with a margin of 2)."
+            )
+        return (
+            "Counts are small in a short list. Giving the commonest count for each kind of question scores "
+            "0.09 at 4k and 0.01 at 32k; scaling up the last twentieth of the list, 0.02 and 0.01."
+        )
+
+    def draft(self, cell: Cell) -> Growing:
+        rng = cell.rng()
+        first_month = rng.below(len(_MONTHS) - _VALUES + 1)
+        year = rng.below(len(_YEARS))
+        # The place of each value in its column's pool. Which of them form a trio is drawn too.
+        places = {
+            "label": rng.shuffled(range(_VALUES)),
+            "user": rng.sample(range(_USERS.size), _VALUES),
+            "month": rng.shuffled(range(first_month, first_month + _VALUES)),
+        }
+        names = {
+            "label": [list(_classes())[place] for place in places["label"]],
+            "user": [_USERS.render(place) for place in places["user"]],
+            "month": [_MONTHS[place] for place in places["month"]],
+        }
+        kinds = _counts(names) if self.ask == "count" else _rankings(names, rng)
+        questions = _in_turn(kinds, rng)[: self.questions_per_context]
+        instances = _instances(self.labels == "shown")
+        per_label = instances.size // _VALUES
+        orders = {column: cell.haystack_orders(f"order of {column}") for column in _COLUMNS}
+
+        def at_size(size: int, locate: Locate) -> Draft:
+            values = {column: self._column(cell, column, size) for column in _COLUMNS}
+            place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
+            days = cell.haystack_rng("days").integers(_DAYS, size)
+            sentences = cell.haystack_rng("instances").integers(per_label, size)
+            # Each column is shuffled by itself, so a label says nothing of its record's user or date.
+            order = {column: orders[column].of(size) for column in _COLUMNS}
+            dates = (year * len(_MONTHS) + place["month"]) * _DAYS + days
+            columns = {
+                "date": (_dates(), dates[order["month"]]),
+                "user": (_USERS, place["user"][order["user"]]),
+                "instance": (instances, (place["label"] * per_label + sentences)[order["label"]]),
+            }
+            records = {column: values[column][order[column]] for column in _COLUMNS}
+            haystack, needles = _with_marked_ends(columns, size)
+            first, *others = (self._row(each, records, names, haystack, needles) for each in questions)
+            return replace(first, others=others)
+
+        return Growing(at_size, fewest=_VALUES * self.margin)
+
+    def _column(self, cell: Cell, column: Column, size: int) -> Ints:
+        """The values of a column before it is shuffled. A longer column begins with the shorter one.
+
+        The two trios share the records unevenly, so that no count follows from the length. The values of a
+        trio take turns, after head starts that keep them `margin` apart.
+        """
+        head_starts = np.repeat(np.arange(_VALUES), [2 * self.margin, self.margin, 0] * 2)
+        percent = cell.rng(f"share of {column}").between(25, 75)
+        first_trio = cell.haystack_rng(f"trios of {column}").integers(100, size - len(head_starts)) < percent
+        turns = np.where(first_trio, first_trio.cumsum(), (~first_trio).cumsum()) - 1
+        return np.concatenate([head_starts, np.where(first_trio, 0, _TRIO) + turns % _TRIO])
+
+    def _row(
+        self,
+        question: _Count | _Ranking,
+        records: Mapping[Column, Ints],
+        names: Mapping[str, Sequence[str]],
+        haystack: Items,
+        needles: Sequence[Needle],
+    ) -> Draft:
+        rivals = []
+        if isinstance(question, _Count):
+            labelled = records[question.column][records["label"] == question.label]
+            gold = str(np.bincount(labelled, minlength=_VALUES)[list(question.values)].sum())
+        else:
+            totals = np.bincount(records[question.column], minlength=_VALUES)
+            ranked = sorted(question.trio, key=totals.__getitem__, reverse=question.most)
+            gold, *rivals = (names[question.column][value] for value in ranked)
+        header = fill(_HEADER, count=haystack.count + _ENDS)
+        frame = fill_around(self.prompt, "context", header=header, question=question.text)
+        return Draft(
+            frame=frame,
+            haystack=haystack,
+            needles=needles,
+            question=question.text,
+            answer_prefix="Answer:",
+            target=[gold],
+            answer=gold,
+            aliases=[_other_spellings(gold)],
+            rivals=[spelling for rival in rivals for spelling in (rival, *_other_spellings(rival))],
+            scorer="one_count" if self.ask == "count" else "one_answer",
+            details={"ask": self.ask, "by": question.column, "opening": opening_of(frame, question.text)},
+            answer_budget=self.default_reserve,
+        )
+
+    def solve(self, text: str) -> Solution:
+        first = _WRITTEN_RECORD.search(text)
+        last = _WRITTEN_RECORD.search(text, max(text.rfind("Date: "), 0))
+        if not first or not last:
+            raise Unsolvable("there are no records")
+        around = f"{text[: first.start()]}\n{text[last.end() :]}"
+        stated = int(the_one(re.finditer(r"Below are (\d+) records", around), "the header")[1])
+        records = _read_records(text[first.start() : last.end()])
+        if records.total() != stated:
+            raise Unsolvable(f"the header says {stated} records, and there are {records.total()}")
+        return Solution([_answer(around, records)], [first.span(), last.span()])
+
+
+@cache
+def _classes() -> dict[str, list[str]]:
+    """The words of each label. All labels have equally many."""
+    return {row["label"]: row["words"].split(", ") for row in data_table("classes.tsv")}
+
+
+@cache
+def _instances(show_labels: bool) -> Pool:
+    """Every sentence with every word, label by label."""
+    return pools.listed(
+        [
+            f"{sentence.format(word)} || Label: {label}" if show_labels else sentence.format(word)
+            for label, words in _classes().items()
+            for word, sentence in product(words, _SENTENCES)
+        ]
+    )
+
+
+@cache
+def _dates() -> Pool:
+    days = product(_YEARS, _MONTHS, range(1, _DAYS + 1))
+    return pools.listed([f"{month[:3]} {day:02}, {year}" for year, month, day in days])
+
+
+def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Count | _Ranking]]:
+    """Every question that asks for a count, by kind."""
+    months = sorted(range(_VALUES), key=lambda value: _MONTHS.index(names["month"][value]))
+    scopes: list[list[tuple[str, Column, Sequence[int]]]] = [
+        [("", "label", range(_VALUES))],
+        [(f" from user {user}", "user", [value]) for value, user in enumerate(names["user"])],
+        [(f" dated in {month}", "month", [value]) for value, month in enumerate(names["month"])],
+        [(f" dated before {names['month'][months[n]]}", "month", months[:n]) for n in range(2, _VALUES)],
+    ]
+    question = 'How many records{} have the label {}? End your reply with "Answer:" and the number.'
+    return [
+        [
+            _Count(question.format(words, name), label, column, values)
+            for (words, column, values), (label, name) in product(kind, enumerate(names["label"]))
+        ]
+        for kind in scopes
+    ]
+
+
+def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Count | _Ranking]]:
+    """Every question that asks for a ranking, by column."""
+    question = (
+        'Which of these {}s has the {} records: {}, {} or {}? End your reply with "Answer:" and the {}.'
+    )
+    kinds = []
+    for column in _COLUMNS:
+        rankings: list[_Count | _Ranking] = []
+        for trio, extreme in product((range(_TRIO), range(_TRIO, _VALUES)), ("most", "fewest")):
+            options = [names[column][value] for value in rng.shuffled(trio)]
+            text = question.format(column, extreme, *options, column)
+            rankings.append(_Ranking(text, column, trio, extreme == "most"))
+        kinds.append(rankings)
+    return kinds
+
+
+def _in_turn(kinds: Sequence[Sequence[_Count | _Ranking]], rng: Rng) -> list[_Count | _Ranking]:
+    """All questions in a random order, in which the kinds take turns."""
+    rounds = zip_longest(*(rng.shuffled(kind) for kind in rng.shuffled(kinds)))
+    return [question for questions in rounds for question in questions if question]
+
+
+def _with_marked_ends(columns: Mapping[str, tuple[Pool, Ints]], size: int) -> tuple[Items, list[Needle]]:
+    """The list, with its first and last records as needles: the answer needs all that they enclose."""
+
+    def record(position: int) -> str:
+        return fill(_RECORD, **{name: pool.render(ids[position]) for name, (pool, ids) in columns.items()})
+
+    inner = {name: (pool, ids[1:-1]) for name, (pool, ids) in columns.items()}
+    count = size - _ENDS
+    return Items(_RECORD, count, inner), [Needle(record(0), gap=0), Needle(record(-1), gap=count)]
+
+
+def _other_spellings(name: str) -> list[str]:
+    if name in _MONTHS:
+        return [name[:3]] if len(name) > 3 else []
+    return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
+
+
+_WRITTEN_RECORD = re.compile(
+    r"Date: (\w{3}) \d\d, \d{4} \|\| User: (\d+) \|\| Instance: ([^.\n]+\.(?: \|\| Label: [a-z]+)?)"
+)
+_WRITTEN_COUNT = re.compile(
+    r"How many records(?: from user (?P<user>\d+)| dated (?P<when>in|before) (?P<month>\w+))?"
+    r" have the label (?P<label>\w+)\?"
+)
+_WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) records: (\w+), (\w+) or (\w+)\?")
+
+
+@lru_cache(maxsize=1)  # Rows that share a list follow one another.
+def _read_records(lines: str) -> Counter[tuple[str, str, str]]:
+    """How many records there are of each label, user and month."""
+    found = _WRITTEN_RECORD.findall(lines)
+    if len(found) != lines.count("\n") + 1:
+        raise Unsolvable("a line of the list is not one record")
+    months, users, instances = zip(*found, strict=True)
+    return Counter(zip(map(_label_of, instances), users, months, strict=True))
+
+
+@lru_cache(maxsize=8192)
+def _label_of(instance: str) -> str:
+    sentence, _, stated = instance.partition(". || Label: ")
+    spaced = f" {sentence.removesuffix('.')} "
+    labels = [label for label, words in _classes().items() if any(f" {word} " in spaced for word in words)]
+    if len(labels) != 1 or stated not in ("", *labels):
+        raise Unsolvable(f"the instance {instance!r} has no single label")
+    return labels[0]
+
+
+def _answer(text: str, records: Counter[tuple[str, str, str]]) -> str:
+    """The answer to the question that stands in the text."""
+    asked = {match[0]: match for each in (_WRITTEN_COUNT, _WRITTEN_RANKING) for match in each.finditer(text)}
+    question = the_one(asked.values(), "the question")
+    if question.re is _WRITTEN_COUNT:
+        return str(sum(count for record, count in records.items() if _is_counted(question, *record)))
+    column, extreme, *options = question.groups()
+    totals: Counter[str] = Counter()
+    for (label, user, month), count in records.items():
+        totals[{"label": label, "user": user, "month": _month_name(month)}[column]] += count
+    winner, runner_up, _ = sorted(options, key=totals.__getitem__, reverse=extreme == "most")
+    if totals[winner] == totals[runner_up]:
+        raise Unsolvable(f"{winner} and {runner_up} tie, with {totals[winner]} records each")
+    return str(winner)
+
+
+def _is_counted(question: re.Match[str], label: str, user: str, month: str) -> bool:
+    if label != question["label"] or question["user"] not in (None, user):
+        return False
+    if question["when"] == "before":
+        return _MONTHS.index(_month_name(month)) < _MONTHS.index(question["month"])
+    return question["month"] in (None, _month_name(month))
+
+
+@cache
+def _month_name(short: str) -> str:
+    for name in _MONTHS:
+        if name.startswith(short):
+            return name
+    raise Unsolvable(f"{short} is no month")

@@ -1,0 +1,277 @@
+"""A needle that shares no word with its question, after NoLiMa. General knowledge joins the two."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from pydantic import Field
+
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Needle,
+    Origin,
+    Prompt,
+    Prose,
+    Solution,
+    Span,
+    Unsolvable,
+    Variant,
+)
+from hayrick.variants.toolkit import (
+    any_of,
+    data_table,
+    fill,
+    fill_around,
+    find_all,
+    in_turn,
+    opening_of,
+    refuse_whole_leak,
+    scattered,
+    the_one,
+)
+
+NOLIMA = Origin(
+    key="modarressi2025nolima",
+    short_name="NoLiMa",
+    title="NoLiMa: Long-Context Evaluation Beyond Literal Matching",
+    authors=(
+        *("Ali Modarressi", "Hanieh Deilamsalehy", "Franck Dernoncourt", "Trung Bui"),
+        *("Ryan A. Rossi", "Seunghyun Yoon", "Hinrich Schütze"),
+    ),
+    year=2025,
+    url="https://github.com/adobe-research/NoLiMa",
+    arxiv="2502.05167",
+    proceedings="Proceedings of the 42nd International Conference on Machine Learning",
+    scorer="nolima_original",
+    parents=("Needle In A Haystack - Pressure Testing LLMs",),
+    differences=(
+        "Only the method is NoLiMa's. No needle, question, name or haystack comes from it, so these scores "
+        "are not NoLiMa scores.",
+        "The facts are our own model-written table, checked against WordNet 3.0, tzdata and CLDR. Rows are "
+        "solved relative to that table, whose SHA-256 is "
+        "3a77b91ad027a36e1c94151687d1fc911d0564d1875f39fce463e21a8bd926e1.",
+        "Each row has decoys: other people, in the same wording, tied to other answers. Naming the one "
+        "person who is out of place is not enough, and naming a decoy too earns nothing.",
+        "The haystack is screened for a list of words for each fact, not for passages that could answer.",
+        "A length counts the whole prompt, not the haystack alone.",
+    ),
+)
+
+Family = Literal["landmark", "landmark_country", "city", "currency", "species", "instrument"]
+
+
+@dataclass(frozen=True)
+class _Wording:
+    needles: tuple[str, str]
+    """With the name first, and with the term first."""
+    question: str
+
+
+_VISIT = _Wording(
+    (
+        "Years ago, {name} spent a whole afternoon standing by {term}.",
+        "Years ago, {term} stood right in front of {name}.",
+    ),
+    "Who has been to {answer}?",
+)
+_WORDINGS: dict[Family, _Wording] = {
+    "landmark": _VISIT,
+    "landmark_country": _VISIT,
+    "city": _Wording(
+        (
+            "That spring, {name} rented a small flat in {term}.",
+            "That spring, a small flat in {term} became home to {name}.",
+        ),
+        "Who has lived in {answer}?",
+    ),
+    "currency": _Wording(
+        (
+            "That winter, {name} was paid in {term}.",
+            "That winter, a month's wages in {term} were handed to {name}.",
+        ),
+        "Who has worked in {answer}?",
+    ),
+    "species": _Wording(
+        (
+            "One morning, {name} took a photograph of {term}.",
+            "One morning, {term} was photographed by {name}.",
+        ),
+        "Who has seen {answer}?",
+    ),
+    "instrument": _Wording(
+        (
+            "Long ago, {name} took weekly lessons on {term}.",
+            "Long ago, weekly lessons on {term} were given to {name}.",
+        ),
+        "Who has played {answer}?",
+    ),
+}
+_DIRECT_QUESTION = "Who is mentioned together with {term}?"
+_DISTRACTOR = "By the way, the evening paper printed an article about {answer}."
+_NAMES = (
+    *("Tomas", "Priya", "Yusuf", "Ingrid", "Kenji", "Amara", "Mateo", "Noor", "Dmitri", "Leila", "Kwame"),
+    *("Sunita", "Bjorn", "Mei", "Rafael", "Zainab", "Oskar", "Imani", "Hiro", "Lucia", "Tariq", "Freya"),
+    *("Chidi", "Anika", "Pavel", "Yasmin", "Diego", "Keiko", "Emeka", "Greta", "Ravi", "Fatima", "Stefan"),
+    *("Nadia", "Kofi", "Elif", "Marek", "Thandi", "Arjun", "Bianca", "Farid", "Signe", "Niko", "Soraya"),
+    *("Callum", "Esme", "Idris", "Katya"),
+)
+
+
+@dataclass(frozen=True)
+class _Fact:
+    """The term implies the answer, and no other answer of its family."""
+
+    family: str
+    term: str
+    answer: str
+    banned: tuple[str, ...]
+    """Words that point to the answer, itself among them."""
+
+
+class Association(Variant):
+    name = "association"
+    summary = "Name the person whom a fact in prose ties to the question, with which it shares no word."
+    origin = NOLIMA
+    scorers = ("one_answer",)
+
+    families: tuple[Family, ...] = Field(tuple(_WORDINGS), min_length=1)
+    """The kinds of fact: landmark (to its city), landmark_country (two hops), city and currency (to their
+    country), species (to its kind of animal) and instrument (to its family)."""
+    decoys: int = Field(5, ge=3, le=7)
+    """How many other people are tied to other answers. Instruments have four families, so three decoys."""
+    form: Literal["latent", "direct", "distractor"] = "latent"
+    """latent: the test itself. direct: a control whose question names the needle's own term. distractor:
+    as latent, with an irrelevant sentence that holds the question's word."""
+    prompt: Prompt = (
+        "Read the text, then answer the question after it. The answer is the first name of one person in the "
+        "text, and may take some general knowledge.\n\n<context>\n{context}\n</context>\n\n{question}"
+    )
+    answer_prefix: str = "Answer:"
+
+    @property
+    def default_reserve(self) -> int:
+        return 256
+
+    @property
+    def purpose(self) -> str:
+        return {
+            "latent": "Find a fact that shares no word with the question",
+            "direct": "Find a fact by a word of the question (a control)",
+            "distractor": "Find a fact that shares no word with the question, despite a sentence that does",
+        }[self.form]
+
+    @property
+    def shortcut(self) -> str:
+        return (
+            "The hidden sentences stand out from the prose. With five decoys, naming any one of their "
+            "people scores 0.18, and naming the last one 0.21 (measured at 4k)."
+        )
+
+    def draft(self, cell: Cell) -> Draft:
+        facts = [fact for fact in _facts() if fact.family in self.families]
+        fact = facts[in_turn(cell, len(facts))]
+        rng = cell.rng()
+        kin = [other for other in facts if other.family == fact.family and other.answer != fact.answer]
+        # One for each answer, or the answer that stands once would give itself away.
+        decoys = list({other.answer: other for other in rng.shuffled(kin)}.values())[: self.decoys]
+        gold, *rivals = rng.sample(_NAMES, 1 + len(decoys))
+        wording = next(wording for family, wording in _WORDINGS.items() if family == fact.family)
+        template = rng.choice(wording.needles)
+        others = [
+            fill(template, name=name, term=decoy.term) for name, decoy in zip(rivals, decoys, strict=True)
+        ]
+        if self.form == "distractor":
+            others.append(fill(_DISTRACTOR, answer=fact.answer))
+        if self.form == "direct":
+            question = fill(_DIRECT_QUESTION, term=fact.term)
+        else:
+            question = fill(wording.question, answer=fact.answer)
+        frame = fill_around(self.prompt, "context", question=question)
+        return Draft(
+            frame=frame,
+            haystack=Prose(terms=[*fact.banned, _bare(fact.term)], names=_NAMES),
+            needles=[
+                Needle(fill(template, name=gold, term=fact.term), cell.depth, pinned=True),
+                *scattered(others, cell),
+            ],
+            question=question,
+            answer_prefix=self.answer_prefix,
+            target=[gold],
+            answer=gold,
+            rivals=rivals,
+            scorer="one_answer",
+            details={"family": fact.family, "term": fact.term, "opening": opening_of(frame, question)},
+            answer_budget=self.default_reserve,
+        )
+
+    def solve(self, text: str) -> Solution:
+        question = the_one({match[0]: match for match in _questions(text)}.values(), "the question")
+        templates = dict.fromkeys(needle for wording in _WORDINGS.values() for needle in wording.needles)
+        needles = [match for each in templates for match in find_all(each, text, name=_NAME, term=_terms())]
+        distractors = [match.span() for match in find_all(_DISTRACTOR, text, answer=_answers())]
+        if "term" in question.groupdict():
+            reaching = [needle for needle in needles if needle["term"] == question["term"]]
+            needle = the_one(reaching, f"a person with {question['term']}")
+        else:
+            facts = {fact.term: fact for fact in _facts() if fact.answer == question["answer"]}
+            reaching = [needle for needle in needles if needle["term"] in facts]
+            needle = the_one(reaching, f"a person who is tied to {question['answer']}")
+            if shared := _stems(needle[0]) & _stems(question[0]):
+                raise Unsolvable(f"the needle and the question share {min(shared)!r}")
+            allowed = [*distractors, *(each.span() for each in needles)]
+            self._refuse_pointers(facts[needle["term"]], text, question[0], allowed)
+        for each in needles:
+            refuse_whole_leak(each["name"], text, [each.span()])
+        return Solution([needle["name"]], [*(each.span() for each in needles), *distractors])
+
+    def _refuse_pointers(self, fact: _Fact, text: str, question: str, allowed: list[Span]) -> None:
+        """Fail if the haystack itself speaks of the answer."""
+        folded = text.casefold()
+        own = [
+            fill(self.prompt, context="\n", question=question),
+            *(text[start:end] for start, end in allowed),
+        ]
+        own_words = "\n".join(own).casefold()
+        for word in map(str.casefold, fact.banned):
+            if folded.count(word) > own_words.count(word):
+                raise Unsolvable(f"the haystack mentions {word!r}")
+
+
+@cache
+def _facts() -> tuple[_Fact, ...]:
+    facts = []
+    for row in data_table("associations.tsv"):
+        banned = [] if row["banned"] == "-" else row["banned"].split(", ")
+        facts.append(_Fact(row["family"], row["term"], row["answer"], (_bare(row["answer"]), *banned)))
+    return tuple(facts)
+
+
+def _bare(phrase: str) -> str:
+    return re.sub(r"^(?:the|an?) ", "", phrase)
+
+
+_NAME = re.compile(r"[A-Z][a-z]+")
+
+
+@cache
+def _terms() -> re.Pattern[str]:
+    return re.compile(any_of(fact.term for fact in _facts()))
+
+
+@cache
+def _answers() -> re.Pattern[str]:
+    return re.compile(any_of(fact.answer for fact in _facts()))
+
+
+def _questions(text: str) -> Iterator[re.Match[str]]:
+    yield from find_all(_DIRECT_QUESTION, text, term=_terms())
+    for question in dict.fromkeys(wording.question for wording in _WORDINGS.values()):
+        yield from find_all(question, text, answer=_answers())
+
+
+def _stems(sentence: str) -> set[str]:
+    """The first four letters of each word that has so many."""
+    return set(re.findall(r"\b[a-z]{4}", sentence.lower()))

@@ -1,0 +1,336 @@
+"""A question about one document, or two, among many: RULER's QA tasks and Lost in the Middle's."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated, Literal
+
+from hayrick.variants import (
+    Blocks,
+    Cell,
+    Claim,
+    Credit,
+    Draft,
+    Growing,
+    LeftOut,
+    Line,
+    Locate,
+    Needle,
+    Prompt,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import (
+    Document,
+    Question,
+    canonical_json,
+    count_whole,
+    fill,
+    fill_around,
+    hash_value,
+    in_turn,
+    opening_of,
+    read_questions,
+    without_spans,
+)
+
+RULER_QA = replace(
+    origins.RULER,
+    scorer="ruler_qa_original",
+    parents=(*origins.RULER.parents, origins.KEY_VALUE.title),
+    differences=(
+        "In the QA tasks, the instructions are in our own words, and depth places the supporting document.",
+        "No padding document holds an accepted answer, and none stands twice.",
+        "Questions that the file asks about two different documents are left out.",
+        "In Lost in the Middle's layout, the padding comes from the question file, not from a retriever, and "
+        "length is set in tokens, not documents.",
+        "Under the default scorer, an answer must stand as whole words, and a hedge earns nothing.",
+    ),
+)
+
+_PROMPTS = {
+    "ruler": (
+        "Use the documents below to answer the question. Reply with the answer and nothing else.\n\n"
+        "{context}\n\n"
+        "Use the documents above to answer the question. Reply with the answer and nothing else.\n\n"
+        "Question: {question}"
+    ),
+    "lost_in_the_middle": (
+        "Answer the question from these search results alone. Some of them may be beside the point.\n\n"
+        "{context}\n\nQuestion: {question}"
+    ),
+}
+_NOT_SPANS = ("yes", "no")
+
+
+class DocumentQa(Variant):
+    name = "document_qa"
+    summary = "Answer a question of a SQuAD or HotpotQA file, whose documents stand among many others."
+    origin = RULER_QA
+    scorers = ("one_answer", "lost_in_the_middle_original")
+    file_parameters = ("questions",)
+
+    questions: Line = "questions.json"
+    """Your file in the format of SQuAD or HotpotQA, as JSON, JSONL or Parquet: beside the recipe, or as
+    hf://datasets/ORG/NAME/PATH. Its documents are the haystack, so it must have enough for each length."""
+    license: Line | None = None
+    """The file's licence, such as cc-by-sa-4.0. A dataset needs it to be published."""
+    credit: Line | None = None
+    """Who made the file, and where it comes from. For the card."""
+    layout: Literal["ruler", "lost_in_the_middle"] = "ruler"
+    """ruler: "Document 1:" above each text. lost_in_the_middle: "Document [1](Title: ...)" before each."""
+    order: Literal["shuffled", "file"] = "shuffled"
+    """shuffled: questions from all over the file. file: its first questions, as RULER takes them."""
+    prompt: Prompt | None = None
+    """By default, that of the layout."""
+    closed_book_prompt: Annotated[Line, template("question")] = (
+        "Answer the question from what you know. Reply with the answer and nothing else.\n\n"
+        "Question: {question}"
+    )
+    """The prompt at length 0, a control with no documents."""
+    answer_prefix: str = "Answer:"
+
+    @property
+    def _prompt(self) -> str:
+        return self.prompt or _PROMPTS[self.layout]
+
+    @property
+    def default_reserve(self) -> int:
+        return 256
+
+    @property
+    def checked_only(self) -> str:
+        return (
+            "The answers are those of the question file, as no rule can answer these questions. Each row was "
+            "checked: its supporting documents stand once and intact, the answer is at its place in them "
+            "(unless it is yes or no), and no other document holds it."
+        )
+
+    @property
+    def shortcut(self) -> str:
+        return (
+            "Models know many answers without the text, and have probably met public question files in "
+            "training. Length 0 has no documents, and measures that. On English XQuAD at 4k, quoting the "
+            "sentence that shares most words with the question scores 0.66, and quoting the first or the last "
+            "document 0.08."
+        )
+
+    @property
+    def file_credit(self) -> Credit | None:
+        if not self.license:
+            return None
+        text = self.credit or "The documents, questions and answers are from this file."
+        text += " Their spacing is made even, and the documents are numbered and put in another order."
+        if re.search(r"\bsa\b|share.?alike", self.license, re.IGNORECASE):
+            text += (
+                " Its licence is share-alike, which passes to this dataset: share it under the same terms."
+            )
+        return Credit(self.license, text)
+
+    def read_file(self, parameter: str, path: Path) -> str:
+        """The questions and documents as JSON, which is the same for every form of a file."""
+        return canonical_json(asdict(read_questions(path)))
+
+    def row_limit(self, files: Mapping[str, str]) -> int:
+        return len(_load(files["questions"]).questions)
+
+    def draft(self, cell: Cell) -> Draft | Growing:
+        library = _load(cell.files["questions"])
+        count = len(library.questions)
+        question = library.questions[cell.index % count if self.order == "file" else in_turn(cell, count)]
+        library.check_usable(question)
+        gold, *aliases = question.answers
+        frame = fill_around(self._prompt, "context", question=question.text)
+        if not cell.length:
+            frame = ("", fill(self.closed_book_prompt, question=question.text))
+        supporting = cell.rng("supporting").shuffled(question.supporting) if cell.length else []
+        bodies = library.bodies(self.layout)
+        separator = "\n\n" if self.layout == "ruler" else "\n"
+        without_documents = Draft(
+            frame=frame,
+            haystack=Blocks([], separator),
+            needles=[],
+            question=question.text,
+            answer_prefix=self.answer_prefix,
+            target=[gold],
+            answer=gold,
+            aliases=[aliases],
+            scorer="one_answer",
+            details={
+                "record": _seal(question.text, gold, [bodies[place] for place in supporting]),
+                "spellings": question.answers,
+                "from_end": library.from_end(question),
+                "opening": opening_of(frame, question.text),
+            },
+            answer_budget=self.default_reserve,
+        )
+        if not cell.length:
+            return without_documents
+        # The first supporting document stands at the row's depth, and any other at random.
+        rng = cell.rng("depths")
+        depths = [cell.depth, *(100 * rng.fraction() for _ in supporting[1:])]
+        supply = library.padding(question, cell)
+        padding: list[str] = []
+        orders = cell.haystack_orders("documents")
+
+        def at_size(size: int, locate: Locate) -> Draft:
+            padding.extend(bodies[place] for place in islice(supply, max(size - len(padding), 0)))
+            # Shuffled, or the related documents, which are taken first, would all stand at the start.
+            texts = [padding[place] for place in orders.of(min(size, len(padding))).tolist()]
+            unnumbered = Blocks(self._numbered(texts, []), separator)
+            gaps = [locate(unnumbered, depth) for depth in depths]
+            needles = []
+            for before, turn in enumerate(sorted(range(len(depths)), key=depths.__getitem__)):
+                text = self._heading(gaps[turn] + before + 1) + bodies[supporting[turn]]
+                needles.append(Needle(text, depths[turn], pinned=turn == 0, gap=gaps[turn]))
+            haystack = Blocks(self._numbered(texts, sorted(gaps)), separator)
+            return replace(without_documents, haystack=haystack, needles=needles)
+
+        return Growing(at_size, most=len(bodies))
+
+    def _heading(self, number: int) -> str:
+        return f"Document {number}:\n" if self.layout == "ruler" else f"Document [{number}]"
+
+    def _numbered(self, bodies: Sequence[str], gaps: Sequence[int]) -> list[str]:
+        """The documents under their headings, with a number left free at each of the sorted gaps."""
+        numbers = list(range(1, len(bodies) + len(gaps) + 1))
+        for gap in gaps:
+            del numbers[gap]
+        return [self._heading(number) + body for number, body in zip(numbers, bodies, strict=True)]
+
+    def solve(self, text: str) -> Solution:
+        raise Unsolvable("no rule can answer a free question; its row can only be checked")
+
+    def check(self, claim: Claim) -> Solution:
+        spellings = claim.details["spellings"]
+        gold = spellings[0]
+        headings = list(_HEADING.finditer(claim.text))
+        if [int(heading["number"]) for heading in headings] != list(range(1, len(headings) + 1)):
+            raise Unsolvable("its documents are not numbered in order")
+        ends_of_headings = {heading.start(): heading.end() for heading in headings}
+        bodies = [claim.text[ends_of_headings.get(start, start) : end] for start, end in claim.asked]
+        if _seal(claim.question, gold, bodies) != claim.details["record"]:
+            raise Unsolvable("its supporting documents, question and answer are not one record of the file")
+        if not bodies:
+            if headings:
+                raise Unsolvable("it has documents, and none that supports the answer")
+            return Solution([gold], [])
+        # A heading's number is no answer. The span of a supporting document takes in its heading.
+        rest = without_spans(claim.text, (ends_of_headings | dict(claim.asked)).items())
+        if any(f"\n{body}\n" in f"{rest}\n" for body in bodies):
+            raise Unsolvable("a supporting document stands twice")
+        if gold.casefold() not in _NOT_SPANS:
+            _check_span(gold, bodies, claim.details["from_end"])
+            rest = rest.casefold().replace("(title: ", "")
+            own_words = fill(self._prompt, context="\n", question=claim.question).casefold()
+            for spelling in map(str.casefold, spellings):
+                if count_whole(spelling, rest) > count_whole(spelling, own_words):
+                    raise Unsolvable(f"the answer {spelling!r} also stands in another document")
+        return Solution([gold], claim.asked)
+
+
+class _Library:
+    """A question file, as `read_file` gives it."""
+
+    def __init__(self, text: str) -> None:
+        content = json.loads(text)
+        self.questions = [Question(**fields) for fields in content["questions"]]
+        self._documents = [Document(**fields) for fields in content["documents"]]
+        self._is_squad = content["kind"] == "squad"
+        self._folded = [f"{each.title}\n{each.text}".casefold() for each in self._documents]
+        self._bodies: dict[str, list[str]] = {}
+        self._articles: dict[str, list[int]] = defaultdict(list)
+        for place, document in enumerate(self._documents):
+            self._articles[document.title].append(place)
+        self._asked_about: dict[str, set[frozenset[int]]] = defaultdict(set)
+        for question in self.questions:
+            self._asked_about[question.text.casefold()].add(frozenset(question.supporting))
+
+    def bodies(self, layout: str) -> list[str]:
+        """Each document as it stands after its number."""
+        if layout not in self._bodies:
+            if layout == "lost_in_the_middle":
+                form = "(Title: {title}) {text}"
+            else:
+                form = "{text}" if self._is_squad else "{title}\n{text}"
+            self._bodies[layout] = [
+                form.format(title=each.title, text=each.text).strip() for each in self._documents
+            ]
+        return self._bodies[layout]
+
+    def check_usable(self, question: Question) -> None:
+        """Raise LeftOut for a question that its documents do not settle."""
+        gold = question.answers[0].casefold()
+        if not question.supporting:
+            raise LeftOut("a supporting document is missing")
+        if len(self._asked_about[question.text.casefold()]) > 1:
+            raise LeftOut("the question is asked about two documents")
+        if not re.search(r"[^\W_]", gold):
+            raise LeftOut("the answer has no letter or digit")
+        shown = [self.bodies("ruler")[place].casefold() for place in question.supporting]
+        if gold not in _NOT_SPANS and not any(gold in text for text in shown):
+            raise LeftOut("the answer is not in its document")
+
+    def from_end(self, question: Question) -> int | None:
+        """How many characters before its document's end the answer starts, in any layout."""
+        if question.offset is None:
+            return None
+        return len(self._documents[question.supporting[0]].text) - question.offset
+
+    def padding(self, question: Question, cell: Cell) -> Iterator[int]:
+        """The documents that may stand beside the supporting ones, each once: first the related ones."""
+        related = question.related
+        if self._is_squad:
+            related = self._articles[self._documents[question.supporting[0]].title]
+        rng = cell.haystack_rng("padding")
+        nearest = [related[place] for place in rng.permutation(len(related)).tolist()]
+        spellings = [answer.casefold() for answer in question.answers]
+        if spellings[0] in _NOT_SPANS:
+            spellings = []
+        used = {self._documents[place].text for place in question.supporting} | {""}
+        longest = max(len(text.encode()) for text in used)
+        put_off = []
+        for place in chain(nearest, map(int, rng.permutation(len(self._documents)))):
+            text = self._documents[place].text
+            if text in used or self._holds_any(place, spellings):
+                continue
+            used.add(text)
+            size = len(text.encode())
+            # A far longer document than those before it could leave most of a short window empty.
+            if size > 2 * longest:
+                put_off.append(place)
+            else:
+                longest = max(longest, size)
+                yield place
+        yield from sorted(put_off, key=lambda place: len(self._documents[place].text.encode()))
+
+    def _holds_any(self, place: int, spellings: Sequence[str]) -> bool:
+        folded = self._folded[place]
+        return any(spelling in folded and count_whole(spelling, folded) for spelling in spellings)
+
+
+_load = lru_cache(maxsize=4)(_Library)
+
+
+def _seal(question: str, answer: str, bodies: Sequence[str]) -> str:
+    return hash_value([question, answer, sorted(bodies)])[:16]
+
+
+_HEADING = re.compile(r"Document (?:\[(?=\d+\]\(Title: )|(?=\d+:\n))(?P<number>\d+)(?:\]|:\n)")
+
+
+def _check_span(gold: str, bodies: Sequence[str], from_end: int | None) -> None:
+    if from_end is None:
+        found = any(gold.casefold() in body.casefold() for body in bodies)
+    else:
+        found = bodies[0][-from_end:].startswith(gold)
+    if not found:
+        raise Unsolvable(f"the answer {gold!r} is not at its place in the supporting documents")
