@@ -41,7 +41,8 @@ def is_run_of(row, source):
 @pytest.mark.parametrize("corpus", CORPORA)
 def test_any_text_stays_text_and_is_counted_exactly(corpus, tokenizer, tmp_path):
     haystack = write_haystack(tmp_path, CORPORA[corpus])
-    for row in checked_rows(ARIZE, haystack=haystack, tokenizer=TOKENIZERS[tokenizer], samples=11):
+    engine = 1 if corpus == "markup" else 2  # Engine 2 keeps special tokens out.
+    for row in checked_rows(ARIZE, haystack=haystack, tokenizer=TOKENIZERS[tokenizer], engine=engine):
         assert is_run_of(row, CORPORA[corpus])
         assert not re.search("^\u200d|\u200d$", context_of(row))
 

@@ -15,8 +15,8 @@ from ruamel.yaml import YAML
 from hayrick import HayrickError
 from hayrick.recipe import load_recipe
 from hayrick.text import hub_files as remote
-from hayrick.text.corpus import file_documents, read_corpus
-from hayrick.text.hub_corpus import hub_files
+from hayrick.text.hub_corpus import hub_corpus
+from hayrick.text.reading import Reading
 from hub_standin import StandIn
 from support import made_up_prose
 from tiny_project import build, manifest_of, refusal, run, write_recipe
@@ -52,8 +52,10 @@ def parquet(documents):
 
 
 def read(window=1000, revision=None, config=None, split=None, files=None):
-    chosen = hub_files(remote.find_snapshot("org/text", revision), config, split, files)
-    return read_corpus(file_documents(chosen, None, None), window).decode().strip()
+    snapshot = remote.find_snapshot("org/text", revision)
+    return (
+        hub_corpus(snapshot, config, split, Reading(engine=2, files=files)).read(window).text.decode().strip()
+    )
 
 
 @pytest.mark.parametrize(("suffix", "write"), [("jsonl", jsonl), ("parquet", parquet)])

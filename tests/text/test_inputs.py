@@ -3,13 +3,14 @@
 import pytest
 
 from hayrick import HayrickError
-from hayrick.text.corpus import local_documents, read_corpus
 from hayrick.text.decoding import clean_prose
+from hayrick.text.folders import local_corpus
+from hayrick.text.reading import Reading
 from hayrick.text.tokenizer import find_tokenizer, load_tokenizer
 
 
 def read(path, encoding=None, window=1000):
-    return read_corpus(local_documents(path, encoding), window).decode().strip()
+    return local_corpus(path, Reading(engine=2, encoding=encoding)).read(window).text.decode().strip()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

@@ -31,7 +31,7 @@ def register(monkeypatch):
 def test_rows_are_exact_under_tiktoken_and_special_tokens_stay_text(register, tmp_path):
     encoding = register()
     haystack = write_haystack(tmp_path, made_up_prose(100, "the <|endoftext|> river was 🎉 wider"))
-    folder = build(tmp_path, tokenizer="tiktoken:small", haystack=haystack, lengths=["2k"])
+    folder = build(tmp_path, tokenizer="tiktoken:small", haystack=haystack, lengths=["2k"], engine=1)
     prose, lines = jsonl_rows(folder, "city-2k"), jsonl_rows(folder, "lines-2k")
     for row in prose + lines:
         assert row["prompt_tokens"] == len(encoding.encode(row["input"], disallowed_special=())) <= 1848

@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from hayrick import HayrickError
-from hayrick.text.corpus import local_documents, read_corpus
+from hayrick.text.folders import local_corpus
+from hayrick.text.reading import Reading
 from support import made_up_prose, make_recipe
 from tiny_project import build, manifest_of, run
 
@@ -18,8 +19,12 @@ DOCUMENTS = [made_up_prose(40, words) for words in ("café naïve well-known se�
 CLEAN = "".join(f"\n\n{document}" for document in DOCUMENTS)
 
 
-def read(path, window=10**6, **keys):
-    return read_corpus(local_documents(path, **keys), window).decode()
+@pytest.fixture(params=[1, 2], ids=["engine 1", "engine 2"])
+def read(request):
+    def read(path, window=10**6, **keys):
+        return local_corpus(path, Reading(engine=request.param, **keys)).read(window).text.decode()
+
+    return read
 
 
 def untidy(text):
@@ -42,7 +47,7 @@ def save(path, documents, encoding="utf-8", column="text"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.jsonl.gz", "a.parquet"])
-def test_untidy_text_reads_as_the_clean_text(name, encoding, tmp_path):
+def test_untidy_text_reads_as_the_clean_text(name, encoding, tmp_path, read):
     assert read(save(tmp_path / name, [untidy(document) for document in DOCUMENTS], encoding)) == CLEAN
 
 
@@ -58,21 +63,21 @@ def test_a_table_gives_the_rows_of_the_text_and_is_found_again_by_its_hash(tmp_p
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.parquet"])
-def test_another_encoding_is_named_or_refused(name, tmp_path):
+def test_another_encoding_is_named_or_refused(name, tmp_path, read):
     path = save(tmp_path / name, ["A café."], "cp1252")
     with pytest.raises(HayrickError, match=f"{name} is not UTF-8 text.*encoding: cp1252"):
         read(path)
     assert read(path, encoding="cp1252") == "\n\nA café."
 
 
-def test_a_named_encoding_does_not_garble_the_unicode_files_beside_it(tmp_path):
+def test_a_named_encoding_does_not_garble_the_unicode_files_beside_it(tmp_path, read):
     for encoding in ("cp1252", "utf-8", "utf-16"):
         save(tmp_path / f"{encoding}.txt", ["A café."], encoding)
     assert read(tmp_path, encoding="cp1252") == "\n\nA café." * 3
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
-def test_columns(name, tmp_path):
+def test_columns(name, tmp_path, read):
     path = save(tmp_path / name, ["One.", None, "", "Two."], column="body")
     assert read(path, column="body") == "\n\nOne.\n\nTwo."
     with pytest.raises(HayrickError, match=f"{name} has no column 'text'; it has 'id', 'body'"):
@@ -93,13 +98,13 @@ def test_columns(name, tmp_path):
     ],
     ids=["cut line", "array", "surrogate", "cut gzip", "not parquet", "not a table"],
 )
-def test_a_bad_table_is_named(name, content, message, tmp_path):
+def test_a_bad_table_is_named(name, content, message, tmp_path, read):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(HayrickError, match=message):
         read(tmp_path / name, column="text")
 
 
-def test_a_folder_gives_its_text_files_or_its_tables(tmp_path):
+def test_a_folder_gives_its_text_files_or_its_tables(tmp_path, read):
     for name in ("b.jsonl", "a.jsonl", "README.txt"):
         save(tmp_path / name, [name])
     assert read(tmp_path).split() == ["a.jsonl", "b.jsonl"]
@@ -115,7 +120,7 @@ def test_a_folder_gives_its_text_files_or_its_tables(tmp_path):
         *("LICENSE-APACHE-2.0.txt", "NOTICE", "CHANGELOG.md"),
     ],
 )
-def test_paperwork_is_read_only_if_there_is_nothing_else(name, tmp_path):
+def test_paperwork_is_read_only_if_there_is_nothing_else(name, tmp_path, read):
     (tmp_path / name).write_text("paperwork")
     assert read(tmp_path).split() == ["paperwork"]
     (tmp_path / "story.txt").write_text("story")
@@ -126,13 +131,13 @@ def test_paperwork_is_read_only_if_there_is_nothing_else(name, tmp_path):
 @pytest.mark.parametrize(
     "name", ["Licence to Kill.txt", "LICENSE-TO-WED.txt", "notice-1.txt", "notice.txt", "Copying.md"]
 )
-def test_prose_with_a_name_like_paperwork_is_read(name, tmp_path):
+def test_prose_with_a_name_like_paperwork_is_read(name, tmp_path, read):
     (tmp_path / name).write_text("prose")
     (tmp_path / "story.txt").write_text("story")
     assert read(tmp_path).split() == ["prose", "story"]
 
 
-def test_reading_stops_at_the_window(tmp_path):
+def test_reading_stops_at_the_window(tmp_path, read):
     (tmp_path / "a.jsonl").write_text('{"text": "Enough words for the window."}\nbroken')
     (tmp_path / "b.jsonl").write_text("broken")
     assert read(tmp_path, window=14) == "\n\nEnough words"

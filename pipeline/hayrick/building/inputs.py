@@ -1,7 +1,7 @@
 """Finding, reading and hashing what a recipe names: tokenizers, prose, word lists and files."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,25 +9,30 @@ from typing import Any
 from hayrick.dataset.manifest import InputRecord
 from hayrick.engine.fitting import check_length
 from hayrick.engine.spec import RowSpec
-from hayrick.errors import RecipeError
 from hayrick.files import hash_text
+from hayrick.phrases import counted, some_of
 from hayrick.recipe import Config, Recipe, Task
-from hayrick.text.built_in import built_in_documents
-from hayrick.text.corpus import (
-    Documents,
-    file_documents,
-    local_documents,
-    read_corpus,
-    window_for,
-)
-from hayrick.text.hub_corpus import hub_files
+from hayrick.text.corpus import BuiltInCorpus, Corpus, window_for
+from hayrick.text.folders import local_corpus
+from hayrick.text.hub_corpus import hub_corpus
 from hayrick.text.hub_files import Snapshot, find_snapshot
+from hayrick.text.hub_parameters import hub_file
 from hayrick.text.index import IndexSource
-from hayrick.text.indexing import index_corpus
+from hayrick.text.indexing import index_corpus, special_tokens_in
 from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 from hayrick.text.words import word_lists_hash
-from hayrick.variants import Draft, LeftOut, Prose
+from hayrick.variants import Draft, LeftOut, Prose, Variant
 from hayrick.workers import Mapper
+
+
+@dataclass(frozen=True)
+class _File:
+    """What a variant's file parameter names."""
+
+    name: str
+    """A local file's bare name, or a Hub file's address at its commit."""
+    text: str
+    local: bool
 
 
 class Inputs:
@@ -35,6 +40,7 @@ class Inputs:
         self._recipe = recipe
         self._mapper = mapper
         self._indexes: dict[int, IndexSource] = {}
+        self._reading_notes: dict[int, list[str]] = {}
         self._files = {task.name: self._read_files(task) for task in recipe.tasks.values()}
 
     @cached_property
@@ -58,9 +64,8 @@ class Inputs:
 
     def check_haystack(self, configs: list[Config]) -> None:
         """Refuse a haystack that is missing, unreadable or empty, without indexing it."""
-        own = not self._recipe.haystack.built_in
-        if own and any(map(self._needs_prose, configs)) and not any(self._documents()(1)):
-            raise self._no_text()
+        if not self._recipe.haystack.built_in and any(map(self._needs_prose, configs)):
+            self._corpus.check()
 
     def spec(self, config: Config) -> RowSpec:
         spec = self.bare_spec(config)
@@ -90,18 +95,25 @@ class Inputs:
                 InputRecord(role="words", name="wonderwords", sha256=word_lists_hash(), license="mit")
             )
         for task in recipe.tasks.values():
-            for parameter, text in self._files[task.name].items():
-                name = self._path(getattr(task.variant, parameter)).name
-                credit = task.variant.file_credit
-                license = credit.license if credit else None
-                records.append(
-                    InputRecord(role="file", name=name, sha256=hash_text(text), license=license, local=True)
+            license = _file_license(task.variant)
+            records += [
+                InputRecord(
+                    role="file",
+                    name=file.name,
+                    sha256=hash_text(file.text),
+                    license=license,
+                    local=file.local,
                 )
+                for file in self._files[task.name].values()
+            ]
         return list(dict.fromkeys(records))
 
     def notes(self) -> list[str]:
-        """What a user should know of the inputs."""
-        return self._recipe.language_gaps()
+        """What a user should know of the inputs: what was read so far, and what was skipped."""
+        # The widest window holds the others.
+        haystack = self._reading_notes[max(self._reading_notes)] if self._reading_notes else []
+        names = dict.fromkeys(file.name for files in self._files.values() for file in files.values())
+        return [*haystack, *(f"Read the file {name}." for name in names), *self._recipe.language_gaps()]
 
     def portable_recipe(self) -> dict[str, Any]:
         """The resolved recipe with each Hub commit pinned, and with no path of this machine."""
@@ -113,8 +125,8 @@ class Inputs:
         if self._snapshot:
             resolved["haystack"] = self._recipe.haystack.pinned_to(self._snapshot.commit).resolved()
         for name, files in self._files.items():
-            for parameter in files:
-                resolved["tasks"][name][parameter] = self._path(resolved["tasks"][name][parameter]).name
+            for parameter, file in files.items():
+                resolved["tasks"][name][parameter] = file.name
         return resolved
 
     def _needs_prose(self, config: Config) -> bool:
@@ -132,32 +144,52 @@ class Inputs:
             seed=recipe.seed,
             engine=recipe.engine,
             sources=self.tokenizers,
-            joiner=recipe.language.joiner,
+            joiner="\n" if recipe.haystack.verbatim else recipe.language.joiner,
             repeat=recipe.repeat,
             recount=recipe.recount,
-            files=self._files[config.task.name],
+            files={parameter: file.text for parameter, file in self._files[config.task.name].items()},
             row_format=recipe.row_format,
             pairing=recipe.pairing(config.task),
             index=self._index(window_for(config.length)) if config.task.variant.uses_corpus else None,
         )
 
     def _index(self, window: int) -> IndexSource:
-        if window not in self._indexes:
-            text = read_corpus(self._documents(), window)
-            if not text:
-                raise self._no_text()
-            abbreviations = self._recipe.language.abbreviations
-            self._indexes[window] = index_corpus(text, abbreviations, self.tokenizers, self._mapper)
+        """The one way from documents to text to index."""
+        if window in self._indexes:
+            return self._indexes[window]
+        recipe = self._recipe
+        excerpt = self._corpus.read(window)
+        notes = list(excerpt.notes)
+        special: tuple[str, ...] = ()
+        if recipe.engine > 1 and not recipe.haystack.built_in:
+            special = special_tokens_in(excerpt.text, self.tokenizers)
+        if special:
+            unit = "line" if recipe.haystack.verbatim else "sentence"
+            times = counted(sum(excerpt.text.count(token.encode()) for token in special), "special token")
+            notes.append(
+                f"The haystack holds {times} ({some_of(special, 3)}). Each {unit} with one is left out."
+            )
+        self._reading_notes[window] = notes
+        self._indexes[window] = index_corpus(
+            excerpt.text,
+            recipe.language.abbreviations,
+            self.tokenizers,
+            self._mapper,
+            engine=recipe.engine,
+            verbatim=bool(recipe.haystack.verbatim),
+            unwanted=special,
+        )
         return self._indexes[window]
 
-    def _documents(self) -> Documents:
+    @cached_property
+    def _corpus(self) -> Corpus | BuiltInCorpus:
         haystack = self._recipe.haystack
+        reading = haystack.reading(self._recipe.engine)
         if self._snapshot:
-            files = hub_files(self._snapshot, haystack.config, haystack.split, haystack.files)
-            return file_documents(files, haystack.encoding, haystack.column)
+            return hub_corpus(self._snapshot, haystack.config, haystack.split, reading)
         if haystack.path:
-            return local_documents(self._path(haystack.path), haystack.encoding, haystack.column)
-        return lambda _characters: built_in_documents(str(haystack.corpus))
+            return local_corpus(self._path(haystack.path), reading)
+        return BuiltInCorpus(str(haystack.corpus))
 
     def _haystack_name(self) -> str:
         if self._snapshot:
@@ -165,13 +197,25 @@ class Inputs:
         haystack = self._recipe.haystack
         return haystack.corpus or self._path(str(haystack.path)).name
 
-    def _no_text(self) -> RecipeError:
-        haystack = self._recipe.haystack
-        return RecipeError(f"The haystack {haystack.path or haystack.hub} holds no text.")
+    def _read_files(self, task: Task) -> dict[str, _File]:
+        typed = {parameter: getattr(task.variant, parameter) for parameter in task.variant.file_parameters}
+        return {
+            parameter: self._read_file(task, parameter, path) for parameter, path in typed.items() if path
+        }
 
-    def _read_files(self, task: Task) -> dict[str, str]:
-        paths = {parameter: getattr(task.variant, parameter) for parameter in task.variant.file_parameters}
-        return {key: task.variant.read_file(key, self._path(path)) for key, path in paths.items() if path}
+    def _read_file(self, task: Task, parameter: str, typed: str) -> _File:
+        if remote := hub_file(str(typed)):
+            remote = remote.pinned()
+            return _File(str(remote), task.variant.read_file(parameter, remote.fetch()), local=False)
+        path = self._path(typed)
+        return _File(path.name, task.variant.read_file(parameter, path), local=True)
 
     def _path(self, typed: str) -> Path:
         return (self._recipe.folder / Path(typed).expanduser()).resolve()
+
+
+def _file_license(variant: Variant) -> str | None:
+    stated = getattr(variant, "license", None)
+    if isinstance(stated, str):
+        return stated
+    return variant.file_credit.license if variant.file_credit else None

@@ -1,4 +1,4 @@
-"""Local inputs do not travel with a dataset. `--inputs` finds them again by their hashes."""
+"""Finding a dataset's inputs again: local ones by their hashes, and Hub files at their commits."""
 
 import hashlib
 from collections.abc import Callable
@@ -11,7 +11,9 @@ from hayrick.dataset.manifest import InputRecord, Release
 from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import hash_file, hash_text
 from hayrick.recipe import Recipe, Task
-from hayrick.text.corpus import local_documents, read_corpus, window_for
+from hayrick.text.corpus import window_for
+from hayrick.text.folders import local_corpus
+from hayrick.text.hub_parameters import HubFile, hub_file
 from hayrick.text.tokenizer import is_local
 
 
@@ -37,12 +39,17 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
 
     def hash_corpus(path: Path) -> str:
         window = window_for(min(length for task in recipe.tasks.values() for length in task.lengths))
-        documents = local_documents(path, recipe.haystack.encoding, recipe.haystack.column)
-        return hashlib.sha256(read_corpus(documents, window)).hexdigest()
+        corpus = local_corpus(path, recipe.haystack.reading(recipe.engine))
+        return hashlib.sha256(corpus.read(window).text).hexdigest()
+
+    def find_file(task: Task, parameter: str, typed: str) -> str:
+        if remote := hub_file(str(typed)):
+            return str(_at_recorded_commit(remote, task, parameter, recipe, release))
+        return find("file", typed, partial(_hash_of, task, parameter))
 
     def relocated(task: Task) -> Task:
         typed = {key: getattr(task.variant, key) for key in task.variant.file_parameters}
-        paths = {key: find("file", path, partial(_hash_of, task, key)) for key, path in typed.items() if path}
+        paths = {key: find_file(task, key, path) for key, path in typed.items() if path}
         return replace(task, variant=task.variant.model_copy(update=paths)) if paths else task
 
     haystack = recipe.haystack
@@ -53,6 +60,16 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
     ]
     tasks = {name: relocated(task) for name, task in recipe.tasks.items()}
     return replace(recipe, haystack=haystack, tokenizers=tuple(tokenizers), tasks=tasks)
+
+
+def _at_recorded_commit(
+    remote: HubFile, task: Task, parameter: str, recipe: Recipe, release: Release | None
+) -> HubFile:
+    """A frozen version keeps its commit when a branch or tag moves. A later one does if it names none."""
+    if not release or remote.is_pinned or (remote.revision and release.version != recipe.version):
+        return remote
+    recorded = hub_file(str(release.recipe["tasks"].get(task.name, {}).get(parameter)))
+    return recorded if recorded and replace(recorded, revision=remote.revision) == remote else remote
 
 
 def _hash_of(task: Task, parameter: str, path: Path) -> str:

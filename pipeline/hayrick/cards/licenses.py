@@ -4,6 +4,7 @@ import re
 
 from hayrick.dataset.manifest import InputRecord
 from hayrick.recipe import Haystack, Recipe
+from hayrick.text.hub_parameters import hub_file
 from hayrick.variants import Credit
 
 _SPDX_IDS = """
@@ -16,7 +17,7 @@ _SPDX_IDS = """
 _RENAMED = {"c-uda-1.0": "c-uda", "odbl-1.0": "odbl", "odc-by-1.0": "odc-by", "pddl-1.0": "pddl"}
 _SPDX = {_RENAMED.get(name.lower(), name.lower()): name for name in _SPDX_IDS.split()}
 HUB_LICENSES = {*_SPDX, "bsd", "cc", "cdla-permissive-2.0", "gfdl", "gpl", "lgpl", "openrail"}
-HUB_LICENSES |= {"other", "unknown"}
+HUB_LICENSES |= {"etalab-2.0", "lgpl-lr", "lppl-1.3c", "ofl-1.1", "postgresql", "other", "unknown"}
 
 _SOTU_SOURCE = (
     "The State of the Union messages before 1933, as transcribed by Gerhard Peters and John T. Woolley, "
@@ -68,18 +69,43 @@ def credits_for(record: InputRecord, recipe: Recipe) -> list[Credit]:
     if record.role == "file":
         variants = [task.variant for task in recipe.tasks.values()]
         owed = (v.file_credit for v in variants if record.name in [getattr(v, k) for k in v.file_parameters])
-        return [credit for credit in dict.fromkeys(owed) if credit]
-    if record.role == "haystack" and recipe.haystack.hub:
-        return [_hub_credit(recipe.haystack)]
+        credits = [credit for credit in dict.fromkeys(owed) if credit]
+        if not record.local and (remote := hub_file(record.name)):
+            text = f"A file of the Hugging Face dataset {remote.repo} ({remote.url})."
+            credits.append(Credit(record.license or "unknown", text))
+        return credits
+    if record.role == "haystack" and not recipe.haystack.built_in:
+        return _haystack_credits(recipe.haystack)
     built_in = record.role in ("haystack", "words") and not record.local and record.name in _BUILT_IN
     return [_BUILT_IN[record.name]] if built_in else []
+
+
+def _haystack_credits(haystack: Haystack) -> list[Credit]:
+    """What the recipe says of its own text, and then where on the Hub it is."""
+    license = haystack.license or "unknown"
+    credits = []
+    if haystack.credit:
+        credits.append(Credit(license, f"{haystack.credit.strip().removesuffix('.')}."))
+    if haystack.url:
+        credits.append(Credit(license, f"Source: {haystack.url}"))
+    if haystack.hub:
+        credits.append(_hub_credit(haystack))
+    if haystack.verbatim:
+        caveat = (
+            "The haystack is kept line by line, and needles stand on lines of their own. No line is cut, so "
+            "a row may fall short of its window by its longest line more, and a needle may miss its depth by "
+            "half of that line."
+        )
+        credits.append(Credit(license, "Line breaks and indentation are kept.", caveat))
+    return credits
 
 
 def _hub_credit(haystack: Haystack) -> Credit:
     parts = haystack.model_dump(include={"config", "split", "files", "column"}, exclude_none=True)
     which = "".join(f", {key} {value}" for key, value in parts.items())
+    respaced = "" if haystack.verbatim else ", respaced"
     return Credit(
         haystack.license or "unknown",
         f"Text from the start of the Hugging Face dataset {haystack.hub}{which} "
-        f"(https://huggingface.co/datasets/{haystack.hub}/tree/{haystack.revision}), respaced.",
+        f"(https://huggingface.co/datasets/{haystack.hub}/tree/{haystack.revision}){respaced}.",
     )

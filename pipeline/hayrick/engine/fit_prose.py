@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -20,6 +22,7 @@ _LONGEST_SLIDE = 128
 _SENTENCES_PER_SLIDE = 200  # In a small corpus a long slide would bring different rows to one start.
 _WHOLE_TRIES = 8
 _TRIMMED_TRIES = 300
+_LINE_TRIES = 64
 _SPARE_SENTENCES = _LONGEST_SLIDE + _TRIMMED_TRIES
 
 
@@ -35,7 +38,7 @@ def bare_layout(draft: Draft, spec: RowSpec) -> Layout:
     """The needles with no haystack."""
     needles = sorted(draft.needles, key=lambda needle: needle.depth)
     parts = _spaced((Seam(needle.text, needle) for needle in needles), spec.joiner)
-    summable = [tokenizer.splits_on_whitespace and bool(spec.joiner) for tokenizer in spec.tokenizers]
+    summable = [tokenizer.splits_on_whitespace and spec.joiner == " " for tokenizer in spec.tokenizers]
     return Layout(draft, parts, spec.tokenizers, summable)
 
 
@@ -53,7 +56,10 @@ def _within(draft: Draft) -> tuple[float, float]:
 
 
 class ProseFit:
-    """Slides a run of whole sentences until both tolerances hold, and cuts its ends only if that fails."""
+    """Slides a run of whole sentences until both tolerances hold, and cuts its ends only if that fails.
+
+    The sentences of a verbatim haystack are its lines. They are never cut, so the tolerances widen instead.
+    """
 
     def __init__(self, draft: Draft, cell: Cell, spec: RowSpec, room: Ints) -> None:
         self._draft = draft
@@ -66,15 +72,17 @@ class ProseFit:
         self._start = int(spread(cell.index, cell.seed, cell.task, cell.length) * starts)
 
     def layout(self) -> Layout:
-        for run in self._runs():
+        verbatim = self._spec.config.task.verbatim
+        for run in self._line_runs() if verbatim else self._runs():
             layout = self._lay_out(run)
             slack = self._spec.budget - layout.need
-            if 0 <= slack.min() <= PROSE_SLACK and self._meets_depth(layout):
+            lines = self._longest_line(run) if verbatim else [0]
+            if 0 <= slack.min() <= max(PROSE_SLACK, *lines) and self._meets_depth(layout, lines[0]):
                 return layout
             self._room = slack + run.totals[1] - run.totals[0]
         raise RecipeError(
             "No run of the haystack meets both the length and the depth. Use a longer length, "
-            "or a corpus with shorter sentences."
+            f"or a corpus with shorter {'lines' if verbatim else 'sentences'}."
         )
 
     def _open(self) -> tuple[View, int]:
@@ -114,20 +122,54 @@ class ProseFit:
             tried.add((run.start, run.stop))
             yield run
         for attempt in range(_TRIMMED_TRIES):
+            # Where whole words are too dear in tokens, engine 2 goes on to cut between characters.
+            inside_words = self._spec.engine > 1 and attempt >= _TRIMMED_TRIES // 2
             # A second try at each start has the corrected room.
-            run = self._trimmed_run(self._start + attempt // 2)
+            run = self._trimmed_run(self._start + attempt // 2, inside_words)
             if run and (run.start, run.stop) not in tried:
                 tried.add((run.start, run.stop))
                 yield run
+
+    def _line_runs(self) -> Iterator[_Run]:
+        """Runs that meet the tolerances of prose if any is near, then any that fill the room to a line."""
+        tried: set[tuple[Mark, Mark]] = set()
+        for attempt in range(_LINE_TRIES):
+            tight = self._whole_runs() if attempt < _WHOLE_TRIES else ()
+            runs = chain(tight, self._loose_runs())
+            run = next((run for run in runs if (run.start, run.stop) not in tried), None)
+            if run is None:
+                return
+            tried.add((run.start, run.stop))
+            yield run
+
+    def _loose_runs(self) -> Iterator[_Run]:
+        totals = self._view.totals
+        starts = np.arange(self._start, self._start + _SPARE_SENTENCES)
+        stops, slack = self._filled(starts)
+        for start, stop, unused in zip(starts.tolist(), stops.tolist(), slack.tolist(), strict=True):
+            run = _Run(Mark(start), Mark(stop), (totals[:, start], totals[:, stop]))
+            if stop > start and unused <= max(PROSE_SLACK, *self._longest_line(run)):
+                yield run
+
+    def _longest_line(self, run: _Run) -> list[int]:
+        """Its tokens under each tokenizer."""
+        costs = np.diff(self._view.totals[:, run.start.sentence : run.stop.sentence + 1])
+        return [int(row.max()) for row in costs]
+
+    def _filled(self, starts: Ints) -> tuple[Ints, Ints]:
+        """For each start: where the longest run of whole sentences stops, and the room that it leaves."""
+        totals = self._view.totals
+        limits = totals[:, starts] + self._room[:, None]
+        ends = [row.searchsorted(limit, side="right") - 1 for row, limit in zip(totals, limits, strict=True)]
+        stops = np.min(ends, axis=0)
+        return stops, (limits - totals[:, stops]).min(axis=0)
 
     def _whole_runs(self) -> Iterator[_Run]:
         totals = self._view.totals
         slide = min(_LONGEST_SLIDE, self._view.lap_sentences // _SENTENCES_PER_SLIDE + 1)
         starts = np.arange(self._start, self._start + slide)
-        limits = totals[:, starts] + self._room[:, None]
-        ends = [row.searchsorted(limit, side="right") - 1 for row, limit in zip(totals, limits, strict=True)]
-        stops = np.min(ends, axis=0)
-        good = ((limits - totals[:, stops]).min(axis=0) <= PROSE_SLACK) & (stops > starts)
+        stops, slack = self._filled(starts)
+        good = (slack <= PROSE_SLACK) & (stops > starts)
         if self._pinned is not None:
             sizes = totals[0, stops] - totals[0, starts]
             wanted = totals[0, starts] + self._pinned * sizes
@@ -138,7 +180,7 @@ class ProseFit:
         for start, stop in zip(starts[good].tolist(), stops[good].tolist(), strict=True):
             yield _Run(Mark(start), Mark(stop), (totals[:, start], totals[:, stop]))
 
-    def _trimmed_run(self, start: int) -> _Run | None:
+    def _trimmed_run(self, start: int, inside_words: bool) -> _Run | None:
         """Fix a boundary for the pinned needle, and cut the ends to suit. Without one, only the start."""
         view = self._view
         first = self._view.totals[0]
@@ -152,13 +194,10 @@ class ProseFit:
         low, high = first.searchsorted(
             (first[anchor] + np.array([-share, 1 - share]) * size).astype(np.int64)
         )
-        starts, before = (
-            view.marks(max(low - 2, 0), min(low + 1, anchor)) if share else view.marks(anchor, anchor)
-        )
+        marks = partial(view.marks, inside_words=inside_words)
+        starts, before = marks(max(low - 2, 0), min(low + 1, anchor)) if share else marks(anchor, anchor)
         stops, after = (
-            view.marks(max(high - 2, anchor), min(high + 1, len(view)))
-            if share < 1
-            else view.marks(anchor, anchor)
+            marks(max(high - 2, anchor), min(high + 1, len(view))) if share < 1 else marks(anchor, anchor)
         )
         sizes = after[:, None, :] - before[:, :, None]
         slack = (self._room[:, None, None] - sizes).min(axis=0)
@@ -190,17 +229,17 @@ class ProseFit:
             mark = gap
         parts += self._view.parts(mark, run.stop)
         spec = self._spec
-        summable = [flag and bool(spec.joiner) and not spec.recount for flag in self._view.summable]
+        summable = [flag and spec.joiner == " " and not spec.recount for flag in self._view.summable]
         return Layout(self._draft, _spaced(parts, spec.joiner), spec.tokenizers, summable)
 
-    def _meets_depth(self, layout: Layout) -> bool:
+    def _meets_depth(self, layout: Layout, line: int) -> bool:
         if not self._alone:
             lowest, highest = _within(self._draft)
             return all(lowest <= depth <= highest for _, depth in layout.depths())
         ((needle, depth),) = layout.depths()
         size = layout.haystack_tokens
         miss = abs(depth - needle.depth) / 100 * size
-        return miss <= max(float(_tolerance(size)), min(0.5, size * DEPTH_POINTS / 100))
+        return miss <= max(float(_tolerance(size)), min(0.5, size * DEPTH_POINTS / 100), line / 2)
 
 
 def _anchor_share(lowest: float, highest: float) -> float:
@@ -216,15 +255,27 @@ def _tolerance(tokens: Ints | int) -> Ints:
 
 
 def _spaced(parts: Iterable[Part], joiner: str) -> Sequence[Part]:
-    """No whitespace at the start of the haystack, and the joiner on both sides of each needle."""
+    """No whitespace but indentation at the start of the haystack, and the joiner beside each needle."""
     spaced: list[Part] = []
     previous: Needle | None = None
     for part in parts:
         if isinstance(part, Seam):
             if not spaced:
-                part = Seam(part.text.lstrip(), part.needle)
-            elif (part.needle or previous) and not part.text[:1].isspace():
+                part = Seam(_opening(part.text, joiner), part.needle)
+            elif (part.needle or previous) and not _is_parted(part.text, joiner):
                 part = Seam(joiner + part.text, part.needle)
         previous = part.needle if isinstance(part, Seam) else None
         spaced.append(part)
     return spaced
+
+
+def _opening(text: str, joiner: str) -> str:
+    if joiner != "\n":
+        return text.lstrip()
+    indent = len(text) - len(text.lstrip(" \t\f\n"))
+    return text[text.rfind("\n", 0, indent) + 1 :]
+
+
+def _is_parted(text: str, joiner: str) -> bool:
+    """Whether a text begins with what parts it from the one before."""
+    return text.startswith("\n") if joiner == "\n" else text[:1].isspace()

@@ -39,6 +39,7 @@ class View:
     ) -> None:
         self._sentences = open_index(index)
         self._sources = sources
+        self._engine = index.engine
         kept = np.delete(np.arange(len(self._sentences)), sorted(skipped))
         self._numbers = np.tile(kept, laps)
         self._jumps = np.flatnonzero(np.diff(self._numbers) != 1) + 1
@@ -75,13 +76,13 @@ class View:
         if stop.character:
             yield Seam(self.sentence(stop.sentence)[: stop.character])
 
-    def marks(self, first: int, last: int) -> tuple[list[Mark], Ints]:
+    def marks(self, first: int, last: int, inside_words: bool) -> tuple[list[Mark], Ints]:
         """Every place to cut from the start of one sentence to the start of another, with its totals."""
         marks = []
         totals = []
         for place in range(first, last):
             text = self.sentence(place)
-            cuts = [0, *cut_points(text)]
+            cuts = [0, *cut_points(text, self._engine, inside_words)]
             before = [self.sentence(max(place - 1, 0)) + text[:cut] for cut in cuts[:-1]]
             words = [text[start:end] for start, end in pairwise(cuts)]
             costs = [[0, *load_tokenizer(source).costs(before, words)] for source in self._sources]

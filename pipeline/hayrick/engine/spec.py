@@ -24,6 +24,7 @@ class RowSpec:
     engine: int
     sources: tuple[TokenizerSource, ...]
     joiner: str
+    """What parts a needle from prose: a space, nothing or, in a verbatim haystack, a line break."""
     repeat: bool
     recount: bool
     files: Mapping[str, str]

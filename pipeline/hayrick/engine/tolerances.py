@@ -1,6 +1,7 @@
 """How full a row must be and how near its depth, checked from the row itself."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -12,10 +13,13 @@ from hayrick.recipe import Task
 from hayrick.variants import Blocks, Items, Prose
 
 PROSE_SLACK = 16
-"""How many tokens a prose row may fall short of its window."""
+"""How many tokens a prose row may fall short of its window. A verbatim row may add its longest line."""
 
 DEPTH_POINTS = 1
-"""How far a lone needle in prose may stand from the depth asked for, in percentage points."""
+"""How far a lone needle in prose may stand from the depth asked for, in percentage points.
+
+In a verbatim row it may stand half of the row's longest line away, if that is more.
+"""
 
 BLOCKS_SHARE = 0.005
 """The share of its window that a row of blocks may leave unused, if that is more than a block."""
@@ -30,6 +34,7 @@ _UNEVEN_POINTS = 10  # Beyond this, a share of the characters is checked by coun
 _MOST_UNEVEN = 16  # How many times denser in tokens one part of a haystack can be than another.
 _LONGEST_SENTENCE = 6000
 _SAMPLE_CHARACTERS = 4096
+_LINE = re.compile(r"[ \t\f\n]*[^\n]+")  # With the blank lines before it.
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,9 @@ def _fill_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
         return
     haystack = gauges.haystack()
     if isinstance(haystack, Prose):
-        full = False
+        # The window may be filled under a further tokenizer, which the gauges lack.
+        count = gauges.count if tokens == row["prompt_tokens"] else None
+        full = task.verbatim and _within_a_line(slack - PROSE_SLACK, row, count)
     elif isinstance(haystack, Items):
         full = _within_an_item(slack, row, haystack)
     else:
@@ -93,7 +100,9 @@ def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     # Only a lone needle in prose is promised the depth itself. Others take the nearest boundary.
     haystack = gauges.haystack()
     characters = miss / 100 * sum(map(len, _pieces(row)))
-    if isinstance(haystack, Prose):
+    if isinstance(haystack, Prose) and task.verbatim:
+        near = _near_in_lines(row, miss, gauges)
+    elif isinstance(haystack, Prose):
         near = len(row["needles"]) > 1 and characters <= min(2 * _longest_part(row, "\n"), _LONGEST_SENTENCE)
     elif isinstance(haystack, Items):
         near = _within_an_item(characters, row, haystack)
@@ -103,6 +112,25 @@ def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
         near = _within_an_item(min(characters, placed), row, None) or placed <= size * DEPTH_POINTS / 100
     if not near:
         yield f"its depth is {wanted:g}, and its nearest needle is {miss:.3g} points from there"
+
+
+def _near_in_lines(row: Row, points: float, gauges: Gauges) -> bool:
+    """Whether so many points of the haystack are at most half of its longest line."""
+    if gauges.count:
+        size = _tokens_before(row, gauges.count)[-1]
+    else:
+        # Never more than the haystack's tokens, as a token covers a byte or more.
+        outside = len(row["input"].encode()) - sum(len(piece.encode()) for piece in _pieces(row))
+        size = row["prompt_tokens"] - outside
+    miss = (points - _ROUNDING) / 100 * size - _SPACING_TOKENS * len(row["needles"])
+    return _within_a_line(2 * miss, row, gauges.count)
+
+
+def _within_a_line(tokens: float, row: Row, count: Callable[[str], int] | None) -> bool:
+    """Whether a line of the haystack takes so many tokens. Without a tokenizer, its bytes bound them."""
+    lines = (line for piece in _pieces(row) for line in _LINE.findall(piece))
+    long_enough = (line for line in lines if len(line.encode()) >= tokens)
+    return any(count is None or count(line) >= tokens for line in long_enough)
 
 
 def depth_faults(row: Row, count: Callable[[str], int] | None, trusted_points: float) -> Iterator[str]:

@@ -6,10 +6,11 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from hayrick.recipe.source import shorten, show
+from hayrick.text.reading import Reading
 
 BUILT_IN_HAYSTACKS = ("sotu_screened", "sotu")
 
-_HUB_KEYS = ("revision", "resolved_from", "config", "split", "files")
+_HUB_KEYS = ("revision", "resolved_from", "config", "split")
 
 
 def default_haystack(engine: int) -> str:
@@ -33,8 +34,14 @@ class Haystack(BaseModel):
     config: str | None = Field(default=None, min_length=1)
     split: str | None = Field(default=None, min_length=1)
     files: str | None = Field(default=None, min_length=1)
-    """A pattern for paths in the Hub repository."""
+    """A pattern for paths in the folder or the Hub repository."""
     column: str | None = Field(default=None, min_length=1)
+    verbatim: bool | None = None
+    """Keep line breaks and indentation, and hide needles between lines."""
+    url: str | None = None
+    """Where the text comes from, for the card."""
+    credit: str | None = Field(default=None, min_length=1)
+    """Who is to be credited for the text, for the card."""
 
     @property
     def built_in(self) -> bool:
@@ -45,6 +52,21 @@ class Haystack(BaseModel):
         if self.built_in and self.corpus is None:
             return self.model_copy(update={"corpus": default_haystack(engine)})
         return self
+
+    def reading(self, engine: int) -> Reading:
+        return Reading(
+            engine=engine,
+            encoding=self.encoding,
+            column=self.column,
+            files=self.files,
+            verbatim=bool(self.verbatim),
+        )
+
+    def needs_engine_2(self) -> str | None:
+        """The key that engine 1 cannot honour, if there is one."""
+        if self.verbatim:
+            return "verbatim"
+        return "files" if self.path and self.files else None
 
     def pinned_to(self, commit: str) -> Self:
         asked = self.resolved_from if commit == self.revision else self.revision or "main"
@@ -66,6 +88,18 @@ class Haystack(BaseModel):
         except (LookupError, ValueError):
             raise ValueError(f"{show(encoding)} is not a text encoding, such as utf-8 or cp1252") from None
         return encoding
+
+    @field_validator("verbatim")
+    @classmethod
+    def _unset_if_false(cls, verbatim: bool | None) -> bool | None:
+        return verbatim or None
+
+    @field_validator("url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"https?://[^\s<>]+", url):
+            raise ValueError(f"{show(url)} is not a web address that starts with https:// or http://")
+        return url
 
     @field_validator("hub")
     @classmethod

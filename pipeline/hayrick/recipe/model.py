@@ -30,6 +30,8 @@ class Task:
     """The task whose needles and haystack this one draws."""
     paired: bool = False
     """Whether it is `same_as` another task, or another is `same_as` it."""
+    verbatim: bool = False
+    """Whether the recipe's haystack is kept line by line."""
     states_revision: bool = field(default=False, compare=False)
     """False where the revision is the default or the lock's."""
 

@@ -62,6 +62,8 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         path=path,
         states_engine="engine" in source.data,
     )
+    if recipe.engine == 1 and (key := recipe.haystack.needs_engine_2()):
+        raise source.fault(("haystack", key), "needs `engine: 2`; say so, under a new major version")
     if recipe.haystack.built_in:
         # The built-in corpus is English, whatever the needles are.
         rules = ENGLISH.model_dump(include={"abbreviations", "joiner"})
@@ -126,6 +128,7 @@ def _task(
         name=name,
         variant=variant or validate(kind, given, source, place),
         states_revision="revision" in parameters,
+        verbatim=bool(recipe.haystack.verbatim),
         headroom=_first_stated("headroom", [options, named_options, recipe, locked_options], recipe),
         system=_first_stated("system", [options, recipe, locked_options], recipe),
         same_as=_first_stated("same_as", [options, locked_options], options),
@@ -187,8 +190,10 @@ def _as_frozen(kind: type[Variant], stated: dict[str, Any], frozen: dict[str, An
     """The variant with the lock's parameters, unless those that are stated disagree with them."""
     spelt_out = {kind.shorthands[key] for key in stated if key in kind.shorthands}
     unsaid = {key: value for key, value in frozen.items() if key not in spelt_out}
+    # A lock holds a file's bare name or its commit, and judges the file by its hash.
+    files = {key: stated[key] for key in kind.file_parameters if stated.get(key) and frozen.get(key)}
     with suppress(HayrickError, ValidationError):
-        variant = kind.model_validate(frozen)
+        variant = kind.model_validate(frozen | files)
         if kind.model_validate(unsaid | stated).model_dump() == variant.model_dump():
             return variant
     return None

@@ -1,22 +1,13 @@
-"""Where prose comes from. A corpus is read from its start, as far as a length needs and no further."""
+"""From documents to one text. A corpus is read from its start, as far as a length needs and no further."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from hayrick.errors import HayrickError
+from hayrick.errors import RecipeError
+from hayrick.phrases import counted
 from hayrick.text.built_in import built_in_documents
-from hayrick.text.corpus_files import (
-    JSONL_SUFFIXES,
-    PARQUET_SUFFIXES,
-    TEXT_SUFFIXES,
-    CorpusFile,
-    is_paperwork,
-    of_kind,
-    read_documents,
-)
+from hayrick.text.corpus_files import CorpusFile, UnfitFileError, read_documents
+from hayrick.text.reading import Account, Reading
 
 Documents = Callable[[int], Iterable[str]]
 """Clean documents in order. One that is longer than the given number of characters may be cut there."""
@@ -32,12 +23,14 @@ def window_for(length: int) -> int:
     return max(_SMALLEST_WINDOW, _BYTES_PER_TOKEN * length)
 
 
-def read_corpus(documents: Documents, window: int) -> bytes:
+def read_corpus(documents: Documents, window: int, whole_lines: bool = False) -> bytes:
     """The first `window` bytes as UTF-8, each document after a paragraph break."""
     text = bytearray()
     for document in documents(window):
         if document:
             text += (PARAGRAPH_BREAK + document).encode()
+        if len(text) > window and whole_lines:
+            return bytes(text[: text.rfind(b"\n", 0, window + 1)].rstrip())
         if len(text) > window:
             return text[:window].decode(errors="ignore").rstrip().encode()
     return bytes(text)
@@ -47,42 +40,87 @@ def sotu_documents(_characters: int) -> tuple[str, ...]:
     return built_in_documents("sotu")
 
 
-def local_documents(path: Path, encoding: str | None = None, column: str | None = None) -> Documents:
-    def documents(characters: int) -> Iterable[str]:
-        files = [CorpusFile(str(file), partial(_open, file)) for file in _local_files(path, column)]
-        return file_documents(files, encoding, column)(characters)
+@dataclass(frozen=True)
+class Excerpt:
+    """The text that rows draw on, and what a user should be told of how it was read."""
 
-    return documents
-
-
-def file_documents(files: Sequence[CorpusFile], encoding: str | None, column: str | None) -> Documents:
-    def documents(characters: int) -> Iterator[str]:
-        for file in files:
-            yield from read_documents(file, encoding, column, characters)
-
-    return documents
+    text: bytes
+    notes: list[str]
 
 
-def _open(path: Path) -> BinaryIO:
-    return path.open("rb")
+@dataclass(frozen=True)
+class BuiltInCorpus:
+    name: str
+
+    def check(self) -> None:
+        """A built-in corpus always holds text."""
+
+    def read(self, window: int) -> Excerpt:
+        documents = built_in_documents(self.name)
+        text = read_corpus(lambda _characters: documents, window)
+        note = f"Read the haystack {self.name}: {counted(len(documents), 'document')}, {_size(text)}."
+        return Excerpt(text, [note])
 
 
-def _local_files(path: Path, column: str | None) -> list[Path]:
-    if path.is_file():
-        return [path]
-    if not path.is_dir():
-        raise HayrickError(f"The haystack {path} does not exist.")
-    files = {
-        unicodedata.normalize("NFC", file.relative_to(path).as_posix()): file
-        for file in path.rglob("*")
-        if file.is_file()
-    }
-    texts = of_kind(files, TEXT_SUFFIXES)
-    # A folder often holds the same rows in both formats, and a README beside them.
-    tables = of_kind(files, PARQUET_SUFFIXES) or of_kind(files, JSONL_SUFFIXES)
-    prose = [name for name in texts if not is_paperwork(name)]
-    names = tables if tables and (column or not prose) else prose or texts
-    if not names:
-        kinds = ", ".join(filter(None, (*TEXT_SUFFIXES, *JSONL_SUFFIXES, *PARQUET_SUFFIXES)))
-        raise HayrickError(f"The haystack folder {path} holds no text file or table ({kinds}).")
-    return [files[name] for name in names]
+@dataclass(frozen=True)
+class Corpus:
+    """A user's files, local or on the Hub."""
+
+    name: str
+    files: Sequence[CorpusFile]
+    reading: Reading
+    skipped: Mapping[str, list[str]] = field(default_factory=dict)
+    """What was passed over in choosing the files, by what it is."""
+    is_folder: bool = False
+
+    def check(self) -> None:
+        """Refuse a corpus that is unreadable or empty, by reading its first document alone."""
+        account = self._account()
+        if not any(self.documents(1, account)):
+            raise self.no_text("holds no text", account)
+
+    def read(self, window: int) -> Excerpt:
+        """The first `window` bytes of the text."""
+        account = self._account()
+        text = read_corpus(lambda size: self.documents(size, account), window, self.reading.verbatim)
+        if not text:
+            raise self.no_text("holds no text", account)
+        form = "verbatim" if self.reading.verbatim else "as prose"
+        amount = f"{counted(account.documents, 'document')} in {counted(account.files, 'file')}"
+        notes = [f"Read the haystack {self.name} {form}: {amount}, {_size(text)}."]
+        if account.unfinished:
+            limit = f"{window / 2**20:,.0f} MiB"
+            notes.append(f"Rows draw on the first {limit}, so reading stopped in {account.unfinished}.")
+        return Excerpt(text, notes + account.notes())
+
+    def documents(self, characters: int, account: Account) -> Iterator[str]:
+        """The clean documents in order, each entered in the account as it is read."""
+        for file in self.files:
+            account.unfinished = file.name
+            account.files += 1
+            try:
+                for document in read_documents(file, self.reading, characters, account):
+                    if document:
+                        account.documents += 1
+                        yield document
+                    else:
+                        account.empty_documents += 1
+            except UnfitFileError as error:
+                if not self.is_folder:
+                    raise
+                account.files -= 1
+                account.skipped[error.kind].append(file.name)
+        account.unfinished = None
+
+    def no_text(self, fault: str, account: Account | None = None) -> RecipeError:
+        notes = (account or self._account()).notes()
+        return RecipeError(" ".join([f"The haystack {self.name} {fault}.", *notes]))
+
+    def _account(self) -> Account:
+        account = Account()
+        account.skipped.update({what: list(names) for what, names in self.skipped.items()})
+        return account
+
+
+def _size(text: bytes) -> str:
+    return f"{len(text) / 1e6:,.1f} MB" if len(text) >= 1e6 else counted(len(text), "byte")

@@ -1,32 +1,39 @@
-"""The documents in a corpus's files: a text file is one, and so is each row of JSONL or Parquet."""
+"""The documents in a corpus's files: a text file is one, and so is each row of a table."""
 
+import bz2
+import csv
 import gzip
+import io
 import json
+import lzma
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from typing import Any, BinaryIO, TextIO, cast
+from itertools import chain, islice
+from typing import Any, BinaryIO, TextIO
 
 from hayrick.errors import HayrickError
-from hayrick.text.decoding import clean_prose, decoded, detect_encoding
+from hayrick.phrases import counted, cut_short
+from hayrick.text import file_kinds as kinds
+from hayrick.text.cleaning import clean, looks_like_code
+from hayrick.text.decoding import detect_encoding
+from hayrick.text.legacy_encodings import doubt_about, encoding_advice
+from hayrick.text.reading import Account, Reading
 
 DEFAULT_COLUMN = "text"
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
-JSONL_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".json.gz")
-PARQUET_SUFFIXES = (".parquet",)
 
-_ENCODING_CURE = "Name its encoding in the recipe's `haystack`, as in `encoding: cp1252`."
-_PAPERWORK = re.compile(
-    r"(?i:readme([\W_].*)?|changelog|code_of_conduct|unlicense)"
-    # Names that are ordinary words must be in capitals.
-    r"|((?i:licen[cs]es?)|COPYING|NOTICE|AUTHORS|CONTRIBUTING)"
-    r"(?i:[-._](mit|apache|bsd|[al]?gpl|mpl|cc0?|lesser|code|data)([-._v\d].*)?)?"
-)
+_NUL_CURE = "If it is text, name its `encoding` in the recipe's `haystack`."
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_START_BYTES = 2**16
 _ROWS_AT_ONCE = 16  # A row may be a whole book.
+_LONGEST_CELL = 2**30
+_DELIMITERS = ",;\t|"
+_TITLE_LINES = 10
+_TSV_SAMPLE_LINES = 1000
+_MINIFIED_LINE = 1000  # The mean length of a line, in characters.
 
 
 @dataclass(frozen=True)
@@ -35,64 +42,120 @@ class CorpusFile:
     open: Callable[[], BinaryIO]
 
 
-def suffix_of(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    return "".join(path.suffixes[-2:]) if path.suffix == ".gz" else path.suffix
+class UnfitFileError(HayrickError):
+    """The file is of a kind that makes no haystack. In a folder it is skipped."""
+
+    def __init__(self, name: str, kind: str) -> None:
+        cure = "A haystack is plain text, or a table in CSV, TSV, JSONL or Parquet: convert it to one."
+        if kinds.is_markup(kind):
+            cure += " To keep the file as it is, say `verbatim: true`."
+        super().__init__(f"{name} is {kind}. {cure}")
+        self.kind = kind
 
 
-def is_hidden(name: str) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
-
-
-def is_paperwork(name: str) -> bool:
-    """The whole name must fit: `Licence to Kill.txt` is prose, and `license.parquet` is data."""
-    return suffix_of(name) in TEXT_SUFFIXES and bool(_PAPERWORK.fullmatch(PurePosixPath(name).stem))
-
-
-def of_kind(names: Iterable[str], suffixes: tuple[str, ...]) -> list[str]:
-    return sorted(name for name in names if suffix_of(name) in suffixes and not is_hidden(name))
-
-
-def read_documents(
-    file: CorpusFile, encoding: str | None, column: str | None, characters: int
-) -> Iterator[str]:
+def read_documents(file: CorpusFile, reading: Reading, characters: int, account: Account) -> Iterator[str]:
     """Clean documents, each read when it is asked for. A text file may be cut after `characters`."""
-    suffix = suffix_of(file.name)
+    kind = kinds.kind_of(file.name, reading)
     try:
-        with ExitStack() as stack:
-            stream = stack.enter_context(file.open())
-            if suffix.endswith(".gz"):
-                stream = cast(BinaryIO, stack.enter_context(gzip.open(stream)))
-            if suffix in PARQUET_SUFFIXES:
-                cells = _parquet_cells(stream, file.name, column or DEFAULT_COLUMN)
-            elif suffix in (*JSONL_SUFFIXES, ".json"):
-                lines = stack.enter_context(decoded(stream, encoding))
-                cells = _jsonl_cells(lines, file.name, column or DEFAULT_COLUMN)
-            elif column:
-                raise HayrickError(f"{file.name} is neither JSONL nor Parquet, so it has no `column`.")
-            else:
-                yield _start(stack.enter_context(decoded(stream, encoding)), file.name, characters)
-                return
-            for place, cell in cells:
-                yield clean_prose(_cell_text(cell, place, encoding))
+        if kind in (kinds.PARQUET, kinds.JSONL, kinds.JSON, kinds.CSV) and not _is_source(kind, reading):
+            for number, cell in enumerate(_cells(file, kind, reading, account)):
+                if not number and not reading.verbatim and looks_like_code(cell):
+                    account.like_code.append(file.name)
+                yield clean(cell, reading, account.dropped)
+        else:
+            yield _text_file(file, reading, characters, account)
     except UnicodeError as error:
         tried = getattr(error, "encoding", "charmap")
-        tried = encoding or "UTF-8" if tried == "charmap" else tried
-        raise HayrickError(f"{file.name} is not {tried.upper()} text. {_ENCODING_CURE}") from error
-    except (OSError, EOFError, zlib.error) as error:
+        tried = reading.encoding or "UTF-8" if tried == "charmap" else tried
+        advice = encoding_advice(getattr(error, "object", b""))
+        raise HayrickError(f"{file.name} is not {tried.upper()} text. {advice}") from error
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error
         raise HayrickError(f"Cannot read {file.name}: {reason}.") from error
 
 
-def _start(stream: TextIO, name: str, characters: int) -> str:
-    raw = ""
-    while True:
-        wanted = len(raw) or characters + 4096
-        more = stream.read(wanted)
-        raw += _without_nul(more, name)
-        text = clean_prose(raw)
-        if len(more) < wanted or len(text) > characters + 16:
-            return text
+def _is_source(kind: str | None, reading: Reading) -> bool:
+    """Whether JSON or CSV is to be quoted as it stands, rather than read as a table."""
+    return reading.verbatim and not reading.column and kind in (kinds.JSON, kinds.CSV)
+
+
+@contextmanager
+def _opened(file: CorpusFile, reading: Reading) -> Iterator[Any]:
+    """The file's bytes, with any compression undone."""
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(file.open())
+        match kinds.compression_of(file.name, reading):
+            case ".gz":
+                stream = stack.enter_context(gzip.open(stream))
+            case ".bz2":
+                stream = stack.enter_context(bz2.open(stream))
+            case ".xz":
+                stream = stack.enter_context(lzma.open(stream))
+            case ".zst" | ".zstd":
+                import pyarrow as pa
+
+                stream = stack.enter_context(pa.CompressedInputStream(stream, "zstd"))
+        yield stream
+
+
+@contextmanager
+def _decoded(file: CorpusFile, reading: Reading, account: Account, is_table: bool) -> Iterator[TextIO]:
+    """The file's text. From engine 2 on, a file that is of another kind than its name says is refused."""
+    with _opened(file, reading) as stream:
+        start = stream.read(_START_BYTES)
+    encoding = detect_encoding(start, reading.encoding)
+    if reading.engine > 1:
+        _check_kind(file.name, start, encoding, reading, is_table)
+    if encoding == reading.encoding and not account.doubts and (doubt := doubt_about(start, encoding)):
+        account.doubts.append(f"Check the encoding of {file.name}: {doubt}")
+    with _opened(file, reading) as stream, io.TextIOWrapper(stream, encoding=encoding) as text:
+        yield text
+
+
+def _check_kind(name: str, start: bytes, encoding: str, reading: Reading, is_table: bool) -> None:
+    text = start.decode(encoding, errors="replace")
+    kind = kinds.binary_kind(start)
+    if not kind and "\0" in text:
+        kind = "binary data"
+    kind = kind or kinds.unfit_kind(name, text, reading)
+    if kind and not (is_table and kinds.is_markup(kind)):
+        raise UnfitFileError(name, kind)
+    is_code = reading.verbatim and kinds.kind_of(name, Reading(engine=2)) == kinds.SOURCE
+    if is_code and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
+        raise UnfitFileError(name, "minified, with lines too long to hide needles between")
+
+
+def _text_file(file: CorpusFile, reading: Reading, characters: int, account: Account) -> str:
+    with _decoded(file, reading, account, is_table=False) as stream:
+        if reading.column:
+            raise HayrickError(f"{file.name} is not a table, so it has no `column`.")
+        raw = ""
+        while True:
+            # From engine 2 on, a header must be seen whole to be dropped.
+            wanted = len(raw) or characters + (4096 if reading.engine == 1 else _START_BYTES)
+            more = stream.read(wanted)
+            raw += _without_nul(more, file.name)
+            dropped: Counter[str] = Counter()
+            text = clean(raw, reading, dropped)
+            if len(more) < wanted or len(text) > characters + 16:
+                break
+    account.dropped.update(dropped)
+    if not reading.verbatim and looks_like_code(raw):
+        account.like_code.append(file.name)
+    return text
+
+
+def _cells(file: CorpusFile, kind: str | None, reading: Reading, account: Account) -> Iterator[str]:
+    column = reading.column or DEFAULT_COLUMN
+    with ExitStack() as stack:
+        if kind == kinds.PARQUET:
+            cells = _parquet_cells(stack.enter_context(_opened(file, reading)), file.name, column)
+        else:
+            lines = stack.enter_context(_decoded(file, reading, account, is_table=True))
+            read = _csv_cells if kind == kinds.CSV else _jsonl_cells
+            cells = read(lines, file.name, column)
+        for place, cell in cells:
+            yield _cell_text(cell, place, reading.encoding)
 
 
 def _jsonl_cells(lines: TextIO, name: str, column: str) -> Iterator[tuple[str, object]]:
@@ -110,6 +173,51 @@ def _jsonl_cells(lines: TextIO, name: str, column: str) -> Iterator[tuple[str, o
         if column not in row:
             raise _no_column(place, column, row)
         yield f"The column {column!r} in line {number} of {name}", row[column]
+
+
+def _csv_cells(lines: TextIO, name: str, column: str) -> Iterator[tuple[str, object]]:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    delimiter, header = _csv_header(lines, name, column)
+    position = header.index(column.lower())
+    # A TSV is seldom quoted, so a quotation mark may open one of its cells and never close.
+    rows = csv.reader(lines, delimiter=delimiter) if delimiter != "\t" else _tsv_rows(lines)
+    try:
+        for number, row in enumerate(rows, 1):
+            place = f"row {number} of {name}"
+            if any(cell.strip() for cell in row[len(header) :]):
+                raise HayrickError(
+                    f"The header names {counted(len(header), 'column')}, and {place} has {len(row)}. "
+                    f"Put each text that holds {delimiter!r} in quotation marks."
+                )
+            yield f"The column {column!r} in {place}", row[position] if position < len(row) else None
+    except csv.Error as error:
+        raise HayrickError(f"{name} is not a readable table: {error}.") from error
+
+
+def _tsv_rows(lines: TextIO) -> Iterator[list[str]]:
+    """Rows with their quoting undone if the first of them are quoted properly, and otherwise as they are."""
+    first = list(islice(lines, _TSV_SAMPLE_LINES))
+    quoted = True
+    try:
+        list(csv.reader(first, delimiter="\t", strict=True))
+    except csv.Error as error:
+        quoted = len(first) == _TSV_SAMPLE_LINES and "end of data" in str(error)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(chain(first, lines), delimiter="\t", quoting=quoting, strict=True)
+
+
+def _csv_header(lines: TextIO, name: str, column: str) -> tuple[str, list[str]]:
+    """The delimiter and the lower-case names of the first line that names the column, after any title."""
+    widest: list[str] = []
+    for line in islice(lines, _TITLE_LINES):
+        for delimiter in max(_DELIMITERS, key=line.count) + _DELIMITERS:
+            names = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])]
+            lower = [cell.lower() for cell in names]
+            if column.lower() in lower:
+                return delimiter, lower
+            if len(widest) < 2 and len(names) > len(widest):
+                widest = names
+    raise _no_column(name, column, [cut_short(cell, 40) for cell in widest])
 
 
 def _parquet_cells(stream: BinaryIO, name: str, column: str) -> Iterator[tuple[str, object]]:
@@ -148,5 +256,5 @@ def _cell_text(cell: object, place: str, encoding: str | None) -> str:
 
 def _without_nul(text: str, place: str) -> str:
     if "\0" in text:
-        raise HayrickError(f"{place} is not text: it holds NUL bytes. {_ENCODING_CURE}")
+        raise HayrickError(f"{place} is not text: it holds NUL bytes. {_NUL_CURE}")
     return text

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
@@ -11,18 +10,14 @@ from ruamel.yaml.error import YAMLError
 
 from hayrick.errors import HayrickError
 from hayrick.phrases import some_of
-from hayrick.text.corpus_files import (
-    JSONL_SUFFIXES,
-    PARQUET_SUFFIXES,
-    TEXT_SUFFIXES,
-    CorpusFile,
-    is_paperwork,
-    of_kind,
-)
+from hayrick.text import file_kinds as kinds
+from hayrick.text.corpus import Corpus
+from hayrick.text.corpus_files import CorpusFile
 from hayrick.text.hub_files import Snapshot
+from hayrick.text.reading import Reading
 
 # In order of preference: a repository often holds the same rows in two formats.
-_KINDS = (PARQUET_SUFFIXES, JSONL_SUFFIXES, (".json",), tuple(filter(None, TEXT_SUFFIXES)))
+_KINDS = (kinds.PARQUET, kinds.JSONL, kinds.JSON, kinds.TEXT, kinds.CSV)
 _USUAL_SPLITS = ("train", "validation", "valid", "dev", "test")
 _LONGEST_HEADER = 2**20
 _NAMES_SHOWN = 8
@@ -31,24 +26,52 @@ Splits = dict[str, list[str]]
 """Patterns of paths, by split."""
 
 
-def hub_files(
-    snapshot: Snapshot, config: str | None, split: str | None, files: str | None
-) -> list[CorpusFile]:
-    names = [name for name in snapshot.names if not is_paperwork(name)]
-    if files:
-        names = _matching(names, [files])
+def hub_corpus(snapshot: Snapshot, config: str | None, split: str | None, reading: Reading) -> Corpus:
+    """The files of one kind that hold the split, or that `reading.files` names."""
+    names = [name for name in snapshot.names if not kinds.is_paperwork(name, reading)]
+    if reading.files:
+        names = kinds.matching(names, [reading.files])
     elif declared := _declared(snapshot):
         splits = declared[_choose(snapshot, "config", config, declared, "default")]
-        names = _matching(names, splits[_choose(snapshot, "split", split, splits, "train")])
+        names = kinds.matching(names, splits[_choose(snapshot, "split", split, splits, "train")])
     else:
-        names = _by_name(snapshot, [n for kind in _KINDS for n in of_kind(names, kind)], config, split)
-    chosen = next(filter(None, (of_kind(names, kind) for kind in _KINDS)), None)
+        _refuse_script(snapshot, names, reading)
+        names = _by_name(
+            snapshot, [n for kind in _KINDS for n in _of_kind(names, kind, reading)], config, split
+        )
+    order = (
+        [kind for kind in _KINDS if kind != kinds.TEXT] if reading.column and reading.engine > 1 else _KINDS
+    )
+    chosen = next(filter(None, (_of_kind(names, kind, reading) for kind in order)), None)
     if not chosen:
         raise HayrickError(
             f"The dataset {snapshot.repo} has no Parquet, JSONL or text file that matches the recipe's "
             f"`files`, `config` and `split`. It has {_some(snapshot.names)}."
         )
-    return [CorpusFile(f"{snapshot.repo}/{name}", partial(snapshot.open, name)) for name in chosen]
+    files = [CorpusFile(f"{snapshot.repo}/{name}", partial(snapshot.open, name)) for name in chosen]
+    others = sorted(set(names).difference(chosen))
+    return Corpus(snapshot.label, files, reading, {"another kind of file": others} if others else {})
+
+
+def _of_kind(names: list[str], kind: str, reading: Reading) -> list[str]:
+    return sorted(
+        name
+        for name in names
+        if kinds.kind_of(name, reading) == kind
+        and kinds.suffix_of(name, reading)
+        and not kinds.is_hidden(name)
+    )
+
+
+def _refuse_script(snapshot: Snapshot, names: list[str], reading: Reading) -> None:
+    """Beside a loading script, text files are its lists of what to fetch, and not the dataset's text."""
+    script = f"{snapshot.repo.rpartition('/')[2]}.py"
+    has_rows = any(_of_kind(names, kind, reading) for kind in (kinds.PARQUET, kinds.JSONL))
+    if reading.engine > 1 and script in names and not has_rows:
+        raise HayrickError(
+            f"The dataset {snapshot.repo} is made by a loading script, {script}, which Hayrick never runs. "
+            "Use a copy in Parquet or JSONL or, if some of its files do hold the text, name them in `files`."
+        )
 
 
 def _declared(snapshot: Snapshot) -> dict[str, Splits]:
@@ -96,14 +119,6 @@ def _choose(snapshot: Snapshot, key: str, asked: str | None, present: Iterable[s
             f"Set the haystack's `{key}`, or name its `files`."
         )
     return choice
-
-
-def _matching(names: list[str], patterns: list[str]) -> list[str]:
-    # `**/` may stand for no folder at all.
-    forms = {
-        form.removeprefix("./") for pattern in patterns for form in (pattern, pattern.replace("**/", ""))
-    }
-    return [name for name in names if any(fnmatchcase(name, form) for form in forms)]
 
 
 def _some(names: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from hayrick.text.randomness import Ints
 from hayrick.text.tokenizer import TokenizerSource
+from hayrick.text.unicode import pinned
 
 TEXT = "text"
 ENDS = "ends"
@@ -32,6 +33,14 @@ class IndexSource:
     folder: str
     text_sha256: str
     sentences_sha256: str
+    engine: int = 1
+    verbatim: bool = False
+    """Whether its sentences are lines."""
+
+
+def fold(text: str, engine: int) -> str:
+    """The text without its case, as an index holds it for searching."""
+    return text.casefold() if engine == 1 else pinned(str.casefold, text)
 
 
 def _map(path: Path) -> mmap.mmap:
@@ -46,8 +55,9 @@ def _map_numbers(path: Path) -> Ints:
 class Sentences:
     """Each sentence begins with the whitespace that parts it from the one before."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, engine: int = 1) -> None:
         self._folder = folder
+        self._engine = engine
         self._text = _map(folder / TEXT)
         self._ends = _map_numbers(folder / ENDS)
         self.mentioning = lru_cache(maxsize=4096)(self._mentioning)
@@ -77,7 +87,7 @@ class Sentences:
         """The sentences that hold `term`, in any case, even inside a word."""
         text = _map(self._folder / FOLDED)
         ends = _map_numbers(self._folder / FOLDED_ENDS)
-        return _holding(re.escape(term.casefold().encode()), text, ends)
+        return _holding(re.escape(fold(term, self._engine).encode()), text, ends)
 
     def _naming(self, name: str) -> tuple[int, ...]:
         """The sentences that hold `name` as written, and not as the start of a longer word."""
@@ -101,4 +111,4 @@ def _holding(pattern: bytes, text: mmap.mmap, ends: Ints) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4)
 def open_index(source: IndexSource) -> Sentences:
-    return Sentences(Path(source.folder))
+    return Sentences(Path(source.folder), source.engine)

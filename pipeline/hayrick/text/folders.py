@@ -1,0 +1,132 @@
+"""Which files of a local folder make its corpus, and why the others do not."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from hayrick.errors import HayrickError
+from hayrick.text import file_kinds as kinds
+from hayrick.text.cache import cache_folder
+from hayrick.text.corpus import Corpus
+from hayrick.text.corpus_files import CorpusFile
+from hayrick.text.reading import Reading
+from hayrick.text.unicode import pinned
+
+_INSTALLED = ("node_modules", "__pycache__", "site-packages")
+_composed = partial(unicodedata.normalize, "NFC")
+
+Skipped = defaultdict[str, list[str]]
+"""The names of files and folders, by what they are."""
+
+
+def local_corpus(path: Path, reading: Reading) -> Corpus:
+    """A file, or the files of a folder in the order of their names."""
+    if path.is_file():
+        return Corpus(path.name, [CorpusFile(str(path), partial(_open, path))], reading)
+    if not path.is_dir():
+        raise HayrickError(f"The haystack {path} does not exist.")
+    skipped: Skipped = defaultdict(list)
+    files = _released_listing(path, skipped) if reading.engine == 1 else _listing(path, skipped)
+    names = sorted(name for name in files if not kinds.is_hidden(name))
+    wanted = kinds.matching(names, [reading.files]) if reading.files else names
+    chosen = _chosen(wanted, reading)
+    for name in sorted(set(names).difference(chosen)):
+        skipped[_why_skipped(name, reading)].append(name)
+    found = [CorpusFile(name, partial(_open, files[name])) for name in chosen]
+    corpus = Corpus(path.name, found, reading, dict(skipped), is_folder=True)
+    if not chosen:
+        raise corpus.no_text("holds no text file or table")
+    return corpus
+
+
+def _open(path: Path) -> BinaryIO:
+    return path.open("rb")
+
+
+def _chosen(names: list[str], reading: Reading) -> list[str]:
+    def of_kind(kind: str) -> list[str]:
+        return [name for name in names if kinds.kind_of(name, reading) == kind]
+
+    # A folder often holds the same rows in two formats, and a README beside them.
+    tables = of_kind(kinds.PARQUET) or of_kind(kinds.JSONL) or of_kind(kinds.CSV)
+    if reading.files:
+        return tables if reading.column else names
+    texts = of_kind(kinds.TEXT)
+    prose = [name for name in texts if not kinds.is_paperwork(name, reading)]
+    if tables and (reading.column or not prose):
+        return tables
+    return prose or texts
+
+
+def _why_skipped(name: str, reading: Reading) -> str:
+    kind = kinds.kind_of(name, Reading(engine=2))
+    if reading.files:
+        return "not matching `files`"
+    if kinds.is_paperwork(name, reading):
+        return "paperwork"
+    if kind == kinds.SOURCE and not reading.verbatim:
+        return "source code or markup, which needs `verbatim: true`"
+    if kind in (kinds.PARQUET, kinds.JSONL, kinds.CSV):
+        return "a table beside the files that are read"
+    return "another kind of file"
+
+
+def _released_listing(root: Path, skipped: Skipped) -> dict[str, Path]:
+    files = {}
+    for path in root.rglob("*"):
+        name = _composed(path.relative_to(root).as_posix())
+        if path.is_file():
+            files[name] = path
+        elif path.is_symlink() and not kinds.is_hidden(name):
+            skipped["a link that engine 1 does not follow"].append(name)
+    return files
+
+
+def _listing(root: Path, skipped: Skipped) -> dict[str, Path]:
+    """Each file once, by its name, with linked folders followed."""
+    root = root.resolve()
+    return dict(_walk(root, root, "", {root, *root.parents}, skipped))
+
+
+def _walk(
+    root: Path, folder: Path, prefix: str, seen: set[Path], skipped: Skipped
+) -> Iterator[tuple[str, Path]]:
+    try:
+        entries = sorted((prefix + pinned(_composed, path.name), path) for path in folder.iterdir())
+    except OSError as error:
+        raise HayrickError(f"Cannot read {folder}: {error.strerror}.") from error
+    for name, path in entries:
+        if why := _why_not_entered(path, root, seen):
+            skipped[why].append(name)
+        elif path.is_dir():
+            seen.add(path.resolve())
+            yield from _walk(root, path, f"{name}/", seen, skipped)
+        else:
+            seen.add(path.resolve())
+            yield name, path
+
+
+def _why_not_entered(path: Path, root: Path, seen: set[Path]) -> str | None:
+    if kinds.is_hidden(path.name):
+        return "hidden"
+    if not (path.is_file() or path.is_dir()):
+        return "a broken link, or no ordinary file"
+    real = path.resolve()
+    if real in seen or (path.is_symlink() and _is_listed(real, root)):
+        return "a link to what is read anyway, or to a folder above"
+    if not path.is_dir():
+        return None
+    if real == cache_folder().resolve() or all(
+        (path / n).is_file() for n in ("manifest.json", "recipe.yaml")
+    ):
+        return "Hayrick's own output"
+    if path.name in _INSTALLED or (path / "pyvenv.cfg").is_file():
+        return "installed or compiled code"
+    return None
+
+
+def _is_listed(real: Path, root: Path) -> bool:
+    return real.is_relative_to(root) and not kinds.is_hidden(real.relative_to(root).as_posix())
