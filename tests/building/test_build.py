@@ -7,7 +7,7 @@ import pytest
 from hayrick import HayrickError
 from hayrick.building import build_dataset, jobs
 from hayrick.recipe import load_recipe
-from tiny_project import CONFIGS, RECIPE, build, jsonl_rows, manifest_of, refusal, run, write_recipe
+from tiny_project import CONFIGS, RECIPE, build, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 EDITED = RECIPE["tasks"] | {"lines": {"variant": "lrt", "order": "shuffled"}}
 
@@ -115,6 +115,33 @@ def test_users_files_survive_a_rebuild(tmp_path):
     assert {name: (folder / name).readlink() for name in links} == links
     assert (folder / ".git/refs").is_dir()
     assert "is sound" in run("verify", folder)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "README.md",
+        "recipe.yaml",
+        "manifest.json",
+        "data/city-1k/test-00000.parquet",
+        "data/my-1k/test-00007.parquet",
+    ],
+)
+def test_a_users_file_that_a_rebuild_would_replace_is_set_aside(tmp_path, name):
+    folder = build(tmp_path)
+    (folder / name).parent.mkdir(exist_ok=True)
+    for seed in (1, 2):
+        (folder / name).write_text(f"mine {seed}")
+        said = invoke("build", write_recipe(tmp_path, seed=seed), "--out", tmp_path / "dist").stderr
+        assert f"kept as {Path(name).name}.kept-{seed}" in said
+    assert [path.read_text() for path in sorted(folder.rglob("*.kept-*"))] == ["mine 1", "mine 2"]
+    assert "is sound" in run("verify", folder)
+
+
+def test_what_a_build_wrote_is_not_set_aside_even_without_its_work_folder(tmp_path):
+    folder = build(tmp_path)
+    shutil.rmtree(folder.with_name(".1.0.0.build"))
+    assert not list(build(tmp_path, seed=1, lengths=[512]).rglob("*.kept-*"))
 
 
 @pytest.mark.parametrize("name", ["tiny", "tiny/1.0.0", "tiny/1.0.0/README.md", "tiny/1.0.0/recipe.yaml"])

@@ -1,14 +1,21 @@
 import json
 import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
+from hayrick import IntegrityError
+from hayrick.building.freeze import freeze_recipe
+from hayrick.files import write_whole
 from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.variants.arize import Arize
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
 from support import TOKENIZERS
-from tiny_project import RECIPE, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
+from tiny_project import RECIPE, build, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 TASKS = RECIPE["tasks"]
 
@@ -126,11 +133,132 @@ def test_the_lock_supplies_revision_and_commit_unless_the_recipe_does(tmp_path, 
 
 
 def test_a_frozen_folder_outlives_its_lock(tmp_path):
-    folder = freeze(tmp_path)
+    freeze(tmp_path)
+    folder = freeze(tmp_path, version="1.0.1")
     before = contents(folder)
     (tmp_path / "tiny.lock").unlink()
-    assert "holds a frozen" in refusal("build", write_recipe(tmp_path, seed=1), "--out", tmp_path / "dist")
+    assert "restore-lock" in invoke("build", tmp_path / "tiny.yaml", "--out", tmp_path / "dist").stderr
+    for command in ("build", "freeze"):
+        said = refusal(command, write_recipe(tmp_path, version="1.0.1", seed=1), "--out", tmp_path / "dist")
+        assert "holds a frozen" in said
+        assert "hayrick restore-lock" in said
+    said = refusal("freeze", write_recipe(tmp_path, version="1.0.2", seed=1), "--out", tmp_path / "dist")
+    assert "`version: 2.0.0`" in said
     assert contents(folder) == before
+    assert not (tmp_path / "tiny.lock").exists()
+
+
+def test_a_frozen_part_outlives_its_lock(tmp_path):
+    freeze(tmp_path)
+    part = ["--out", tmp_path / "part", "--only", "city-1k"]
+    run("build", tmp_path / "tiny.yaml", *part)
+    (tmp_path / "tiny.lock").unlink()
+    assert "part of a frozen" in refusal("build", tmp_path / "tiny.yaml", *part)
+    assert "holds a frozen" in refusal("build", write_recipe(tmp_path, seed=1), *part)
+
+
+def test_a_frozen_folder_with_a_manifest_of_a_later_format_is_not_replaced(tmp_path):
+    folder = freeze(tmp_path)
+    (folder / "manifest.json").write_text(json.dumps(manifest_of(folder) | {"format": 99}))
+    (tmp_path / "tiny.lock").unlink()
+    assert "holds a frozen" in refusal("build", write_recipe(tmp_path, seed=1), "--out", tmp_path / "dist")
+
+
+def test_a_copy_that_was_frozen_with_other_rows_does_not_replace_the_original(tmp_path):
+    folder = freeze(tmp_path / "original")
+    before = contents(folder)
+    freeze(tmp_path / "copy", seed=1)
+    assert "holds a frozen" in refusal("build", tmp_path / "copy/tiny.yaml", "--out", folder.parents[1])
+    assert contents(folder) == before
+
+
+def test_other_rows_under_the_label_of_a_shipped_version_are_pointed_out(tmp_path):
+    said = invoke("build", write_recipe(tmp_path, name="arize"), "--out", tmp_path / "dist").stderr
+    assert "ships a frozen arize@1.0.0 with other rows" in said
+
+
+def test_a_lock_is_restored_from_its_folders(tmp_path):
+    first = freeze(tmp_path)
+    second = freeze(tmp_path, version="2.0.0", seed=1)
+    lock = tmp_path / "tiny.lock"
+    before = lock.read_bytes()
+    lock.unlink()
+    assert "still lacks 1.0.0" in invoke("restore-lock", tmp_path / "tiny.yaml", second).stderr
+    run("restore-lock", tmp_path / "tiny.yaml", first, second)
+    assert lock.read_bytes() == before
+    wrong = {
+        "is frozen with": freeze(tmp_path / "rival", seed=2),
+        "is not frozen": build(tmp_path / "draft"),
+        "the recipe is of tiny": build(tmp_path / "other", name="other"),
+    }
+    for message, folder in wrong.items():
+        assert message in refusal("restore-lock", tmp_path / "tiny.yaml", folder)
+    assert lock.read_bytes() == before
+
+
+def race(home, recipes):
+    """Freeze the recipes at one moment, each into a folder of its own. Returns the digests frozen."""
+    gate = threading.Barrier(len(recipes), timeout=30)
+
+    def attempt(number):
+        def progress(done, total):
+            if done == total:
+                gate.wait()
+
+        with suppress(IntegrityError):
+            return freeze_recipe(recipes[number], home / str(number), progress=progress).built.manifest.digest
+
+    with ThreadPoolExecutor(len(recipes)) as pool:
+        return set(filter(None, pool.map(attempt, range(len(recipes)))))
+
+
+@pytest.mark.parametrize(("versions", "winners"), [(["1.0.0", "1.0.0"], 1), (["1.0.0", "2.0.0"], 2)])
+def test_freezes_at_once_neither_share_a_version_nor_lose_one(tmp_path, monkeypatch, versions, winners):
+    def write_slowly(path, text):
+        time.sleep(0.2)
+        write_whole(path, text)
+
+    monkeypatch.setattr("hayrick.versions.lock.write_whole", write_slowly)
+    recipes = [load_recipe(write_recipe(tmp_path, version=v, seed=seed)) for seed, v in enumerate(versions)]
+    frozen = race(tmp_path, recipes)
+    assert len(frozen) == winners
+    assert {release.digest for release in read_lock(tmp_path / "tiny.lock").versions.values()} == frozen
+    assert len(list(tmp_path.glob("*/tiny/*/manifest.json"))) == winners
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "changes", "wanted"),
+    [
+        ("1.0.0", "1.0.1", {"seed": 1}, "2.0.0"),
+        ("1.0.0", "1.1.0", {"samples": 2}, "2.0.0"),
+        ("1.0.0", "1.0.1", {"samples": 4}, "1.1.0"),
+        ("1.0.1", "1.0.0", {"samples": 2}, "2.0.0"),
+        ("1.1.0", "1.0.0", {"seed": 1}, "2.0.0"),
+    ],
+)
+def test_a_number_that_promises_too_much_is_refused_beforehand(tmp_path, first, second, changes, wanted):
+    freeze(tmp_path, version=first)
+    lock = (tmp_path / "tiny.lock").read_bytes()
+    said = refusal("freeze", write_recipe(tmp_path, version=second, **changes), "--out", tmp_path / "dist")
+    assert f"`version: {wanted}`" in said
+    assert (tmp_path / "tiny.lock").read_bytes() == lock
+    assert not (tmp_path / "dist/tiny" / second).exists()
+    assert manifest_of(freeze(tmp_path, version=wanted, **changes))["frozen"]
+
+
+def test_before_1_0_0_such_a_number_gets_a_note(tmp_path):
+    freeze(tmp_path, version="0.1.0")
+    result = invoke("freeze", write_recipe(tmp_path, version="0.1.1", seed=1), "--out", tmp_path / "dist")
+    assert result.exit_code == 0
+    assert "expect a major version, 1.0.0" in result.stderr
+
+
+def test_a_version_that_was_frozen_under_such_a_number_stays_valid(tmp_path):
+    freeze(tmp_path)
+    patch = freeze(tmp_path / "apart", version="1.0.1", seed=1)
+    run("restore-lock", tmp_path / "tiny.yaml", patch)
+    assert manifest_of(freeze(tmp_path, version="1.0.1", seed=1))["digest"] == manifest_of(patch)["digest"]
 
 
 @pytest.mark.parametrize(

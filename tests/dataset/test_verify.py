@@ -146,6 +146,71 @@ def test_a_damaged_manifest_is_explained(folder, old, new, message):
     assert message in refusal("verify", folder)
 
 
+def other_file(text):
+    return text.replace(SHARDS[0], "data/mine.parquet")
+
+
+def halved(text):
+    return text[: len(text) // 2]
+
+
+def replacing(old, new):
+    return lambda text: text.replace(old, new, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("README.md", other_file, f"to other files for {CONFIG}"),
+        ("README.md", halved, "cut short"),
+        ("README.md", lambda text: f"\ufeff{text}", "byte order mark"),
+        ("README.md", replacing("    default:", "    columns: [id]\n    default:"), "sets `columns`"),
+        ("README.md", replacing("configs:", "dataset_info: {features: []}\nconfigs:"), "other columns"),
+        ("CITATION.cff", lambda text: "", "damaged"),
+        ("CITATION.cff", lambda text: "\0" * len(text), "damaged"),
+        ("CITATION.cff", replacing("sha256:", "sha256:0"), "manifest's digest"),
+        ("CITATION.cff", replacing("Maintainers", "Others"), "manifest's authors"),
+        ("croissant.json", other_file, "manifest's files"),
+        ("croissant.json", replacing('"column":"answer"', '"column":"question"'), "record sets"),
+        ("croissant.json", halved, "damaged"),
+    ],
+)
+def test_a_document_that_disagrees_is_named_in_text_and_json(folder, name, change, message):
+    path = folder / name
+    path.write_bytes(change(path.read_bytes().decode()).encode())
+    result = invoke("verify", folder, "--json")
+    verdict = json.loads(result.stdout)
+    (fault,) = verdict["faults"]
+    assert (result.exit_code, verdict["sound"]) == (1, False)
+    assert fault.startswith(str(path))
+    assert message in fault
+    assert fault in result.stderr
+
+
+def test_other_wording_and_line_ends_are_no_fault(folder):
+    for name in ("README.md", "CITATION.cff", "croissant.json"):
+        content = (folder / name).read_bytes().replace(b"\n", b"\r\n")
+        (folder / name).write_bytes(content.replace(b"## Limits", b"## Caveats").replace(b"Please", b"Do"))
+    assert json.loads(run("verify", folder, "--json"))["sound"]
+
+
+def test_a_folder_is_held_to_the_digest_asked_for(folder):
+    digest = manifest_of(folder)["digest"]
+    assert "is sound" in run("verify", folder, "--digest", f"sha256:{digest.upper()}")
+    assert len(hayrick.load(f"{folder}+{digest[:12]}")) == 3
+    assert "at least the first 12" in refusal("verify", folder, "--digest", digest[:11])
+    assert "not the rows asked for" in refusal("verify", f"{folder}+{digest}", "--digest", "0" * 12)
+    assert "not the rows asked for" in invoke("verify", f"{folder}+{'0' * 12}", "--json").stdout
+
+
+def test_rows_that_no_rule_solves_are_not_called_solved(tmp_path):
+    needles = [{"text": "The vault opens with a song.", "keywords": ["song"]}]
+    free_text = {"variant": "kamradt", "needles": needles, "question": "What opens it?", "answer": "A song."}
+    folder = build(tmp_path, lengths=[512], tasks={"vault": free_text, "city": {"variant": "arize"}})
+    assert "3 solved; no rule can solve the other 3" in run("verify", folder)
+    assert "solved" not in run("verify", folder, "--only", "vault-*")
+
+
 def places(value, path=()):
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(min(len(value), 1)):

@@ -9,7 +9,7 @@ from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hub_standin import FAULTS, StandIn
 from hub_standin.commands import REPO, files_of, is_whole, publish, pull, shards
-from tiny_project import jsonl_rows, manifest_of, refusal, run
+from tiny_project import jsonl_rows, manifest_of, refusal, run, write_recipe
 
 ONE, PULLED = f"{REPO}@1.0.0", Path("dist/tiny/1.0.0")
 SHARD = "data/city-1k/test-00000.parquet"
@@ -127,6 +127,46 @@ def test_a_branch_is_never_taken_for_a_version(hub, built, commit):
     assert "Its versions: 1.0.0, 2.0.0." in refusal(*pull("3.0.0"))
 
 
+def test_a_digest_catches_a_tag_that_was_moved_before_the_first_download(hub, built, commit):
+    cited = f"{ONE}+{manifest_of(built.one)['digest'][:12]}"
+    hub.seed(REPO, files_of(built.rival), tag="v1.0.0")
+    with pytest.raises(hayrick.IntegrityError, match="was moved"):
+        hayrick.load(cited, "city-1k")
+    for words in (("pull", cited), ("cite", cited), ("verify", ONE, "--digest", cited[-12:])):
+        assert "not the rows asked for" in refusal(*words)
+    assert hub.shards_fetched() == set()
+    # Nothing was cached, so it works once the tag is put back.
+    hub.repos[REPO].tags["v1.0.0"] = commit
+    assert list(hayrick.load(cited, "city-1k")) == jsonl_rows(built.one, "city-1k")
+    assert "first downloaded" in refusal("cite", f"{ONE}+{manifest_of(built.rival)['digest']}")
+
+
+def test_publish_cite_and_the_card_give_the_address_with_its_digest(hub, built):
+    address = f"{ONE}+{manifest_of(built.one)['digest'][:12]}"
+    assert address in run(*publish(built.one))
+    assert address in run("cite", ONE)
+    assert address.encode() in hub.repos[REPO].files()["README.md"]
+    assert "is sound" in run("verify", address)
+
+
+@pytest.mark.parametrize("command", ["cite", "pull", "verify"])
+def test_a_repo_alone_gets_its_versions_listed(hub, commit, command):
+    assert "Its versions: 1.0.0, 2.0.0." in refusal(command, REPO)
+
+
+@pytest.mark.parametrize("name", ["README.md", "CITATION.cff", "croissant.json", ".huggingface.yaml"])
+def test_a_pull_names_a_document_that_disagrees(hub, built, commit, name):
+    hub.seed(REPO, files_of(built.one) | {name: files_of(built.rival).get(name, "a: b")}, tag="v1.0.0")
+    assert name in refusal(*pull("1.0.0"))
+    assert not PULLED.exists()
+
+
+def test_a_lock_is_restored_from_the_hub_without_rows(hub, built, commit, tmp_path):
+    run("restore-lock", write_recipe(tmp_path), ONE)
+    assert (tmp_path / "tiny.lock").read_bytes() == (built.one.parents[2] / "tiny.lock").read_bytes()
+    assert hub.shards_fetched() == set()
+
+
 def test_a_moved_tag_does_not_change_what_was_cached(hub, built, commit):
     run("cite", ONE)
     hub.seed(REPO, files_of(built.rival), tag="v1.0.0")
@@ -189,6 +229,7 @@ def test_a_pull_survives_faults(hub, built, commit, fault):
         ("org/tiny@main", "names no version"),
         ("org/tiny@1.0", "names no version"),
         ("org/tiny", "ORG/NAME@VERSION"),
+        ("org/tiny@1.0.0+abc", "at least the first 12"),
         ("org/absent@1.0.0", "shows no dataset org/absent"),
         ("org/plain@1.0.0", "is not a Hayrick dataset"),
         ("../org/tiny@1.0.0", "does not exist"),

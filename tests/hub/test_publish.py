@@ -201,12 +201,38 @@ def test_no_tag_is_made_unless_the_remote_files_are_right(hub, built):
     assert (result.exit_code, hub.repos[REPO].tags) == (1, {})
 
 
-def test_hundreds_of_small_files_are_still_one_commit(hub, built):
+def commit_sizes(hub):
+    """The files that each commit asked to add or delete."""
+    return [len(call.body.splitlines()) - 1 for call in hub.calls if call.kind == "commit"]
+
+
+def test_no_commit_adds_or_deletes_more_than_100_files(hub, built):
     folder = built.freeze(samples=1, lengths=list(range(500, 530)))
     run(*publish(folder))
     assert len(hub.repos[REPO].files()) > 120
     assert is_whole(hub.repos[REPO].files("v1.0.0"), folder)
-    assert hub.count("commit") == 1
+    assert hub.count("commit") == 2
+    # Over 100 files must go, and the run that starts on them dies.
+    hub.faults["commit"] = [None, "403"]
+    assert "403" in refusal(*publish(built.two))
+    assert "manifest.json" not in hub.repos[REPO].files()
+    run(*publish(built.two))
+    assert is_whole(hub.repos[REPO].files("v2.0.0"), built.two)
+    assert not [path for path in hub.repos[REPO].files() if "pending" in path]
+    assert max(commit_sizes(hub)) == 100
+
+
+def test_a_smaller_commit_follows_a_timeout(hub, built):
+    hub.faults["commit"] = ["504", "504"]
+    run(*publish(built.one))
+    assert commit_sizes(hub)[:3] == [13, 6, 3]
+    assert is_whole(hub.repos[REPO].files("v1.0.0"), built.one)
+
+
+def test_a_file_that_would_override_the_card_is_refused(hub, built):
+    hub.seed(REPO, {".huggingface.yaml": "configs: []"})
+    assert "would override the card" in refusal(*publish(built.one))
+    assert hub.count("commit") == 0
 
 
 def test_make_publish_takes_each_recipe_to_its_own_repo(hub, tmp_path):

@@ -207,8 +207,9 @@ def paths_info(hub, call):
     return [entries[path] for path in parse_qs(call.body.decode())["paths"] if path in entries]
 
 
-@route("GET HEAD", f"/datasets/{_REPO}/resolve/{_REV}/(?P<path>.+)")
+@route("GET HEAD", f"(?:/datasets)?/{_REPO}/resolve/{_REV}/(?P<path>.+)")
 def resolve(hub, call):
+    """Without /datasets it is a model's file, such as a tokenizer."""
     repo = _readable(hub, call)
     blob = repo.blobs(call.revision).get(call.path)
     if blob is None:
@@ -218,12 +219,13 @@ def resolve(hub, call):
         "ETag": f'"{blob.oid}"',
         "Accept-Ranges": "bytes",
     }
+    content = hub.altered.get(call.path, blob.content)
     if asked := re.fullmatch(r"bytes=(\d+)-(\d*)", call.headers.get("Range", "")):
-        size = len(blob.content)
+        size = len(content)
         first, last = int(asked[1]), min(int(asked[2] or size), size - 1)
         return (
             206,
             headers | {"Content-Range": f"bytes {first}-{last}/{size}"},
-            blob.content[first : last + 1],
+            content[first : last + 1],
         )
-    return 200, headers, blob.content
+    return 200, headers, content

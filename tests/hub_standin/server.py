@@ -40,6 +40,8 @@ class StandIn:
         self.repos, self.calls, self.unknown = {}, [], []
         self.faults = {}
         """For a kind of request, or "*" for all, what happens to the next ones in turn."""
+        self.altered = {}
+        """For a path, the bytes that are sent in place of the file that the Hub lists."""
         self.retry_after = "0"
         self.before = lambda call: None
         """Runs outside the lock, so it may hold a request back."""

@@ -176,8 +176,15 @@ class Output:
         for file in [*(earlier.manifest.files if earlier else []), *staged]:
             if file.path in shards and self._holds(self.folder, file):
                 shards.remove(file.path)
+        shards = {name for name in shards if not self._is_stamped(name)}
         edited = [name for name in texts if name in names and not self._wrote(name, texts[name], earlier)]
         return sorted([*shards, *edited])
+
+    def _is_stamped(self, name: str) -> bool:
+        """Whether a file has the hash that the last build noted for it."""
+        path = self.folder / name
+        stamp = self._stamps.get(name)
+        return isinstance(stamp, list) and path.is_file() and stamp[:1] == [hash_file(path)]
 
     def _wrote(self, name: str, new_text: str, earlier: Dataset | None) -> bool:
         """Whether a small file in the folder is as a build or a pull left it."""
@@ -188,7 +195,7 @@ class Output:
             return False
         found = hash_file(path)
         pulled = earlier.provenance.documents if earlier and earlier.provenance else {}
-        if found in (hash_text(new_text), pulled.get(name)) or self._stamps.get(name) == [found]:
+        if found in (hash_text(new_text), pulled.get(name)) or self._is_stamped(name):
             return True
         with suppress(HayrickError):  # The work folder may be gone; the manifest still tells what it said.
             return earlier is not None and found == hash_text(
