@@ -75,3 +75,13 @@ def test_cached_tokens_that_are_reported_apart_are_added():
     counts = [Count("t", K, None, 1000, 1000), Count("t", K, None, 1000, 100, cached=900)]
     assert [reading.read for reading in read_counts(counts, "en")] == [1000, 1000]
     assert truncated(counts) == {}
+
+
+def test_a_cached_instruction_may_be_most_of_a_short_row():
+    counts = [Count("t", 0, None, 300, theirs, preamble=200) for theirs in (330, 110, 120)]
+    assert truncated(counts) == {}
+
+
+def test_rows_that_lose_a_few_tokens_to_a_known_ceiling_are_found():
+    counts = served(lambda ours, depth: min(ours + 150, 4096), DOUBLING[:4])
+    assert truncated(counts) == {4 * K: 11, 8 * K: 11}

@@ -25,9 +25,10 @@ from hayrick.scoring import holds_gold, resolve_rules, score
 from hayrick.scoring.registry import find_scorer
 
 _COLUMNS = (
-    *("id", "row_hash", "task", "length", "depth", "prompt_tokens"),
+    *("id", "row_hash", "task", "length", "depth", "prompt_tokens", "context_start"),
     *("scorer", "question", "target", "aliases", "rivals", "details"),
 )
+_CHARACTERS_PER_TOKEN = 4
 _END_OF_THINKING = "</think>"
 
 
@@ -202,6 +203,7 @@ def _find_truncation(matches: Sequence[_Match], language: str) -> None:
                         theirs=prediction.prompt_tokens,
                         cached=prediction.cached_tokens or 0,
                         context=context,
+                        preamble=row["context_start"] // _CHARACTERS_PER_TOKEN,
                     )
                 )
     for (match, number), reading in zip(places, read_counts(counts, language), strict=True):

@@ -38,6 +38,8 @@ class Count:
     cached: int = 0
     context: Hashable = None
     """The same for the rows of a config that share a context."""
+    preamble: int = 0
+    """About how many tokens stand before the haystack."""
 
 
 class Reading(NamedTuple):
@@ -76,8 +78,13 @@ def read_counts(counts: Sequence[Count], language: str) -> list[Reading]:
     for prompt in prompts:
         if prompt.count.theirs >= _SMALLEST_WINDOW:  # A smaller count is of a prompt that was cached whole.
             tasks[prompt.count.task][prompt.count.length].append(prompt)
+    counts_at: dict[int, set[int]] = defaultdict(set)
+    for prompt in prompts:
+        counts_at[prompt.count.length].add(prompt.count.theirs)
     for lengths in tasks.values():
-        _climb([lengths[length] for length in sorted(lengths)], language)
+        configs = [lengths[length] for length in sorted(lengths)]
+        # A ceiling would give every task the same count.
+        _climb(configs, language, counts_vary=len(counts_at[min(lengths)]) > 2)
     _blame([prompt for prompt in prompts if prompt.expected])
     return [Reading(p.count.theirs, round(p.expected or p.count.ours), p.truncated) for p in prompts]
 
@@ -93,12 +100,12 @@ def _with_known_caches(counts: Sequence[Count]) -> list[Count]:
     return [c if c.context is None else replace(c, theirs=largest[c.context]) for c in counts]
 
 
-def _climb(configs: Sequence[list[_Prompt]], language: str) -> None:
+def _climb(configs: Sequence[list[_Prompt]], language: str, counts_vary: bool) -> None:
     """Give each prompt of a task its expected count, learnt from the shorter ones, and mark the short."""
     whole = _WHOLE_ENGLISH if language.partition("-")[0] == "en" else _WHOLE_OTHER
     fullest = [max((p.count for p in config), key=lambda c: c.theirs / c.ours) for config in configs]
     first = fullest[0]
-    trusted = _is_whole(configs[0], fullest, language)
+    trusted = _is_whole(configs[0], fullest, language, counts_vary)
     line = _first_line(fullest) if trusted else _Line(first.ours, first.ours, 1.0)
     for config, top in zip(configs, fullest, strict=True):
         is_flat = _is_flat(config)
@@ -114,7 +121,7 @@ def _climb(configs: Sequence[list[_Prompt]], language: str) -> None:
             line = _Line(top.ours, top.theirs, (top.theirs - first.theirs) / (top.ours - first.ours))
 
 
-def _is_whole(shortest: list[_Prompt], fullest: Sequence[Count], language: str) -> bool:
+def _is_whole(shortest: list[_Prompt], fullest: Sequence[Count], language: str, counts_vary: bool) -> bool:
     """Whether the server read a task's shortest rows whole, so that they can teach its vocabulary."""
     first = fullest[0]
     ratio = first.theirs / first.ours
@@ -123,7 +130,7 @@ def _is_whole(shortest: list[_Prompt], fullest: Sequence[Count], language: str) 
     if _is_flat(shortest) and ratio < _WHOLE_ENGLISH:
         return False
     counts = [prompt.count.theirs for prompt in shortest]
-    if len(fullest) == 1 and min(counts) + _SAME_COUNT < max(counts) < min(counts) / _WHOLE_ENGLISH:
+    if len(fullest) == 1 and counts_vary and min(counts) > _WHOLE_ENGLISH * max(counts):
         return ratio >= _LEANEST_VOCABULARY * truncation_ratio(language)
     return ratio >= truncation_ratio(language)
 
@@ -164,6 +171,7 @@ def _blame(prompts: Sequence[_Prompt]) -> None:
         return
     ceilings = {p.count.theirs + step for p in cut for step in range(-_SAME_COUNT, _SAME_COUNT + 1)}
     longest_read = max(prompt.count.theirs for prompt in prompts)
+    window_is_full = any(prompt.count.theirs == longest_read for prompt in cut)
     too_long = max(min(prompt.expected for prompt in cut), longest_read / _NEARLY_ALL)
     for prompt in prompts:
         at_ceiling = prompt.count.theirs in ceilings
@@ -171,6 +179,9 @@ def _blame(prompts: Sequence[_Prompt]) -> None:
             prompt.expected = max(prompt.expected, prompt.count.ours)
         if at_ceiling and prompt.count.theirs < _NEARLY_ALL * prompt.expected:
             prompt.truncated = True
+        if prompt.count.theirs == longest_read and window_is_full:  # It lost too little to look short.
+            prompt.truncated = True
+            prompt.expected = max(prompt.expected, longest_read + 1)
         if prompt.short and prompt.expected >= too_long:
             prompt.truncated = True
 
@@ -182,4 +193,5 @@ def _could_be_cached(prompt: _Prompt, by_depth: bool) -> bool:
     if count.cached:
         return uncounted <= count.cached / prompt.expected + _DEPTH_SLACK
     # Two rows can share only the text that stands before their needles.
-    return by_depth and count.depth is not None and uncounted <= count.depth / 100 + _DEPTH_SLACK
+    before_needle = count.preamble / count.ours + (count.depth or 0) / 100
+    return by_depth and uncounted <= before_needle + _DEPTH_SLACK
