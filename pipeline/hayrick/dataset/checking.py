@@ -14,10 +14,11 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from hayrick.dataset.formats import CANARY, FORMATS, config_digest
-from hayrick.dataset.manifest import RECIPE, ConfigRecord, Description, FileRecord, Manifest
+from hayrick.dataset.manifest import RECIPE, ConfigRecord, FileRecord, Manifest
 from hayrick.dataset.shards import read_batches
 from hayrick.errors import IntegrityError
 from hayrick.files import hash_file, hash_value
+from hayrick.recipe import dump_recipe
 from hayrick.text.cache import recall, remember, remembered_hash
 
 _RULES = 1  # Raise it when a check is added, so that rows that passed before are checked again.
@@ -159,26 +160,35 @@ def check_config(folder: Path, claims: Claims) -> None:
     remember(claims.key, "sound")
 
 
-def check_description(folder: Path, manifest: Manifest, fields: Sequence[str]) -> None:
-    """Refuse a manifest that differs in these fields from the recipe beside it. No row can vouch for them."""
+def check_settings(folder: Path, manifest: Manifest, keys: Sequence[str]) -> None:
+    """Refuse a manifest whose recipe differs under these keys from the recipe.yaml beside it.
+
+    The digest does not cover the recipe, so its second copy is all that can vouch for it.
+    """
+    if (manifest.recipe.get("name"), manifest.recipe.get("version")) != (manifest.name, manifest.version):
+        raise IntegrityError(f"The manifest in {folder} is of {manifest.label}, and its recipe is not.")
     path = folder / RECIPE
-    written = _description_in(path.read_bytes(), manifest.version) if path.is_file() else None
-    for name in fields:
-        if written and getattr(written, name) != getattr(manifest.about, name):
+    expected = dump_recipe(manifest.recipe).encode()
+    if not path.is_file() or (found := path.read_bytes()) == expected:
+        return
+    written = _settings_in(found)
+    recorded = _settings_in(expected)
+    if any(written.get(key) != recorded.get(key) for key in ("name", "version")):
+        return  # Its owner has made it into the recipe of another version.
+    for key in keys:
+        if written.get(key) != recorded.get(key):
             raise IntegrityError(
-                f"The manifest and {path} differ in `{name}`, so one of them has been altered. "
+                f"The manifest and {path} differ in `{key}`, so one of them has been altered. "
                 "Undo the edit, or build or pull the dataset again."
             )
 
 
 @lru_cache(maxsize=8)
-def _description_in(recipe: bytes, version: str) -> Description | None:
-    """None if the file has been made into the recipe of another version, or into none."""
+def _settings_in(recipe: bytes) -> dict[str, Any]:
     try:
-        data = YAML(typ="safe", pure=True).load(recipe)
-        return Description.model_validate(data) if data["version"] == version else None
-    except (YAMLError, ValueError, LookupError, TypeError, RecursionError):
-        return None
+        return dict(YAML(typ="safe", pure=True).load(recipe))
+    except (YAMLError, ValueError, TypeError, RecursionError):
+        return {}
 
 
 @contextmanager

@@ -207,6 +207,9 @@ class Release(Record):
             # The name is inside the digest, so this binds the task and length even where no row is read.
             if name != f"{config.task}-{length_name(config.length)}":
                 raise ValueError(f"{name} does not have the task and length that its name gives")
+            task = tasks[config.task]
+            if not isinstance(task, dict) or task.get("variant") != config.variant:
+                raise ValueError(f"{name} does not have the variant of its task")
         try:
             Description.model_validate(self.recipe)
         except ValidationError as error:
