@@ -7,6 +7,7 @@ from statistics import mean
 import pytest
 
 from hayrick.scoring import score
+from scoring.reply_rows import babi
 
 
 def read(path):
@@ -51,3 +52,20 @@ def test_keywords_agrees_with_kamradts_judge(reference):
     agreed = sum((score(row, case["response"]) == 1) == (case["judge_score"] >= 7) for case in cases)
     print(f"keywords: {agreed} of {len(cases)}")
     assert agreed / len(cases) >= 0.99
+
+
+def test_the_newest_rules_keep_every_babilong_reply_that_rules_1_and_the_original_accept(reference):
+    accepted = []
+    for case in read(reference / "babilong/responses.jsonl"):
+        row = babi(int(case["task"].removeprefix("qa")), case["question"], case["target"])
+        if case["correct"] and score(row, case["response"], rules=1) == 1:
+            accepted.append((row, case["response"]))
+    assert accepted
+    assert [reply for row, reply in accepted if score(row, reply) != 1] == []
+
+
+def test_the_newest_rules_agree_with_the_labelled_replies(reference):
+    cases = read(reference / "replies/labelled.jsonl")
+    agreed = sum((score(case["row"], case["reply"]) == 1) == case["right"] for case in cases)
+    print(f"labelled: {agreed} of {len(cases)}")
+    assert agreed / len(cases) >= 0.94

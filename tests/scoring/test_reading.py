@@ -91,6 +91,7 @@ def test_markup_is_read(name, reply, expected):
     ("where", "Mary went to the office after leaving the garden.", 1),
     ("where", "Mary: garden -> kitchen -> office", 1),
     ("where", "Mary is in the office. She first went to the garden, then to the kitchen, then there.", 1),
+    ("where", "- Mary is in the office.\n\n- Mary is in", 1),
     ("where", "Kitchen. No wait, office.", 1),
     ("where", "Let's break it down:\n\n1. Mary went to the office.\n2. John went", 0),
     ("object", "The apple is in the office. Mary dropped it there and then went to the garden.", 1),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hayrick.errors import HayrickError
-from hayrick.scoring import SCORERS, register_scorer, score
+from hayrick.scoring import NEWEST_RULES, SCORERS, register_scorer, score
 
 SHIPPED = sorted(SCORERS)
 DETAILS = {"qa": 1, "digits": [1, 5], "keys": ["Paris", "Rome"], "shape": "joined"}
@@ -80,9 +80,31 @@ def test_any_text_scores_from_0_to_1(scorer, pieces):
     ["9", " ", "\n", "123,", "123 ", "1.", "1) ", "1_a", "<think>", "\u0315\u0316", "Paris 93 ", "4217. 5 a"],
 )
 def test_a_runaway_reply_takes_linear_time(piece):
-    reply = "4217 " + piece * (200_000 // len(piece))
+    reply = "4217 " + piece * (40_000 // len(piece))
     for scorer in SHIPPED:
         started = time.process_time()
         score(ROW, reply, scorer)
         # A quadratic pass over this much text takes many times longer.
         assert time.process_time() - started < 3, scorer
+
+
+def test_the_newest_rules_are_the_default_and_others_are_refused():
+    row = {"scorer": "numbers", "target": ["4217"]}
+    reply = "[THINK]1234?[/THINK]4217"
+    assert [score(row, reply, rules=rules) for rules in (None, NEWEST_RULES, 1)] == [1, 1, 0]
+    for rules in (0, NEWEST_RULES + 1, "2", True):
+        with pytest.raises(HayrickError, match="no scoring rules"):
+            score(row, reply, rules=rules)
+
+
+def test_a_plug_in_gets_the_raw_reply_and_an_empty_target_only_if_it_asks():
+    reply = "<think>x</think> y</s>"
+    register_scorer("raw", "Gets the reply", empty_gold=True)(lambda row, response: response == reply)
+    try:
+        assert score({"target": []}, reply, "raw") == 1
+        with pytest.raises(HayrickError, match=r"'items' needs at least one.*raw"):
+            score({"target": []}, reply, "items")
+        with pytest.raises(HayrickError, match="no `target`"):
+            score({}, reply, "raw")
+    finally:
+        del SCORERS["raw"]

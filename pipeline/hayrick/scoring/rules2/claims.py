@@ -80,13 +80,14 @@ class ClaimFinder:
         """Fill `claims`, and return the place where the reply ends or runs on into a new prompt."""
         sentences = list(split_sentences(self.text, mentions))
         last = sentences[-1]
-        cut_off_in_steps = self._is_cut_off_step(last)
+        # A reply that is bullets from its start has not announced any steps.
+        cut_off_in_steps = self._is_cut_off_step(last) and not _STEP.match(self.text)
         for sentence in sentences:
             if sentence.start and self._opens_new_prompt(sentence):
                 return sentence.start
             if not sentence.clauses:
                 self._note_without_candidates(sentence)
-            elif not (cut_off_in_steps and _STEP.search(sentence.text)):
+            elif not (cut_off_in_steps and _STEP.search(sentence.text)) or _answer_mark(sentence.text):
                 self._note(sentence, closes=sentence is last)
         return len(self.text)
 
@@ -117,10 +118,7 @@ class ClaimFinder:
         return bool(colon and sentence.text.startswith(label + colon)) or bool(cues.ASKS.match(sentence.text))
 
     def _note_without_candidates(self, sentence: Sentence) -> None:
-        closing = _CLOSING_ANSWER.search(sentence.text)
-        words = cues.WORD.findall(closing[1]) if closing else []
-        if self.claims and len(words) <= _LONGEST_PHRASE and any(map(self.question.is_new, words)):
-            # "Final answer: unknown" takes back what the working named.
+        if self._takes_back(sentence):
             self.claims.append(Claim([], Force.DIRECT, Mark.FINAL, sentence.start, corrects=True))
         elif cues.CORRECTION.search(sentence.text):
             self._hold(Mark.CORRECTION, sentence.start)
@@ -128,6 +126,17 @@ class ClaimFinder:
             self._hold(_answer_mark(sentence.text.strip()), sentence.start)
         elif self.question.count > 1 and self._sums_up(sentence.text):
             self._hold(Mark.CONCLUSION, sentence.start)
+
+    def _takes_back(self, sentence: Sentence) -> bool:
+        """Whether the sentence marks as the answer what is no candidate: "Final answer: unknown"."""
+        closing = _CLOSING_ANSWER.search(sentence.text)
+        if not closing or not self.claims:
+            return False
+        # A model that repeats "Answer: ..." may be cut off in a word.
+        if _answer_mark(sentence.text) <= self.claims[-1].mark and self._pending is not Mark.CORRECTION:
+            return False
+        words = cues.WORD.findall(closing[1])
+        return len(words) <= _LONGEST_PHRASE and any(map(self.question.is_new, words))
 
     def _hold(self, mark: Mark, start: int) -> None:
         if mark and self._pending is not Mark.CORRECTION:

@@ -7,7 +7,7 @@ from hayrick.scoring.rules1.numerals import Mention
 from hayrick.scoring.rules2.cues import WORD
 from hayrick.scoring.rules2.question import Question
 
-_PHRASE = re.compile(r"(?!(?:and|or)\b)[^\W\d]\w*+(?:[ '’-](?!(?:and|or)\b)\w++)*+")
+_PHRASE = re.compile(r"\b(?!(?:and|or)\b)[^\W\d]\w*+(?:[ '’-](?!(?:and|or)\b)\w++)*+")
 _SEPARATOR = re.compile(r"[\"']?(?:[,、]| (?=and|or)|,?\n(?:[-•] |[0-9]{1,3}[.)] )?) ?(?:and |or )?[\"']?")
 _LONGEST_ENTRY = 2
 

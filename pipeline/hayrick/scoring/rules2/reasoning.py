@@ -2,9 +2,11 @@
 
 import re
 
-_NAME = r"(?:[a-z]{1,12}[:_])?(?:think(?:ing)?|thoughts?|reason(?:ing)?|reflection|scratch_?pad|analysis)"
+_NAME = (
+    r"(?!end_)(?:[a-z]{1,12}[:_])?(?:think(?:ing)?|thoughts?|reason(?:ing)?|reflection|scratch_?pad|analysis)"
+)
 _OPENS = (
-    rf"[<\[◁]{_NAME}[>\]▷]",
+    rf"[<◁]{_NAME}[>▷]|\[think(?:ing)?\]",  # "[Reasoning]" may be a heading that is never closed.
     rf"<\|(?:(?:begin|start)_(?:of_)?)?{_NAME}(?:_start|_begin)?\|>",
     r"<\|channel\|?>\s?(?:analysis|commentary|thought)",  # gpt-oss and Gemma
     r"<\|inner_prefix\|>|<unused94>|<details type=\"reasoning\"",
