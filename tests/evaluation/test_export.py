@@ -1,4 +1,6 @@
 import ast
+import hashlib
+import json
 import runpy
 import shlex
 import shutil
@@ -9,13 +11,14 @@ import huggingface_hub.constants  # noqa: F401
 import pytest
 from ruamel.yaml import YAML
 
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.evaluation.export import Pin
 from hayrick.evaluation.run import completion_prompt
 from hayrick.hub import open_dataset
+from hayrick.scoring import NEWEST_RULES
 from hub_standin import StandIn
 from hub_standin.commands import REPO, files_of
-from tiny_project import CONFIGS, build, jsonl_rows, refusal, run, write_recipe
+from tiny_project import CONFIGS, build, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 NAME = "hayrick_tiny_1_0_0"
 
@@ -91,6 +94,7 @@ def test_a_users_files_and_edits_survive(folder, tmp_path):
 def test_mistakes_write_nothing(folder, tmp_path):
     words = ("export", folder, "--to", "inspect", "--out")
     assert "Unknown scorer" in refusal(*words, tmp_path, "--scorer", "x")
+    assert "no scoring rules 9" in refusal(*words, tmp_path, "--rules", "9")
     assert "No config matches" in refusal(*words, tmp_path, "--only", "x")
     assert "inside the dataset" in refusal(*words, folder / "tasks")
     assert list(tmp_path.iterdir()) == []
@@ -125,3 +129,42 @@ def test_a_base_model_gets_the_prompt_that_run_sends(folder, tmp_path):
     commands(folder, "lm-eval", tmp_path)
     hooks, row = runpy.run_path(str(tmp_path / f"{NAME}_hooks.py")), jsonl_rows(folder, "lines-1k")[0]
     assert hooks["completion_prompt"](row) == completion_prompt(row)
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "rules"), [([], NAME, NEWEST_RULES), (["--rules", "1"], f"{NAME}_rules1", 1)]
+)
+def test_tasks_name_their_scoring_rules_and_keep_them(folder, tmp_path, options, name, rules):
+    assert f"--rules {rules}" in commands(folder, "lm-eval", tmp_path, *options)[1]
+    for file in (f"{name}_chat.yaml", f"{name}_chat_city-1k.yaml"):
+        assert YAML().load(tmp_path / file)["metadata"]["scoring_rules"] == rules
+    row = jsonl_rows(folder, "city-1k")[0]
+    hooks = runpy.run_path(str(tmp_path / f"{name}_hooks.py"))
+    reply = f"[THINK]Is it 1000000?[/THINK]{row['answer']}"
+    assert hooks["process_results"](row, [reply]) == {"score": 0 if rules == 1 else 1}
+    commands(folder, "inspect", tmp_path, *options)
+    assert f"\nRULES = {rules} " in (tmp_path / f"{name}.py").read_text()
+
+
+def test_an_edited_row_is_refused_although_the_manifest_has_its_files_hash(tmp_path):
+    place = build(tmp_path, formats=["jsonl"])
+    pin = Pin.of(open_dataset(place))
+    assert len(pin.load("city-1k")) == 3
+    manifest = manifest_of(place)
+    (record,) = manifest["configs"]["city-1k"]["files"]
+    gold = jsonl_rows(place, "city-1k")[0]["target"][0]
+    edited = (place / record["path"]).read_bytes().replace(gold.encode(), b"1" * len(gold))
+    (place / record["path"]).write_bytes(edited)
+    record["sha256"] = hashlib.sha256(edited).hexdigest()
+    (place / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(IntegrityError, match=r"row_hash|digest"):
+        pin.load("city-1k")
+
+
+def test_only_rows_with_messages_get_the_task_that_sends_them(folder, tmp_path):
+    commands(folder, "lm-eval", tmp_path / "flat")
+    assert "class" not in YAML().load(tmp_path / "flat" / f"{NAME}_chat_city-1k.yaml")
+    chat = build(tmp_path / "project", system="Be brief.")
+    assert "messages as one text" in run("export", chat, "--to", "lm-eval", "--out", tmp_path)
+    assert YAML().load(tmp_path / f"{NAME}_chat_city-1k.yaml")["class"].value == f"{NAME}_turns.ChatTask"
+    assert "class" not in YAML().load(tmp_path / f"{NAME}_completion_city-1k.yaml")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import hayrick
+
 # Loaded by every Python process of a test. It notes each host, and lets none but the loopback be reached.
 GUARD = """
 import os, sys
@@ -39,7 +41,8 @@ class Shell:
         self.environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
             "HOME": str(home),
-            "PYTHONPATH": str(home / "guard"),
+            # The code under test, even if the environment has another checkout installed.
+            "PYTHONPATH": os.pathsep.join([str(home / "guard"), str(Path(hayrick.__file__).parents[1])]),
             "HOSTS_FILE": str(home / "hosts"),
             "MODEL": "org/mock",
         }

@@ -164,3 +164,38 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
     assert found[3].response == replies[3].text
     assert [p.row_hash for p in found] == [row["row_hash"] for row in jsonl_rows(folder, "lines-512")]
     assert shell.hosts == {"127.0.0.1"}
+
+
+@pytest.fixture(scope="module")
+def chats(tmp_path_factory):
+    tasks = {"turns": {"variant": "mrcr", "form": "turns"}, "city": {"variant": "arize"}}
+    home = tmp_path_factory.mktemp("chats")
+    write_corpus(home)
+    return build(
+        home, system="Read {{ 7 * 7 }} with care.", lengths=["4k"], haystack=RECIPE["haystack"], tasks=tasks
+    )
+
+
+@pytest.mark.parametrize("form", ["chat", "inspect"])
+def test_a_system_prompt_and_turns_arrive_as_messages(shell, chats, form):
+    rows = [row for config in manifest_of(chats)["configs"] for row in jsonl_rows(chats, config)]
+    assert any(turn["role"] == "assistant" for row in rows for turn in row["messages"])
+
+    def answer(request):
+        (row,) = (row for row in rows if row["messages"] == request.body["messages"])
+        return f"[THINK]1234567?[/THINK]{row['answer']}"
+
+    command, score_command = printed(shell, chats, form)
+    with MockModel(answer) as model:
+        shell.run(command, BASE_URL=model.url)
+    assert len(model.requests) == len(rows)
+    assert check_agreement(shell, form, score_command)["city-4k"] == 1
+
+
+def test_lm_eval_refuses_to_send_messages_as_plain_text(shell, chats):
+    command, _ = printed(shell, chats, "chat")
+    command = command.replace("local-chat-completions --apply_chat_template", "local-completions")
+    with MockModel(lambda request: "") as model:
+        result = shell.attempt(command, BASE_URL=model.url)
+    assert "Add --apply_chat_template" in result.stderr
+    assert model.requests == []

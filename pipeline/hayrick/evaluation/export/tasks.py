@@ -10,7 +10,8 @@ from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.evaluation.export.pin import Pin
 from hayrick.evaluation.export.writing import render, write_files
-from hayrick.scoring import SCORERS
+from hayrick.scoring import resolve_rules
+from hayrick.scoring.registry import find_scorer
 
 # The harnesses' defaults, of minutes, can pass before a server has read a long prompt.
 _TIMEOUT_SECONDS = 3600
@@ -40,23 +41,37 @@ class _Job:
     budgets: dict[str, int]
     only: Sequence[str]
     scorer: str | None
+    rules: int
+    has_messages: bool
     out: Path
 
     def usage(self, title: str, command: str, name: str) -> Usage:
         """`command` ends with the option that takes the folder of logs."""
         logs = f'{quote(str(self.out / "logs" / name))}/"{_MODEL}"'
-        options = [word for glob in self.only for word in ("--only", glob)]
+        options = ["--rules", str(self.rules)]
+        options += [word for glob in self.only for word in ("--only", glob)]
         options += ["--scorer", self.scorer] if self.scorer else []
         score = f"hayrick score {quote(self.pin.source)} {logs} {join(options)}"
-        return Usage(title, f"{command} {logs}", score.rstrip())
+        return Usage(title, f"{command} {logs}", score)
 
 
 def export_tasks(
-    dataset: Dataset, harness: str, out: Path, only: Sequence[str] = (), scorer: str | None = None
+    dataset: Dataset,
+    harness: str,
+    out: Path,
+    only: Sequence[str] = (),
+    scorer: str | None = None,
+    rules: int | None = None,
 ) -> Export:
-    """Write the tasks of `lm-eval` or `inspect` into `out`."""
-    if scorer is not None and scorer not in SCORERS:
-        raise HayrickError(f"Unknown scorer {scorer!r}. Use one of: {', '.join(sorted(SCORERS))}.")
+    """Write the tasks of `lm-eval` or `inspect` into `out`.
+
+    They are pinned to the dataset's digest, and to the scoring `rules`: by default, today's newest.
+    """
+    if harness not in _HARNESSES:
+        raise HayrickError(f"Unknown harness {harness!r}. Use one of: {', '.join(_HARNESSES)}.")
+    if scorer is not None:
+        find_scorer(scorer)
+    pinned_rules = resolve_rules(rules)
     manifest = dataset.manifest
     out = out.resolve()
     if out.is_relative_to(dataset.folder.resolve()):
@@ -65,17 +80,28 @@ def export_tasks(
         config: max((row["max_new_tokens"] for row in dataset.rows(config, ["max_new_tokens"])), default=1)
         for config in dataset.select(only)
     }
-    # Versions and scorers get names of their own, so that they can share a folder and a table of results.
-    words = ["hayrick", manifest.name, manifest.version, *([scorer] if scorer else [])]
+    # Versions, scorers and rules get names of their own, so that they can share a folder and a table.
+    words = ["hayrick", manifest.name, manifest.version]
+    if scorer:
+        words.append(scorer)
+    if rules:
+        words.append(f"rules{rules}")
     name = re.sub(r"\W", "_", "_".join(words), flags=re.ASCII)
-    export = _HARNESSES[harness](_Job(name, Pin.of(dataset), manifest.version, budgets, only, scorer, out))
+    has_messages = "messages" in manifest.row_format.types
+    job = _Job(
+        name, Pin.of(dataset), manifest.version, budgets, only, scorer, pinned_rules, has_messages, out
+    )
+    export = _HARNESSES[harness](job)
     write_files(out, export.files)
     return export
 
 
 def _lm_eval(job: _Job) -> Export:
     hooks = f"{job.name}_hooks"
-    files = {f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer)}
+    files = {f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer, rules=job.rules)}
+    turns = f"{job.name}_turns" if job.has_messages else None
+    if turns:
+        files[f"{turns}.py"] = render("lm_eval_turns.py")
     usages = []
     pin = {key: value for key, value in asdict(job.pin).items() if value}
     for form, title, model, path in (
@@ -84,12 +110,17 @@ def _lm_eval(job: _Job) -> Export:
     ):
         group = f"{job.name}_{form}"
         tasks = {config: f"{group}_{config}" for config in job.budgets}
-        files[f"{group}.yaml"] = render(
-            "lm_eval_group.yaml", group=group, tasks=tasks.values(), version=job.version
-        )
+        files[f"{group}.yaml"] = render("lm_eval_group.yaml", group=group, tasks=tasks.values(), job=job)
         for config, task in tasks.items():
             files[f"{task}.yaml"] = render(
-                "lm_eval_task.yaml", job=job, task=task, config=config, form=form, hooks=hooks, pin=pin
+                "lm_eval_task.yaml",
+                job=job,
+                task=task,
+                config=config,
+                form=form,
+                hooks=hooks,
+                pin=pin,
+                turns=turns,
             )
         # With a tokenizer, lm-eval would download it and cut each prompt to 2,048 tokens.
         arguments = (
@@ -100,6 +131,8 @@ def _lm_eval(job: _Job) -> Export:
             f'lm_eval --model {model} --model_args "{arguments}" '
             f"--include_path {quote(str(job.out))} --tasks {group} --log_samples --output_path"
         )
+        if turns and form == "completion":
+            title += ", after each row's messages as one text"
         usages.append(job.usage(title, command, group))
     return Export(files, usages)
 
