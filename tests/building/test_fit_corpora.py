@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -164,3 +165,14 @@ def test_local_inputs_need_no_network_and_nothing_in_the_home_folder(tmp_path):
     subprocess.run([sys.executable, "-c", OFFLINE_BUILD], cwd=tmp_path, env=environment, check=True)
     assert (tmp_path / "dist/local/1.0.0/manifest.json").exists()
     assert not (home / "nltk_data").exists()
+
+
+@pytest.mark.parametrize(
+    ("letters", "size", "form"),
+    [("河流石头走在明亮的早晨安静农民把粮食运到", 15, "{}。"), ("ሀለሐመሠረሰቀበተነአከወዘየደገ", 11, "{}. ")],
+    ids=["chinese", "one dear word"],
+)
+def test_even_sentences_with_no_space_in_them_are_cut(letters, size, form, tmp_path):
+    rng = random.Random(0)
+    text = "".join(form.format("".join(rng.choices(letters, k=size))) for _ in range(200))
+    assert checked_rows(ARIZE, haystack=write_haystack(tmp_path, text), samples=3, depths=[13, 50, 87])

@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 from hayrick import HayrickError
 from hayrick.recipe import load_recipe
 from hayrick.text import hub_files as remote
+from hayrick.text.cache import cache_folder
 from hayrick.text.hub_corpus import hub_corpus
 from hayrick.text.reading import Reading
 from hub_standin import StandIn
@@ -173,3 +174,45 @@ def test_the_essays_are_not_published(hub, tmp_path):
     said = refusal("publish", folder, "--repo", "org/essays", "--allow-undeclared-license")
     assert "does not let its text be passed on" in said
     assert "org/essays" not in hub.repos
+
+
+def test_a_loading_script_is_refused(hub):
+    hub.seed("org/text", {"text.py": b"import datasets", "data/train_files.txt": b"train/10.txt\n"})
+    with pytest.raises(HayrickError, match=r"loading script, text\.py"):
+        read()
+
+
+def stories(room):
+    return f"1 Mary went to the {room}.\n2 Where is Mary? \t{room}\t1\n".encode()
+
+
+@pytest.mark.parametrize("revision", ["", "@main"])
+def test_a_tasks_file_on_the_hub_is_pinned(revision, hub, tmp_path):
+    commit = hub.seed("org/text", {"en/qa1_test.txt": stories("garden")})
+    task = {"variant": "babilong", "qa": 1, "stories": f"hf://datasets/org/text{revision}/en/qa1_test.txt"}
+    recipe = write_recipe(tmp_path, tasks={"t": task}, samples=1, lengths=[512])
+    run("freeze", recipe, "--out", tmp_path / "dist")
+    folder = tmp_path / "dist/tiny/1.0.0"
+    manifest = manifest_of(folder)
+    pinned = f"hf://datasets/org/text@{commit}/en/qa1_test.txt"
+    (record,) = (record for record in manifest["inputs"] if record["role"] == "file")
+    assert (record["name"], record["local"]) == (pinned, False)
+    assert record["license"]
+    assert manifest["recipe"]["tasks"]["t"]["stories"] == pinned
+    assert pinned in (folder / "README.md").read_text(encoding="utf-8")
+
+    assert hub.seed("org/text", {"en/qa1_test.txt": stories("office")}) != commit
+    shutil.rmtree(cache_folder() / "hub-files")
+    for number, source in enumerate([recipe, folder / "recipe.yaml"]):
+        run("build", source, "--inputs", tmp_path, "--out", tmp_path / f"again{number}")
+        assert manifest_of(tmp_path / f"again{number}/tiny/1.0.0") == manifest
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [("hf://datasets/org/text/b.txt", "has no file b.txt. It has"), ("hf://org/a.txt", "Write hf://")],
+)
+def test_a_wrong_address_of_a_file_is_refused(address, message, hub, tmp_path):
+    hub.seed("org/text", {"a.txt": stories("garden")})
+    recipe = write_recipe(tmp_path, tasks={"t": {"variant": "babilong", "qa": 1, "stories": address}})
+    assert message in refusal("build", recipe, "--out", tmp_path)

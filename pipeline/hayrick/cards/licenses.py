@@ -87,7 +87,7 @@ def _haystack_credits(haystack: Haystack) -> list[Credit]:
     if haystack.credit:
         credits.append(Credit(license, f"{haystack.credit.strip().removesuffix('.')}."))
     if haystack.url:
-        credits.append(Credit(license, f"Source: {haystack.url}"))
+        credits.append(Credit(license, f"Taken from its source ({haystack.url})."))
     if haystack.hub:
         credits.append(_hub_credit(haystack))
     if haystack.verbatim:

@@ -152,9 +152,9 @@ class ProseFit:
                 yield run
 
     def _longest_line(self, run: _Run) -> list[int]:
-        """Its tokens under each tokenizer."""
-        costs = np.diff(self._view.totals[:, run.start.sentence : run.stop.sentence + 1])
-        return [int(row.max()) for row in costs]
+        """Its tokens under each tokenizer. The first line does not count, as it loses its blank lines."""
+        costs = np.diff(self._view.totals[:, run.start.sentence + 1 : run.stop.sentence + 1])
+        return [int(row.max(initial=0)) for row in costs]
 
     def _filled(self, starts: Ints) -> tuple[Ints, Ints]:
         """For each start: where the longest run of whole sentences stops, and the room that it leaves."""
@@ -239,7 +239,9 @@ class ProseFit:
         ((needle, depth),) = layout.depths()
         size = layout.haystack_tokens
         miss = abs(depth - needle.depth) / 100 * size
-        return miss <= max(float(_tolerance(size)), min(0.5, size * DEPTH_POINTS / 100), line / 2)
+        if line and miss <= line / 2 + 1:  # A depth may lie in the very middle of the line.
+            return True
+        return miss <= max(float(_tolerance(size)), min(0.5, size * DEPTH_POINTS / 100))
 
 
 def _anchor_share(lowest: float, highest: float) -> float:

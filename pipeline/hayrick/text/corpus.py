@@ -72,6 +72,7 @@ class Corpus:
     skipped: Mapping[str, list[str]] = field(default_factory=dict)
     """What was passed over in choosing the files, by what it is."""
     is_folder: bool = False
+    """Whether a file of an unfit kind is skipped and counted, rather than refused."""
 
     def check(self) -> None:
         """Refuse a corpus that is unreadable or empty, by reading its first document alone."""

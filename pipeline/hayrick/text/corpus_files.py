@@ -180,7 +180,7 @@ def _csv_cells(lines: TextIO, name: str, column: str) -> Iterator[tuple[str, obj
     delimiter, header = _csv_header(lines, name, column)
     position = header.index(column.lower())
     # A TSV is seldom quoted, so a quotation mark may open one of its cells and never close.
-    rows = csv.reader(lines, delimiter=delimiter) if delimiter != "\t" else _tsv_rows(lines)
+    rows = csv.reader(lines, delimiter=delimiter, strict=True) if delimiter != "\t" else _tsv_rows(lines)
     try:
         for number, row in enumerate(rows, 1):
             place = f"row {number} of {name}"
@@ -191,7 +191,7 @@ def _csv_cells(lines: TextIO, name: str, column: str) -> Iterator[tuple[str, obj
                 )
             yield f"The column {column!r} in {place}", row[position] if position < len(row) else None
     except csv.Error as error:
-        raise HayrickError(f"{name} is not a readable table: {error}.") from error
+        raise HayrickError(f"{name} is not a readable table: {error}. Check its quotation marks.") from error
 
 
 def _tsv_rows(lines: TextIO) -> Iterator[list[str]]:

@@ -18,6 +18,7 @@ from hayrick.text.reading import Reading
 
 # In order of preference: a repository often holds the same rows in two formats.
 _KINDS = (kinds.PARQUET, kinds.JSONL, kinds.JSON, kinds.TEXT, kinds.CSV)
+_METADATA = ("dataset_info.json", "dataset_infos.json")
 _USUAL_SPLITS = ("train", "validation", "valid", "dev", "test")
 _LONGEST_HEADER = 2**20
 _NAMES_SHOWN = 8
@@ -29,6 +30,8 @@ Splits = dict[str, list[str]]
 def hub_corpus(snapshot: Snapshot, config: str | None, split: str | None, reading: Reading) -> Corpus:
     """The files of one kind that hold the split, or that `reading.files` names."""
     names = [name for name in snapshot.names if not kinds.is_paperwork(name, reading)]
+    if reading.engine > 1:
+        names = [name for name in names if name.rpartition("/")[2] not in _METADATA]
     if reading.files:
         names = kinds.matching(names, [reading.files])
     elif declared := _declared(snapshot):
@@ -50,7 +53,8 @@ def hub_corpus(snapshot: Snapshot, config: str | None, split: str | None, readin
         )
     files = [CorpusFile(f"{snapshot.repo}/{name}", partial(snapshot.open, name)) for name in chosen]
     others = sorted(set(names).difference(chosen))
-    return Corpus(snapshot.label, files, reading, {"another kind of file": others} if others else {})
+    skipped = {"another kind of file": others} if others else {}
+    return Corpus(snapshot.label, files, reading, skipped, is_folder=len(files) > 1)
 
 
 def _of_kind(names: list[str], kind: str, reading: Reading) -> list[str]:

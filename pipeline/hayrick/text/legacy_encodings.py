@@ -14,18 +14,27 @@ _OTHERS = (
 _SAMPLE_BYTES = 2**15
 _SHOWN_CHARACTERS = 40
 _TIE = 0.02
+_LATIN_TIE = 0.1  # These share most of their letters, so they are hard to tell apart.
 
 
 def encoding_advice(content: bytes) -> str:
     """What to write in the recipe, with a few words as they would then be read."""
     sample = _sample(content)
-    encoding = _likely_encoding(sample, _LATIN if _is_latin(sample) else _OTHERS)
+    latin = _is_latin(sample)
+    encoding = (
+        _likely_encoding(sample, _LATIN, _LATIN_TIE) if latin else _likely_encoding(sample, _OTHERS, _TIE)
+    )
+    if latin:
+        encoding = encoding or _LATIN[0]
     if not encoding:
         return "Save it as UTF-8, or name its `encoding` in the recipe's `haystack`."
-    return (
+    advice = (
         f'As {encoding} it reads "{_shown(sample, encoding)}". If that is right, '
         f"say `encoding: {encoding}` in the recipe's `haystack`."
     )
+    if latin:
+        advice += " If not, try cp1250 (Central European), cp1254 (Turkish), cp1257 (Baltic) or mac_roman."
+    return advice
 
 
 def doubt_about(content: bytes, named: str) -> str | None:
@@ -51,7 +60,7 @@ def _is_latin(sample: bytes) -> bool:
     return sum(run for run in runs if run > 2) <= sum(runs) / 3
 
 
-def _likely_encoding(sample: bytes, candidates: tuple[str, ...]) -> str | None:
+def _likely_encoding(sample: bytes, candidates: tuple[str, ...], tie: float) -> str | None:
     from charset_normalizer import from_bytes
 
     scores = {}
@@ -61,9 +70,7 @@ def _likely_encoding(sample: bytes, candidates: tuple[str, ...]) -> str | None:
             if match := from_bytes(piece, cp_isolation=[encoding], enable_fallback=False).best():
                 scores[encoding] = match.coherence - match.chaos
                 break
-    if not scores:
-        return _LATIN[0] if candidates == _LATIN else None
-    return next(encoding for encoding, score in scores.items() if score >= max(scores.values()) - _TIE)
+    return next((encoding for encoding, score in scores.items() if score >= max(scores.values()) - tie), None)
 
 
 def _shown(sample: bytes, encoding: str) -> str:
