@@ -124,6 +124,7 @@ def _task(
     # The texts of a shipped language are defaults like any other. Those of the user's file are stated.
     own = parameters if inherited.language(recipe.language) else given
     variant = _as_frozen(kind, own, frozen) if inherited.frozen else None
+    grids: list[BaseModel] = [written, named, recipe, locked]
     task = Task(
         name=name,
         variant=variant or validate(kind, given, source, place),
@@ -132,8 +133,10 @@ def _task(
         headroom=_first_stated("headroom", [options, named_options, recipe, locked_options], recipe),
         system=_first_stated("system", [options, recipe, locked_options], recipe),
         same_as=_first_stated("same_as", [options, locked_options], options),
-        **{key: _first_stated(key, [written, named, recipe, locked], recipe) for key in Grid.model_fields},
+        **{key: _first_stated(key, grids, recipe) for key in Grid.model_fields},
     )
+    if recipe.engine > 1 and not any("reserve" in grid.model_fields_set for grid in grids):
+        task = replace(task, reserve=task.variant.default_reserve)
     if not task.lengths:
         raise source.fault(
             place, "`lengths` is missing; add `lengths: [4k]` at the top level or in this task"
