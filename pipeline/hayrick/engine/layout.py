@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hayrick.engine.turns import markup_tokens, messages_of, opening
+from hayrick.engine.turns import count_messages, markup_tokens, opening
 from hayrick.text.randomness import Ints
 from hayrick.text.tokenizer import CONTEXT_CHARACTERS, Tokenizer
 from hayrick.variants import Draft, Needle
@@ -39,6 +39,32 @@ class Placed:
     depth: float
 
 
+class _Haystack:
+    """The texts and costs of the parts, made once for all the rows that share them."""
+
+    def __init__(self, parts: Sequence[Part], tokenizers: Sequence[Tokenizer]) -> None:
+        self._parts = parts
+        self._tokenizers = tokenizers
+        self._counted: dict[str, tuple[list[list[int]], str]] = {}
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [part.text if isinstance(part, Seam) else part.write() for part in self._parts]
+
+    def costs_after(self, head: str) -> tuple[list[list[int]], str]:
+        """For each tokenizer, the cost of `head` and of each part; and the text that they end with."""
+        if head not in self._counted:
+            costs = [[tokenizer.cost("", head)] for tokenizer in self._tokenizers]
+            before = head
+            for part in self._parts:
+                for number, tokenizer in enumerate(self._tokenizers):
+                    cost = tokenizer.cost(before, part.text) if isinstance(part, Seam) else part.costs[number]
+                    costs[number].append(cost)
+                before = before[-CONTEXT_CHARACTERS:] + (part.text if isinstance(part, Seam) else part.ending)
+            self._counted[head] = (costs, before)
+        return self._counted[head]
+
+
 class Layout:
     """A draft with its haystack. `summable` says for each tokenizer whether the parts' costs add up."""
 
@@ -50,6 +76,7 @@ class Layout:
         self._parts = parts
         self._tokenizers = tokenizers
         self._summable = summable
+        self._haystack = _Haystack(parts, tokenizers)
 
     @cached_property
     def tokens(self) -> Ints:
@@ -72,19 +99,22 @@ class Layout:
         for other in self.draft.others:
             own = {id(ours): theirs for ours, theirs in zip(self.draft.needles, other.needles, strict=True)}
             parts = [
-                replace(part, needle=own[id(part.needle)]) if isinstance(part, Seam) and part.needle else part
+                Seam(part.text, own[id(part.needle)]) if isinstance(part, Seam) and part.needle else part
                 for part in self._parts
             ]
-            layouts.append(Layout(replace(other, others=()), parts, self._tokenizers, self._summable))
+            alone = replace(other, others=()) if other.others else other
+            layout = Layout(alone, parts, self._tokenizers, self._summable)
+            layout._haystack = self._haystack
+            layouts.append(layout)
         return layouts
 
     @property
     def _markup(self) -> int:
-        return markup_tokens(len(messages_of(self.draft, self.text if self.draft.turns else "")))
+        return markup_tokens(count_messages(self.draft, self.text if self.draft.turns else ""))
 
     @cached_property
     def text(self) -> str:
-        return "".join([self._frame[0], *self._texts, self._frame[1]])
+        return "".join([self._frame[0], *self._haystack.texts, self._frame[1]])
 
     @property
     def context(self) -> tuple[int, int]:
@@ -105,28 +135,21 @@ class Layout:
     def placed(self) -> list[Placed]:
         starts = []
         position = len(self._frame[0])
-        for part, text in zip(self._parts, self._texts, strict=True):
+        for part, text in zip(self._parts, self._haystack.texts, strict=True):
             if isinstance(part, Seam) and part.needle:
                 starts.append(position + text.index(part.needle.text))
             position += len(text)
         return [Placed(n, start, depth) for (n, depth), start in zip(self.depths(), starts, strict=True)]
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return [part.text if isinstance(part, Seam) else part.write() for part in self._parts]
-
-    @cached_property
     def _costs(self) -> list[list[int]]:
         """For each tokenizer: the cost of the frame's start, of each part, and of the frame's end."""
         head, tail = self._frame
-        costs = [[tokenizer.cost("", head)] for tokenizer in self._tokenizers]
-        before = head
-        for part in (*self._parts, Seam(tail)):
-            for number, tokenizer in enumerate(self._tokenizers):
-                cost = tokenizer.cost(before, part.text) if isinstance(part, Seam) else part.costs[number]
-                costs[number].append(cost)
-            before = before[-CONTEXT_CHARACTERS:] + (part.text if isinstance(part, Seam) else part.ending)
-        return costs
+        costs, before = self._haystack.costs_after(head)
+        return [
+            [*each, tokenizer.cost(before, tail)]
+            for each, tokenizer in zip(costs, self._tokenizers, strict=True)
+        ]
 
     @cached_property
     def _haystack_before(self) -> list[int]:

@@ -35,6 +35,13 @@ def messages_of(draft: Draft, text: str) -> list[Message]:
     return [*system, *(Message(role=_ROLES[speaker], content=content) for speaker, content in turns)]
 
 
+def count_messages(draft: Draft, text: str) -> int:
+    """How many messages `messages_of` would make, without making them."""
+    system = 1 if draft.system else 0
+    replies = text.count(BREAK + ASSISTANT, len(opening(draft))) if draft.turns else 0
+    return system + 2 * replies + 1
+
+
 def markup_tokens(messages: int) -> int:
     """What a chat template may add to so many messages, beyond the reserve."""
     return TURN_TOKENS * (messages - 1)
