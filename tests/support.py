@@ -184,7 +184,9 @@ def _check_prose(row, draft, count):
             continue
         assert len(wanted) > 1, f"{row['id']} misses its depth by {miss} of {size} tokens"
         side = "".join(pieces[place + 1 :] if miss > 0 else pieces[: place + 1])
-        sentences = split_sentences(side, ENGLISH.abbreviations) or [""]
+        # A sentence that the haystack's end cuts short would be split as one that runs on.
+        ending = "." if miss > 0 and side[-1:].isalnum() else ""
+        sentences = split_sentences(side + ending, ENGLISH.abbreviations) or [""]
         # A sentence at the haystack's edge may be cut short, and a needle does not stand at the cut.
         share = 1 if len(sentences) == 1 else 0.5
         assert abs(miss) <= share * count(sentences[0 if miss > 0 else -1]) + 3, row["id"]

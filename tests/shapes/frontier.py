@@ -27,9 +27,9 @@ SHAPES = {
         "ancestor_8": {"hops": 8},
     },
     "overwrites": {
-        "last_of_4": {"asked": 2, "updates": 4},
-        "last_of_32": {"asked": 2, "updates": 32},
-        "first_of_32": {"asked": 2, "updates": 32, "which": "first"},
+        "last_of_4": {"asked": 3, "updates": 4},
+        "last_of_32": {"updates": 32},
+        "first_of_32": {"updates": 32, "which": "first"},
     },
 }
 WITHOUT_NEEDLE = {"graphwalks_no_parents": None}

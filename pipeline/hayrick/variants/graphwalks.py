@@ -1,6 +1,5 @@
 """Graphwalks: the edges of a random graph, and a search or a look-up to carry out on it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -20,6 +19,7 @@ from hayrick.variants import (
     Pool,
     Prompt,
     Solution,
+    Span,
     Unsolvable,
     Variant,
 )
@@ -88,7 +88,6 @@ Operation:
 End your reply with a line that lists the nodes, with empty brackets if there are none:
 Final Answer: [node1, node2]"""
 
-_FIRST_EDGE = re.compile(r"^\S+ -> ", re.MULTILINE)
 _TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
 
 
@@ -112,10 +111,10 @@ class _Graph:
 
     def level(self, node: int, hops: int) -> list[int]:
         """The nodes whose shortest distance from `node` is `hops`."""
-        distances = np.full(self.nodes, -1)
+        distances = np.full(self.nodes, -1, dtype=np.int8)
         distances[node] = 0
         for distance in range(hops):
-            reached = self.targets[(distances == distance)[self.sources]]
+            reached = self.targets.compress((distances == distance).take(self.sources))
             distances[reached[distances[reached] < 0]] = distance + 1
         return np.flatnonzero(distances == hops).tolist()
 
@@ -178,14 +177,15 @@ class Graphwalks(Variant):
         names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)
         rows = [replace(cell, index=cell.index + place) for place in range(self.rows_per_draft)]
         empty_rows = [row.among(self.empty, "empty") for row in rows]
-        orders = cell.haystack_orders("edges")
+        edge_orders = cell.haystack_orders("edges")
+        node_orders = cell.haystack_orders("starts")
 
         def at_size(edges: int, _locate: Locate) -> Draft:
             graph, dead_ends = self._graph(cell, edges, empty_rows.count(True))
             if self.order == "shuffled":
-                order = orders.of(edges)
+                order = edge_orders.of(edges)
                 graph = _Graph(graph.nodes, graph.sources[order], graph.targets[order])
-            starts = self._starts(cell, graph, dead_ends)
+            starts = self._starts(graph, node_orders.of(graph.nodes), dead_ends)
             unused = iter(dead_ends)
             asked = [next(unused if is_empty else starts) for is_empty in empty_rows]
             ids = cell.haystack_rng("ids").distinct(names.size, graph.nodes)
@@ -208,15 +208,14 @@ class Graphwalks(Variant):
         # Folding, unlike a remainder, moves few edges when a node is added, so the tokens grow steadily.
         span = 1 << (nodes - lowest).bit_length()
         targets = cell.haystack_rng("targets").integers(span, edges)
-        targets[targets >= nodes - lowest] -= span // 2
+        targets = np.where(targets < nodes - lowest, targets, targets - span // 2)
         return _Graph(nodes, sources, targets + lowest), dead_ends
 
     def _answer(self, graph: _Graph, node: int) -> list[int]:
         return graph.level(node, self.hops) if self.operation == "bfs" else graph.parents(node)
 
-    def _starts(self, cell: Cell, graph: _Graph, dead_ends: range) -> Iterator[int]:
-        """The nodes to ask about, in random order. Those with no answer or too large a one come last."""
-        order = cell.haystack_orders("starts").of(graph.nodes)
+    def _starts(self, graph: _Graph, order: Ints, dead_ends: range) -> Iterator[int]:
+        """The nodes to ask about, in that order. Those with no answer or too large a one come last."""
         unfit = []
 
         def fit() -> Iterator[int]:
@@ -235,7 +234,9 @@ class Graphwalks(Variant):
             return names.render(int(ids[node]))
 
         near_ends = graph.sources if self.operation == "bfs" else graph.targets
-        marked = np.isin(near_ends, asked)
+        is_asked = np.zeros(graph.nodes, dtype=bool)
+        is_asked[asked] = True
+        marked = is_asked[near_ends]
         places = np.flatnonzero(marked).tolist()
         lines = [fill(EDGE, source=name(graph.sources[at]), target=name(graph.targets[at])) for at in places]
         columns = {
@@ -265,48 +266,52 @@ class Graphwalks(Variant):
             )
 
     def solve(self, text: str) -> Solution:
-        task = text.rpartition(END_OF_EXAMPLE)[2]
-        start, end = _graph_span(task)
-        edges = _read_edges(task[start:end])
-        wording = task[:start] + task[end:]
-        operations = chain(
-            find_all(BFS, wording, node=WORD, hops=DIGITS), find_all(PARENTS, wording, node=WORD)
-        )
+        task = text[max(text.find(END_OF_EXAMPLE), 0) :]
+        before, edges, after = _split_at_graph(task)
+        wording = before + after
+        operations = [*find_all(BFS, wording, node=WORD, hops=DIGITS), *find_all(PARENTS, wording, node=WORD)]
         # A prompt may ask both before and after the graph.
         operation = the_one({match[0]: match for match in operations}.values(), "the operation")
         node = operation["node"]
         if "hops" in operation.groupdict():
             found = _search(edges, node, int(operation["hops"]))
-            first_step = {edge for edge in edges if edge[0] == node}
+            spans = _edges_from(node, edges)
         else:
-            first_step = {edge for edge in edges if edge[1] == node}
-            found = {source for source, _ in first_step} - {node}
-        lines = [" -> ".join(edge) for edge in first_step]
-        spans = [(place, place + len(line)) for line in lines for place in places_of(line, text)]
-        return Solution(sorted(found), spans, ordered=False, complete=False)
+            spans = _edges_to(node, edges)
+            found = {edges[start:end].partition(" ")[0] for start, end in spans} - {node}
+        shift = len(text) - len(task) + len(before) - 1
+        needles = [(start + shift, end + shift) for start, end in spans]
+        return Solution(sorted(found), needles, ordered=False, complete=False)
 
 
-def _graph_span(text: str) -> tuple[int, int]:
-    """Where the paragraph of edges starts and ends."""
-    first = _FIRST_EDGE.search(text)
-    if not first:
+def _split_at_graph(text: str) -> tuple[str, str, str]:
+    """The text before the edges, the edges with a line break added at each end, and the text after them."""
+    first = text.find(" -> ")
+    if first < 0:
         raise Unsolvable("there is no graph")
-    end = text.find("\n", text.rfind(" -> "))
-    return first.start(), len(text) if end < 0 else end
+    start = text.rfind("\n", 0, first) + 1
+    end = text.find("\n\n", first)
+    end = len(text) if end < 0 else end
+    edges = f"\n{text[start:end]}\n"
+    lines = edges.count("\n") - 1
+    if " -> " in text[end:] or edges.count(">") != lines or edges.count(" ") != 2 * lines:
+        raise Unsolvable("the graph is not one paragraph with an edge on each line")
+    return text[:start], edges, text[end:]
 
 
-def _read_edges(lines: str) -> list[tuple[str, str]]:
-    words = lines.split()
-    count = lines.count("\n") + 1
-    if len(words) != 3 * count or words[1::3] != ["->"] * count:
-        raise Unsolvable("a line of the graph is no edge")
-    return list(zip(words[::3], words[2::3], strict=True))
+def _edges_from(node: str, edges: str) -> list[Span]:
+    return [(at + 1, edges.find("\n", at + 1)) for at in places_of(f"\n{node} -> ", edges)]
 
 
-def _search(edges: list[tuple[str, str]], start: str, depth: int) -> set[str]:
+def _edges_to(node: str, edges: str) -> list[Span]:
+    return [(edges.rfind("\n", 0, at) + 1, edges.find("\n", at)) for at in places_of(f" -> {node}\n", edges)]
+
+
+def _search(edges: str, start: str, depth: int) -> set[str]:
     visited = {start}
     frontier = {start}
     for _ in range(depth):
-        frontier = {target for source, target in edges if source in frontier} - visited
+        lines = (edges[first:last] for node in frontier for first, last in _edges_from(node, edges))
+        frontier = {line.rpartition(" ")[2] for line in lines} - visited
         visited |= frontier
     return frontier

@@ -46,7 +46,7 @@ NEEDLEBENCH = Origin(
 )
 
 _WOMEN = """
-    Ada Agnes Aisha Alice Amara Anika Beatriz Bianca Camila Carmen Chloe Clara Daria Delia Edith Elena
+    Ada Agnes Aisha Alice Amina Anika Beatriz Bianca Camila Carmen Chloe Clara Daria Delia Edith Elena
     Elsa Emma Esther Farah Fatima Fiona Freya Greta Hannah Helen Ines Ingrid Irene Isabel Jasmine Julia
     Karin Keiko Laura Leila Lucia Lydia Marta Maya Miriam Monica Nadia Naomi Nina Olga Paula Priya
     Rachel Rosa Ruth Sarah Selma Silvia Sofia Sonia Tamara Teresa Ursula Vera Wanda Yara Yvonne Zoe

@@ -87,6 +87,8 @@ _MOST_ALIKE = 0.2
 _TRIES = 20
 _CHARACTERS_PER_TOKEN = 5
 _COMMON_SENTENCE = 40  # A shorter sentence may come twice without making two passages alike.
+_MOST_COSTLY = 0.05
+_COSTLY = re.compile("[0-9A-Z]")
 _MARKER = re.compile("User:|Assistant:|======")
 _LONG_WORD = re.compile(r"\b[^\W\d_]{5,}\b")
 _LAST_REQUEST = re.compile(
@@ -323,5 +325,7 @@ def _passages(corpus: Sentences, shortest: int, longest: int) -> Iterator[str]:
         while len(passage := " ".join(run)) > longest:
             del run[0]
         if len(passage) >= shortest:
-            yield passage
+            # Figures and capitals take so many tokens that a copy could outrun the reserve.
+            if len(_COSTLY.findall(passage)) <= _MOST_COSTLY * longest:
+                yield passage
             run = []

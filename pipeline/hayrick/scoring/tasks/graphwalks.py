@@ -5,7 +5,7 @@ import re
 from hayrick.scoring.columns import AnswerKey, Columns, read_strings
 from hayrick.scoring.registry import register_scorer
 from hayrick.scoring.rules2.reasoning import without_reasoning
-from hayrick.scoring.tasks.statements import after_marks, plain, sentences, without_asides
+from hayrick.scoring.tasks.statements import after_marks, offers_a_choice, plain, sentences, without_asides
 
 _LIST = re.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
 _BRACES_IN_LIST = re.compile(r"\{ ?(\w++) ?\}(?= ?[,\]}])")
@@ -55,6 +55,8 @@ def _final_nodes(reply: str, asked: set[str]) -> set[str] | None:
     own, _, _ = reply.partition("\nOperation:")
     if _LIST.search(own):  # A base model goes on to set itself another operation.
         reply = own
+    if offers_a_choice(reply):
+        return None
     for statement in map(_tidy, after_marks(reply)):
         opening = statement.strip().partition("\n\n")[0]
         if listed := _LIST.search(opening):

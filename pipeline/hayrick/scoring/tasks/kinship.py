@@ -8,6 +8,7 @@ from hayrick.scoring.rules2.reasoning import without_reasoning
 from hayrick.scoring.tasks.statements import (
     after_marks,
     is_doubtful,
+    offers_a_choice,
     plain,
     sentences,
     whole,
@@ -20,6 +21,7 @@ _BOX = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*+\})*+)\}")
 _CONCLUDES = re.compile(
     r"\b(?:ancestor|descendant|generations?|so|thus|therefore|hence|name)\b", re.IGNORECASE
 )
+_WORD = re.compile("[A-Za-z]+")
 _TEXT_COMMAND = re.compile(r"\\text\{([^}]++)\}")
 
 
@@ -51,10 +53,9 @@ def score_kinship_original(row: Columns, response: str) -> float:
 
 def _conclusion(reply: str, key: AnswerKey) -> str:
     """The words in which the reply gives its answer; none if it offers a choice of boxes."""
-    marked = after_marks(reply)
-    if len(marked) > 1 and _BOX.match(marked[1]) and re.search(r"\bor\W{0,9}\Z", marked[1][-40:]):
+    if offers_a_choice(reply):
         return ""
-    for statement in marked:
+    for statement in after_marks(reply):
         if box := _BOX.match(statement):
             is_hedged = re.match(r"\W{0,9}or\b", statement[box.end() :])
             content = plain(box[1]).replace("{", "").replace("}", "")
@@ -65,6 +66,9 @@ def _conclusion(reply: str, key: AnswerKey) -> str:
     named = _naming_sentences(reply, key)
     if not named:
         return ""
+    bare = [sentence for sentence in named if len(_WORD.findall(sentence)) == 2]
+    if bare == named[-1:]:
+        return named[-1]
     # Quoted facts are steps. Of the other sentences the last concludes, or else all are one offer.
     claims = [sentence for sentence in named if not _FACT.fullmatch(sentence.strip(" -"))]
     concluding = [sentence for sentence in claims if _CONCLUDES.search(sentence)]

@@ -89,6 +89,8 @@ def _best_copy(gold: list[str], offer: str) -> tuple[float, list[str]]:
     # No longer text could reach the least likeness that counts.
     ends = [end for end in accumulate(map(len, lines)) if end <= 3 * len(gold)]
     matches = SequenceMatcher(a=gold, b=words[: 3 * len(gold)], autojunk=False).get_matching_blocks()
+    if not any(start <= _OPENING_WORDS and size > 1 for _, start, size in matches):
+        return 0, words
 
     def likeness(end: int) -> float:
         shared = sum(max(min(size, end - start), 0) for _, start, size in matches)

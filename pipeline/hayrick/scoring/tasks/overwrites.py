@@ -50,11 +50,7 @@ def score_stated_values(row: Columns, response: str) -> float:
     right = 0
     for name, clauses in _clauses_by_key(reply, list(gold)).items():
         others = [*key.rivals, *(value for value in gold.values() if value != gold[name])]
-        # A clause counts if it gives a value: one that the row knows, or any in the requested form.
-        giving = [
-            each for each in clauses if _names_a_value(each, [gold[name], *others]) or _VERBAL.search(each)
-        ]
-        giving = [each for each in giving if "key is value" not in " ".join(each.split())]
+        giving = [clause for clause in clauses if _gives_a_value(clause, name, [gold[name], *others])]
         if _settles_on(gold[name], _conclusion(giving, wanted, unwanted), others):
             right += 1
     return right / len(gold)
@@ -86,6 +82,13 @@ def _gold_by_key(row: Columns) -> dict[str, str]:
 def _names_a_value(text: str, values: list[str]) -> bool:
     padded = f" {' '.join(re.findall('[a-z0-9]+', text.lower()))} "
     return any(f" {value.lower()} " in padded for value in values)
+
+
+def _gives_a_value(clause: str, key: str, known: list[str]) -> bool:
+    """Whether the clause gives the key any value in the requested form, or else one that the row knows."""
+    if stated := _VERBAL.search(" ".join(clause.split())):
+        return stated[1].lower() in (key.lower(), f"{key.lower()} key", "this key", "that key", "it")
+    return _names_a_value(clause, known)
 
 
 def _clauses_by_key(reply: str, keys: list[str]) -> dict[str, list[str]]:

@@ -7,6 +7,7 @@ _MARK = re.compile(
     r"|^#{1,6} answer\b|\\boxed\b|<answer>",
     re.IGNORECASE | re.MULTILINE,
 )
+_ENDS_IN_OR = re.compile(r"\b(?:or|alternatively)[\W_]{0,9}\Z", re.IGNORECASE)
 _LATEX = re.compile(r"\\(?:text\w{0,4}|math\w{2,3}|left|right|quad)\b|\\[,;! ]|~")
 _DECORATION = re.compile(r"[*_`\"“”$\\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
@@ -25,6 +26,12 @@ _SECOND_THOUGHT = re.compile(
 def after_marks(reply: str) -> list[str]:
     """What follows each `Final Answer`, `Answer:`, `\\boxed` or the like, from the last to the first."""
     return _MARK.split(reply)[:0:-1]
+
+
+def offers_a_choice(reply: str) -> bool:
+    """Whether the last marked answer is joined to the one before it by "or"."""
+    marked = after_marks(reply)
+    return len(marked) > 1 and bool(_ENDS_IN_OR.search(marked[1][-40:]))
 
 
 def plain(text: str) -> str:
