@@ -61,7 +61,7 @@ def read_table(path: Path, required: Sequence[str] = (), encoding: str | None = 
     if data.startswith(_PARQUET):
         return _from_records(path, read_records(path, data), required)
     text = _decoded(path, data, encoding)
-    if re.match(r"\s*(?:\[\s*)?\{", text):
+    if path.suffix.lower() in (".json", ".jsonl") or re.match(r"\s*(?:\[\s*)?\{", text):
         return _from_records(path, _json_records(path, text), required)
     readings = [partial(_csv_lines, path, text, delimiter) for delimiter in _DELIMITERS]
     return _below_header(path, readings, required)
@@ -108,7 +108,8 @@ def _decoded(path: Path, data: bytes, named: str | None) -> str:
             '"CSV UTF-8"), or name the `encoding` of a table, such as cp1252.'
         ) from error
     if "\0" in text:
-        raise HayrickError(f"{path} is not text: it holds NUL bytes.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise HayrickError(f"{path}, line {line}: this is not text, as it holds a NUL byte.")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 

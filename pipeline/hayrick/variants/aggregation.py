@@ -142,8 +142,8 @@ class Aggregation(Variant):
     def shortcut(self) -> str:
         if self.ask == "rank":
             return (
-                "None is known. A guess scores 0.33, and going by the last twentieth of the list scores "
-                "0.32 at 4k and 0.28 at 32k (measured with a margin of 2)."
+                "A guess scores 0.33. With a margin of 2, going by the last twentieth of the list scores "
+                "0.36 at 4k and 0.35 at 32k; it gains from a wider margin or a shorter list."
             )
         return (
             "Counts are small in a short list. Giving the commonest count for each kind of question scores "

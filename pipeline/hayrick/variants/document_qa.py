@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
+from heapq import heappop, heappush
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
@@ -119,8 +120,8 @@ class DocumentQa(Variant):
         return (
             "Models know many answers without the text, and have probably met public question files in "
             "training. Length 0 has no documents, and measures that. On English XQuAD at 4k, quoting the "
-            "sentence that shares most words with the question scores 0.66, and quoting the first or the last "
-            "document 0.08."
+            "sentence that shares most words with the question scores 0.66, and quoting the first or the "
+            "last document 0.08."
         )
 
     @property
@@ -297,20 +298,19 @@ class _Library:
             spellings = []
         used = {self._documents[place].text for place in question.supporting} | {""}
         longest = max(len(text.encode()) for text in used)
-        put_off = []
+        waiting: list[tuple[int, int]] = []
         for place in chain(nearest, map(int, rng.permutation(len(self._documents)))):
             text = self._documents[place].text
             if text in used or self._holds_any(place, spellings):
                 continue
             used.add(text)
-            size = len(text.encode())
-            # A far longer document than those before it could leave most of a short window empty.
-            if size > 2 * longest:
-                put_off.append(place)
-            else:
+            heappush(waiting, (len(text.encode()), place))
+            # A document far longer than those before it waits, as it could leave most of a window empty.
+            while waiting and waiting[0][0] <= 2 * longest:
+                size, ready = heappop(waiting)
                 longest = max(longest, size)
-                yield place
-        yield from sorted(put_off, key=lambda place: len(self._documents[place].text.encode()))
+                yield ready
+        yield from (place for _, place in sorted(waiting))
 
     def _holds_any(self, place: int, spellings: Sequence[str]) -> bool:
         folded = self._folded[place]

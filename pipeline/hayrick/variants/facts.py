@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from pydantic import Field
 
@@ -272,7 +273,7 @@ def _fact_of(row: TableRow, groups: dict[str, int]) -> _Fact:
     needle = row.cells["needle"]
     answer = _as_in_needle(row.cells["answer"], needle)
     aliases = _listed(row.cells.get("aliases") or row.cells.get("alias", ""))
-    group = (row.cells.get("group") or row.cells.get("groups", "")).casefold()
+    group = normalize("NFKC", row.cells.get("group") or row.cells.get("groups", "")).casefold().rstrip(".")
     fact = _Fact(
         needle, row.cells["question"], list(dict.fromkeys([answer, *aliases])) if answer else [], None
     )
@@ -282,7 +283,7 @@ def _fact_of(row: TableRow, groups: dict[str, int]) -> _Fact:
 def _as_in_needle(answer: str, needle: str) -> str:
     """A number as its needle spells it. A spreadsheet turns 007 into 7, and pandas 42 into 42.0."""
     if _NUMBER.fullmatch(answer):
-        equal = {number for number in _NUMBER.findall(needle) if Decimal(number) == Decimal(answer)}
+        equal: set[str] = {number for number in _NUMBER.findall(needle) if Decimal(number) == Decimal(answer)}
         if len(equal) == 1:
             return equal.pop()
     return answer
@@ -305,8 +306,8 @@ def _faults(facts: Mapping[int, _Fact], inferred: bool) -> Iterator[tuple[int, s
             lines_with[word].append(line)
     first_asked: dict[str, int] = {}
     for line, fact in facts.items():
-        if not fact.needle:
-            yield line, "the needle is empty"
+        if not _WORD.search(fact.needle):
+            yield line, "the needle is empty, or has no letter or digit"
         if not fact.question:
             continue
         if not fact.spellings:

@@ -34,11 +34,18 @@ _SECOND_GUESS = re.compile(
 _DENIAL = re.compile(r"(?:\bnot|n['’]t|\bthan|\bunlike|\binstead of|\bfollowed by|\bне) (?:in |the )*\Z")
 _OR_BEFORE = re.compile(r"(?:\bor |\bили |或者?)(?:maybe |perhaps |possibly )?(?:the )?\W?\Z")
 _OR_AFTER = re.compile(r"\W{0,3}(?:or\b(?! so\b)|или\b|或)")
+_CITATION = re.compile(r"\b(?:documents?|документ\w*) ?\[?[0-9]+\]?")
+_REFUSAL = re.compile(
+    r"\b(?:(?:does|do|did)(?: not|n['’]t) (?:say|state|mention|specify|contain|know)"
+    r"|can(?:not|['’]t) (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information)"
+)
+_REMARK = re.compile(r" \((?!or\b|maybe\b|possibly\b|perhaps\b)[^() ]+(?: [^() ]+){2,}\)")
 _ARTICLE = re.compile(r"\A(?:the|an?) ")
 _MODAL_MAY = re.compile(r"\bmay(?= (?:be|have|not|also|vary|differ)\b)")
 _LONG_WORD = re.compile(r"[^\W\d]{4,}")
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?(?!\w)")
+_INEXACT = re.compile(r"\b(?:not|at least|at most|than|up to|over|under) [0-9]")
 _WHOLE_LIST = re.compile(r"\b(?:of|among|through|all)(?: the| these)? [0-9]+")
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -91,7 +98,7 @@ def score_one_count(row: Columns, response: str) -> float:
         if not numbers:
             words = _WORD.findall(result.replace("no records", "none"))
             numbers = {_DIGITS_OF[word] for word in words if word in _DIGITS_OF}
-        return numbers
+        return numbers | {_SOMETHING_ELSE} if _INEXACT.search(result) else numbers
 
     marked = _marked(reply)
     if marked is not None:
@@ -158,6 +165,8 @@ def _forms(item: str) -> set[str]:
 
 def _named(sentence: str, meanings: dict[str, str]) -> set[str]:
     """The candidates that a sentence names and does not deny. What follows or precedes "or" is one more."""
+    if not any(_CITATION.search(form) for form in meanings):
+        sentence = _CITATION.sub("document", sentence)
     if "may" in meanings:
         sentence = _MODAL_MAY.sub("might", sentence)
     found: dict[Span, str] = {
@@ -192,7 +201,9 @@ def _with_second_guesses(sentences: list[str], offered: Reader) -> set[str]:
     """What the first sentence offers, and what later ones add to it."""
     if not sentences:
         return set()
-    return offered(sentences[0]).union(*_second_guesses(sentences[1:], offered))
+    # A remark in brackets explains an answer that stands before it.
+    first = offered(_REMARK.sub("", sentences[0])) or offered(sentences[0])
+    return first.union(*_second_guesses(sentences[1:], offered))
 
 
 def _second_guesses(sentences: list[str], offered: Reader) -> Iterator[set[str]]:
@@ -223,7 +234,7 @@ def _settled(sentences: list[str], offered: Reader, key: AnswerKey) -> set[str]:
     if concluded := _concluded(sentences, offered):
         return concluded
     places = [place for place, sentence in enumerate(sentences) if offered(sentence)]
-    if not places:
+    if not places or (places[0] > 0 and _REFUSAL.search(sentences[0])):
         return set()
     answering = [place for place in places if _is_bare(sentences[place], offered)]
     if not answering:

@@ -17,7 +17,7 @@ from hayrick.variants.toolkit.absence import (
     AbsentInstruction,
     Share,
 )
-from hayrick.variants.toolkit.data_tables import data_table, data_text
+from hayrick.variants.toolkit.data_tables import data_table
 from hayrick.variants.toolkit.drafting import (
     NOISE,
     Names,
@@ -88,7 +88,6 @@ __all__ = [
     "check_placeholders",
     "count_whole",
     "data_table",
-    "data_text",
     "draw_numbers",
     "fill",
     "fill_around",
