@@ -216,3 +216,24 @@ def test_a_wrong_address_of_a_file_is_refused(address, message, hub, tmp_path):
     hub.seed("org/text", {"a.txt": stories("garden")})
     recipe = write_recipe(tmp_path, tasks={"t": {"variant": "babilong", "qa": 1, "stories": address}})
     assert message in refusal("build", recipe, "--out", tmp_path)
+
+
+def test_a_tasks_license_is_that_of_its_file(hub, tmp_path):
+    paragraphs = [
+        {"context": f"{PROSE[n % len(PROSE)][:150]}. Boat {n} is named Wren{n}.", "qas": [question_about(n)]}
+        for n in range(40)
+    ]
+    squad = {"data": [{"title": f"Boat {n}", "paragraphs": [each]} for n, each in enumerate(paragraphs)]}
+    hub.seed("org/text", {"dev.json": json.dumps(squad).encode()})
+    task = {"variant": "document_qa", "questions": "hf://datasets/org/text/dev.json", "license": "cc-by-4.0"}
+    folder = build(tmp_path, tasks={"t": task}, samples=1, lengths=["1k"])
+    files = [record for record in manifest_of(folder)["inputs"] if record["role"] == "file"]
+    assert [record["license"] for record in files] == ["cc-by-4.0"]
+
+
+def question_about(number):
+    return {
+        "id": str(number),
+        "question": f"What is boat {number} named?",
+        "answers": [{"text": f"Wren{number}"}],
+    }

@@ -7,7 +7,7 @@ from hayrick.text.decoding import clean_prose
 from hayrick.text.reading import Reading
 from hayrick.text.unicode import pinned
 
-_TOKEN = r"<\|[A-Za-z0-9_]{1,40}\|>|<｜[a-z▁]{1,40}｜>|</?s>|<[be]os>|\[EOS\]"
+_TOKEN = r"<(?:\|[A-Za-z0-9_]{1,40}\||｜[a-z▁]{1,40}｜|/?s|[be]os)>"
 _TOKEN_ANYWHERE = re.compile(_TOKEN)
 _TOKEN_ALONE = re.compile(rf"^(?:{_TOKEN})[ \t]*$", re.MULTILINE)
 
@@ -22,7 +22,8 @@ _HEADER_END = re.compile(
 _LICENCE = re.compile(
     r"^(?:\*{3} ?)?END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
     # To its last words or, in a file of several books, to the next header.
-    r"(?s:.*?)(?:hear\s+about\s+new\s+eBooks\.|(?=^\W*The Project Gutenberg e(?:Book|text) of)|\Z)",
+    r"(?s:.*?)(?:hear\s+about\s+new\s+eBooks\.|\Z"
+    r"|(?=^\W?The Project Gutenberg e(?:Book|text) of|^\*{3} ?START OF|^\*END\* ?THE SMALL PRINT))",
     re.MULTILINE | re.IGNORECASE | re.ASCII,
 )
 _LONGEST_HEADER = 30_000
@@ -44,7 +45,7 @@ def clean(text: str, reading: Reading, dropped: Counter[str]) -> str:
     if reading.engine == 1:
         return clean_prose(text)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if _GUTENBERG.search(text):
+    if "Gutenberg" in text or "GUTENBERG" in text:
         text = _without_gutenberg(text, dropped)
     if reading.verbatim:
         text, breaks = _TOKEN_ALONE.subn("", text)

@@ -116,7 +116,7 @@ def _check_kind(name: str, start: bytes, encoding: str, reading: Reading, is_tab
     text = start.decode(encoding, errors="replace")
     kind = kinds.binary_kind(start)
     if not kind and "\0" in text:
-        kind = "binary data"
+        kind = "binary data, or text with NUL bytes in it"
     kind = kind or kinds.unfit_kind(name, text, reading)
     if kind and not (is_table and kinds.is_markup(kind)):
         raise UnfitFileError(name, kind)
@@ -202,8 +202,9 @@ def _tsv_rows(lines: TextIO) -> Iterator[list[str]]:
         list(csv.reader(first, delimiter="\t", strict=True))
     except csv.Error as error:
         quoted = len(first) == _TSV_SAMPLE_LINES and "end of data" in str(error)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(chain(first, lines), delimiter="\t", quoting=quoting, strict=True)
+    if quoted:
+        return csv.reader(chain(first, lines), delimiter="\t", strict=True)
+    return csv.reader(chain(first, lines), delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
 def _csv_header(lines: TextIO, name: str, column: str) -> tuple[str, list[str]]:

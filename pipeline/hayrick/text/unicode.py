@@ -18,6 +18,7 @@ MARK = "mark"
 _STAND_INS = {"upper": "X", "lower": "x", "letter": "_", "digit": "0", "other": "¤"}
 _ACCENT = "\u0301"  # Stands in for marks, and for newer characters, which may be marks.
 _PRIVATE_USE = 0xF0000
+_ASCII = bytes(range(128))
 
 
 def python_class(character: str) -> str:
@@ -47,7 +48,7 @@ def pinned(change: Callable[[str], str], text: str) -> str:
     """Apply `change`, such as `str.casefold`, leaving the characters newer than Unicode 14 alone."""
     if text.isascii():
         return change(text)
-    present = set(text)
+    present = _beyond_ascii(text)
     newer = sorted(character for character in present if pinned_class(character) == UNASSIGNED)
     if not newer:
         return change(text)
@@ -64,10 +65,16 @@ def with_stand_ins(text: str) -> str:
         return text
     stand_ins = {
         character: _STAND_INS.get(kind, _ACCENT)
-        for character in set(text)
+        for character in _beyond_ascii(text)
         if (kind := pinned_class(character)) == UNASSIGNED or kind != python_class(character)
     }
     return text.translate(str.maketrans(stand_ins)) if stand_ins else text
+
+
+def _beyond_ascii(text: str) -> set[str]:
+    """The text's characters that are not ASCII. Dropping the others as bytes is several times quicker."""
+    rest = text.encode(errors="surrogatepass").translate(None, _ASCII)
+    return set(rest.decode(errors="surrogatepass"))
 
 
 @cache
