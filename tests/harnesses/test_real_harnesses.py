@@ -169,11 +169,8 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
 @pytest.fixture(scope="module")
 def chats(tmp_path_factory):
     tasks = {"turns": {"variant": "mrcr", "form": "turns"}, "city": {"variant": "arize"}}
-    home = tmp_path_factory.mktemp("chats")
-    write_corpus(home)
-    return build(
-        home, system="Read {{ 7 * 7 }} with care.", lengths=["4k"], haystack=RECIPE["haystack"], tasks=tasks
-    )
+    settings = {"system": "Read {{ 7 * 7 }} with care.", "lengths": ["4k"], "haystack": "sotu"}
+    return build(tmp_path_factory.mktemp("chats"), tasks=tasks, **settings)
 
 
 @pytest.mark.parametrize("form", ["chat", "inspect"])

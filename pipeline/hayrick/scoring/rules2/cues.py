@@ -62,10 +62,11 @@ CORRECTION = re.compile(
     r"\b(?:wait|actually|sorry|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
     r"|my (?:mistake|error|bad|apologies)"
     r"|i (?:was wrong|mis\w+|apologi[sz]e|made an? (?:mistake|error))"
-    r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|scratch that"
-    r"|let me (?:correct|re-?\w+)|re-?(?:reading|checking)|looking again|or rather|but (?:in fact|really)"
+    r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|scratch that|hold on"
+    r"|let me (?:correct|re-?\w+)|re-?(?:reading|checking)|(?:look|check)ing again"
+    r"|or rather|but (?:in fact|really)"
     r"|исправление|точнее|извините|ошиб\w+|подождите)\b|更正|不对|等等|抱歉"
-    r"|(?:\A|[,.—-])\W{0,3}(?:no|нет) ?[,:.!—-]"
+    r"|\b(?:edit|update):|(?:\A|[,.—-])\W{0,3}(?:no|нет) ?[,:.!—-]"
 )
 HEDGE = re.compile(
     r"\A\W{0,4}(?:or(?! rather)|или)\b|\b(?:either|maybe|perhaps|possibl[ey]|alternative(?:ly)?|otherwise"
@@ -77,7 +78,7 @@ LATER = re.compile(
     r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
     r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
 )
-AT_FIRST = re.compile(r"\b(?:at first|initially|originally|start(?:s|ed))\b")
+AT_FIRST = re.compile(r"\b(?:at first|initially|originally|start(?:s|ed))\b|\bfrom (?:the )? _ +\Z")
 EARLIER = re.compile(
     r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|first|had|from"
     r"|left|leaving|although|though|assuming|being)\b"

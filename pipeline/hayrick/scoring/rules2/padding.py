@@ -57,6 +57,8 @@ def _lists(text: str, code_length: int | None) -> Iterator[list[Mention]]:
         if entries and not _SEPARATOR.fullmatch(text, entries[-1].end, phrase.start()):
             yield entries
             entries = []
+        if text.startswith(":", phrase.end()):
+            continue  # A heading.
         if code_length and all(len(word) == code_length for word in phrase[0].split()):
             entries += [Mention(*word.span(), word[0]) for word in WORD.finditer(text, *phrase.span())]
         else:

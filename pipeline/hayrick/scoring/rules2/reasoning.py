@@ -11,7 +11,7 @@ _OPENS = (
     r"<\|channel\|?>\s?(?:analysis|commentary|thought)",  # gpt-oss and Gemma
     r"<\|inner_prefix\|>|<unused94>|<details type=\"reasoning\"",
     # gpt-oss from a server that drops special tokens: "analysisWe need ...assistantfinal42".
-    r"\A\s*+(?:assistant)?(?-i:analysis(?=[A-Z]))",
+    r"\A\s*+(?:assistant)?(?-i:analysis(?=[A-Z]|(?s:.*)assistant ?final))",
     r"\A\s*+(?:here is my thought process:|here are my reasoning steps:)",  # Granite and Apriel
 )
 _CLOSES = (
