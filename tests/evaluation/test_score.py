@@ -350,7 +350,7 @@ def test_any_file_gives_predictions_or_a_clear_error(tmp_path_factory, content):
         assert all(isinstance(prediction.id, str) for prediction in read_predictions(path))
 
 
-def test_scoring_does_not_read_the_input_column(tmp_path):
+def test_rows_whose_input_was_altered_are_not_scored(tmp_path):
     folder = build(tmp_path)
     path = saved(tmp_path, map(right, jsonl_rows(folder, "city-1k")))
     shard = folder / "data/city-1k/test-00000.parquet"
@@ -359,8 +359,7 @@ def test_scoring_does_not_read_the_input_column(tmp_path):
     with shard.open("r+b") as file:
         file.seek(column.data_page_offset)
         file.write(bytes(column.total_compressed_size))
-    assert scored(folder, path)["overall"]["accuracy"] == 1
-    assert "altered" in refusal("verify", folder)
+    assert "altered" in refusal("score", folder, path)
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from hayrick.errors import HayrickError
 from hayrick.evaluation import comparison_text
 from hayrick.evaluation.breakdown import counts_data, effective_data, lengths_data
 from hayrick.evaluation.effective import EffectiveLength
-from hayrick.evaluation.intervals import estimate_difference
+from hayrick.evaluation.intervals import Sample, estimate_difference
 from hayrick.evaluation.notes import Note, named_lengths
 from hayrick.evaluation.outcome import Outcome, by_length, by_task, cut_off_as_wrong
 from hayrick.evaluation.results import Results
-from hayrick.evaluation.summary import Summary, length_summaries, mean_over_tasks, summarize, weighted
+from hayrick.evaluation.summary import Summary, length_summaries, mean_over_tasks, summarize
 from hayrick.evaluation.tables import as_csv, as_html, as_latex, as_markdown, as_text, data_frame
 from hayrick.phrases import counted, some_of
 
@@ -287,10 +287,10 @@ def _changes(first: _Entry, other: _Entry) -> list[Outcome]:
 
 def _difference(groups: Sequence[Sequence[Outcome]]) -> Difference:
     """The mean of the groups' mean changes."""
-    sample = weighted([(row.score or 0.0, row.cluster) for row in group] for group in groups)
-    better = sum(1 for row in sample if row.value > 0)
-    worse = sum(1 for row in sample if row.value < 0)
-    return Difference(*estimate_difference(sample), n=len(sample), better=better, worse=worse)
+    sample = Sample.of(groups)
+    better = len(sample.values[sample.values > 0])
+    worse = len(sample.values[sample.values < 0])
+    return Difference(*estimate_difference(sample), n=sample.size, better=better, worse=worse)
 
 
 def _area(accuracies: Mapping[int, float]) -> float | None:

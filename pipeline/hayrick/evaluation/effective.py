@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from hayrick.evaluation.outcome import Outcome, attempted, by_length, by_task, cut_off_as_wrong, grouped
@@ -94,7 +94,7 @@ def _stop(
         return "no_verdict", "nothing was run"
     summary = mean_over_tasks(outcomes)
     if summary.accuracy is None:
-        return "no_verdict", f"no row was scored: {summary.causes}"
+        return "no_verdict", f"no row was scored: {replace(summary, ended_on_budget=0).causes}"
     gap = _gap(outcomes, configs, summary)
     if gap and _best_case(summary, len(configs)) >= threshold:
         return "no_verdict", gap

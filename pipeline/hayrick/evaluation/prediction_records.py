@@ -194,9 +194,8 @@ def _objects(value: Any) -> Sequence[Mapping[str, Any]]:
 def _text(record: Mapping[str, Any], *keys: str) -> str | None:
     """The first text under any of the keys."""
     for key in keys:
-        value = record.get(key)
-        if isinstance(value, str) and value.strip():
-            return value.strip()
+        if key in record and isinstance(value := record[key], str) and (text := value.strip()):
+            return text
     return None
 
 

@@ -4,7 +4,7 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -18,7 +18,7 @@ from hayrick.evaluation.outcome import Outcome, grouped
 from hayrick.evaluation.prediction import Prediction, Status, status_of
 from hayrick.evaluation.prediction_files import read_predictions
 from hayrick.evaluation.results import Results
-from hayrick.evaluation.token_counts import Count, read_counts
+from hayrick.evaluation.token_counts import Count, Reading, read_counts
 from hayrick.hub import open_dataset
 from hayrick.recipe import select_configs
 from hayrick.scoring import holds_gold, resolve_rules, score
@@ -43,6 +43,8 @@ class _Match:
     """Whether any prediction had its id, whatever its hash."""
     context: object
     """The number of the context that it shares with other rows, if it does."""
+    readings: dict[int, Reading] = field(default_factory=dict)
+    """What the server's token counts show, by the prediction's place in the list."""
 
 
 def open_and_score(
@@ -185,7 +187,7 @@ def _same_as(dataset: Dataset) -> dict[str, str]:
 
 
 def _find_truncation(matches: Sequence[_Match], language: str) -> None:
-    """Mark the truncated among the predictions that `run` has not judged."""
+    """Read the token counts of the predictions that `run` has not judged."""
     places = []
     counts = []
     for match in matches:
@@ -207,12 +209,7 @@ def _find_truncation(matches: Sequence[_Match], language: str) -> None:
                     )
                 )
     for (match, number), reading in zip(places, read_counts(counts, language), strict=True):
-        match.predictions[number] = replace(
-            match.predictions[number],
-            prompt_tokens=reading.read,
-            expected_prompt_tokens=reading.expected,
-            status="truncated" if reading.truncated else None,
-        )
+        match.readings[number] = reading
 
 
 def _opens_thinking(predictions: Sequence[Prediction]) -> bool:
@@ -241,8 +238,15 @@ class _Marker:
         if not match.predictions:
             return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
         outcomes = []
-        for prediction in match.predictions:
+        for number, prediction in enumerate(match.predictions):
             status = self._status(prediction, row["prompt_tokens"])
+            read = prediction.prompt_tokens
+            expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
+            if reading := match.readings.get(number):
+                read = reading.read
+                expected = reading.expected
+                if reading.truncated and status in ("scored", "cut_off"):
+                    status = "truncated"
             reply = prediction.response or ""
             earned = score(row, reply, self.scorer, self.rules) if status == "scored" else None
             outcomes.append(
@@ -257,8 +261,8 @@ class _Marker:
                     error=prediction.error,
                     reasoning=prediction.reasoning,
                     server_model=prediction.server_model,
-                    tokens_read=prediction.prompt_tokens,
-                    tokens_expected=prediction.expected_prompt_tokens or row["prompt_tokens"],
+                    tokens_read=read,
+                    tokens_expected=expected,
                     ended_on_budget=1 if prediction.finish_reason == "length" else 0,
                     holds_gold=earned == 0 and holds_gold(row, reply),
                 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from hayrick.evaluation.intervals import Observation, estimate_share
+from hayrick.evaluation.intervals import Sample, estimate_share
 from hayrick.evaluation.outcome import Outcome, attempted, by_length, by_task
 
 NOTABLE_MOVE = 0.02
@@ -67,27 +67,13 @@ def _mean_of_groups(groups: Sequence[Sequence[Outcome]]) -> Summary:
     outcomes = [outcome for group in groups for outcome in group]
     unscored: dict[str, int] = dict(Counter(o.status for o in outcomes if o.score is None))
     ended_on_budget = sum(outcome.ended_on_budget for outcome in outcomes)
-    scores = [[(o.score, o.cluster) for o in group if o.score is not None] for group in groups]
-    sample = weighted(scores)
-    if not sample:
+    sample = Sample.of(groups)
+    if not sample.size:
         return Summary(0, None, None, None, unscored, ended_on_budget, tasks=0)
     accuracy, low, high = estimate_share(sample)
     least, most = _range(groups) if unscored or ended_on_budget else (accuracy, accuracy)
     tasks = len({outcome.task for outcome in outcomes if outcome.score is not None})
-    return Summary(len(sample), accuracy, low, high, unscored, ended_on_budget, least, most, tasks)
-
-
-def weighted(groups: Iterable[Sequence[tuple[float, str | None]]]) -> list[Observation]:
-    """Groups of values, each with its cluster, as one sample in which every group weighs the same.
-
-    A value with no cluster stands alone.
-    """
-    filled = [group for group in groups if group]
-    sample = []
-    for group in filled:
-        weight = 1 / (len(filled) * len(group))
-        sample += [Observation(value, weight, cluster or object()) for value, cluster in group]
-    return sample
+    return Summary(sample.size, accuracy, low, high, unscored, ended_on_budget, least, most, tasks)
 
 
 def _range(groups: Sequence[Sequence[Outcome]]) -> tuple[float, float]:

@@ -7,7 +7,7 @@ the counts at one ceiling, however long the rows are.
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hayrick.evaluation.prediction import truncation_ratio
@@ -26,8 +26,7 @@ _SAME_COUNT = 4
 _DEPTH_SLACK = 0.1
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(NamedTuple):
     """One prompt, as the dataset and the server counted it."""
 
     task: str
@@ -92,12 +91,12 @@ def read_counts(counts: Sequence[Count], language: str) -> list[Reading]:
 def _with_known_caches(counts: Sequence[Count]) -> list[Count]:
     """The counts with the tokens that are known to have come from a cache."""
     if any(count.cached > count.theirs for count in counts):  # This server counts them apart.
-        counts = [replace(count, theirs=count.theirs + count.cached, cached=0) for count in counts]
+        counts = [count._replace(theirs=count.theirs + count.cached, cached=0) for count in counts]
     # The first question on a context pays for all of it, and the others need not.
     largest: dict[Hashable, int] = defaultdict(int)
     for count in counts:
         largest[count.context] = max(largest[count.context], count.theirs)
-    return [c if c.context is None else replace(c, theirs=largest[c.context]) for c in counts]
+    return [c if c.context is None else c._replace(theirs=largest[c.context]) for c in counts]
 
 
 def _climb(configs: Sequence[list[_Prompt]], language: str, counts_vary: bool) -> None:
