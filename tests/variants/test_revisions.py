@@ -72,3 +72,19 @@ def test_eleven_questions_share_one_context(task):
 def test_a_question_before_the_context_cannot_share_it():
     with pytest.raises(RecipeError, match="must stand after"):
         make_recipe({"variant": "key_value", "query_aware": True, "questions_per_context": 2})
+
+
+def test_kamradt_with_swaps_has_no_fixed_answer(short_sotu):
+    swaps = {
+        "San Francisco": ["Lisbon", "Nairobi", "Osaka"],
+        "sandwich": ["pretzel", "burrito", "waffle"],
+        "Dolores Park": ["Juniper Park", "Heron Square", "Quarry Gardens"],
+    }
+    task = {"variant": "kamradt", "swaps": swaps, "distractors": 2}
+    rows = checked_rows(task, haystack=short_sotu)
+    assert len({row["answer"] for row in rows}) > 5
+    for row in rows:
+        assert [score(row, needle) for needle in needles_of(row)] == [n["asked"] for n in row["needles"]]
+        assert score(row, row["input"]) == 0
+    with pytest.raises(RecipeError, match="needs 4 phrases"):
+        make_recipe(task | {"distractors": 3})

@@ -22,10 +22,16 @@ from hayrick.variants import (
 )
 from hayrick.variants.toolkit import (
     UNSPACED,
+    Names,
+    any_of,
     fill,
     fill_around,
+    find_all,
     places_of,
+    read_question,
+    refuse_whole_leak,
     scattered,
+    the_one,
 )
 
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])\w)+(?:[-.,:'’]\w+)*")
@@ -101,6 +107,11 @@ class Kamradt(Variant):
     """Wrong answers that score 0. What a look-alike distractor has in a keyword's place is one already."""
     avoid: tuple[Line, ...] = ()
     """Sentences that hold one of these, or a keyword, are left out of the haystack."""
+    swaps: dict[Line, Names] = Field(default_factory=dict)
+    """Phrases of a lone needle, each with the phrases that take its place. Every row draws its own, so that
+    no fixed reply is right. Give each keyword, and a phrase that is in the question too."""
+    distractors: int = Field(0, ge=0, le=100)
+    """With `swaps`: how many more copies of the needle there are, with other phrases in every place."""
     prompt: Prompt = (
         "Read the document, then answer the question after it. Use nothing but the document, and be brief."
         "\n\n<context>\n{context}\n</context>\n\n{question}"
@@ -135,6 +146,25 @@ class Kamradt(Variant):
                 raise ValueError(f"`aliases` names {keyword!r}, which is no keyword")
         return self
 
+    @model_validator(mode="after")
+    def _check_swaps(self) -> Self:
+        if not self.swaps:
+            if self.distractors:
+                raise ValueError("`distractors` needs `swaps`; or list further needles that have no keyword")
+            return self
+        if len(self.needles) > 1 or self.aliases or self.answer or self.rivals:
+            raise ValueError("`swaps` takes one needle, and no `aliases`, `answer` or `rivals`")
+        if not set(self._keywords) < set(self.swaps) or not any(p in self.question for p in self.swaps):
+            raise ValueError("`swaps` must have every keyword, and a phrase of the question")
+        for phrase, options in self.swaps.items():
+            if phrase not in self.needles[0].text:
+                raise ValueError(f"`swaps` names {phrase!r}, which is not in the needle")
+            if len(options) <= self.distractors:
+                raise ValueError(
+                    f"`swaps` needs {self.distractors + 1} phrases for {phrase!r}, one for each needle"
+                )
+        return self
+
     @property
     def _keywords(self) -> list[str]:
         return list(dict.fromkeys(keyword for fact in self.needles for keyword in fact.keywords))
@@ -162,13 +192,17 @@ class Kamradt(Variant):
         ]
 
     @property
-    def checked_only(self) -> str:
+    def checked_only(self) -> str | None:
+        if self.swaps:
+            return None
         return (
             "Each needle stands in the text once, and its keywords stand nowhere else. "
             "That they answer the question is the recipe's word."
         )
 
     def draft(self, cell: Cell) -> Draft:
+        if self.swaps:
+            return self._swapped_draft(cell)
         needles = self._in_order(cell) if self.revision == 1 else self._with_scattered(cell)
         texts = [fact.text for fact in self.needles]
         return Draft(
@@ -183,6 +217,27 @@ class Kamradt(Variant):
             rivals=self._rivals,
             scorer="keywords",
             answer_budget=64 + 32 * len(needles),
+        )
+
+    def _swapped_draft(self, cell: Cell) -> Draft:
+        rng = cell.rng()
+        columns = [rng.sample(options, 1 + self.distractors) for options in self.swaps.values()]
+        asked, *others = (dict(zip(self.swaps, drawn, strict=True)) for drawn in zip(*columns, strict=True))
+        needle = _swapped(self.needles[0].text, asked)
+        question = _swapped(self.question, asked)
+        look_alikes = [_swapped(self.needles[0].text, other) for other in others]
+        target = [asked[keyword] for keyword in self._keywords]
+        rivals = [other[keyword] for other in others for keyword in self._keywords]
+        return Draft(
+            frame=fill_around(self.prompt, "context", question=question),
+            haystack=Prose(terms=[*target, *rivals, *self.avoid]),
+            needles=[Needle(needle, cell.depth, pinned=True), *scattered(look_alikes, cell)],
+            question=question,
+            answer_prefix=self.answer_prefix,
+            target=target,
+            answer=needle,
+            rivals=rivals,
+            scorer="keywords",
         )
 
     def _with_scattered(self, cell: Cell) -> list[Needle]:
@@ -201,6 +256,8 @@ class Kamradt(Variant):
 
     def solve(self, text: str) -> Solution:
         """Free text cannot be understood by rule: each needle must stand once, its keywords nowhere else."""
+        if self.swaps:
+            return self._solve_swapped(text)
         spans: list[Span] = []
         for fact in self.needles:
             places = places_of(fact.text, text)
@@ -219,6 +276,29 @@ class Kamradt(Variant):
             if folded.count(wording) > own_words.count(wording):
                 raise Unsolvable(f"another sentence also says {wording!r}")
         return Solution(self._keywords, spans)
+
+    def _solve_swapped(self, text: str) -> Solution:
+        """The keywords of the one needle that has the question's phrases."""
+        names = {phrase: f"slot{place}" for place, phrase in enumerate(self.swaps)}
+        slots = {names[phrase]: re.compile(any_of(options)) for phrase, options in self.swaps.items()}
+        wanted = read_question(_as_template(self.question, names), text, **slots).groupdict()
+        facts = list(find_all(_as_template(self.needles[0].text, names), text, **slots))
+        fact = the_one((each for each in facts if wanted.items() <= each.groupdict().items()), "the needle")
+        keywords = [fact[names[keyword]] for keyword in self._keywords]
+        for keyword in keywords:
+            refuse_whole_leak(keyword, text, [fact.span()])
+        return Solution(keywords, [each.span() for each in facts])
+
+
+def _swapped(text: str, phrases: dict[str, str]) -> str:
+    return re.sub(any_of(phrases), lambda found: phrases[found[0]], text)
+
+
+def _as_template(text: str, names: dict[str, str]) -> str:
+    template = re.sub(r"\{(\w+)\}", r"{{\1}}", text)
+    for phrase in sorted(names, key=len, reverse=True):
+        template = template.replace(phrase, f"{{{names[phrase]}}}")
+    return template
 
 
 def _share_keywords(texts: list[str], keywords: object) -> list[dict[str, Any]]:
