@@ -230,10 +230,12 @@ def fit(
             click.echo("Every row fits.")
     if over:
         derive = shlex.join(["hayrick", "build", str(opened.folder / RECIPE), "--tokenizer", tokenizer])
+        reserve = " (a budget above the recipe's `reserve` needs that raised too)" if max_tokens else ""
         raise click.ClickException(
             f"The window is too small for {counted(sum(f.overflowing for f in over), 'row')} in "
             f"{counted(len(over), 'config')}. Serve {max(f.needed for f in over):,} tokens, "
-            f"choose other configs with --only, or derive a dataset that is sized for this model:\n  {derive}"
+            f"choose other configs with --only, or derive a dataset sized for this model{reserve}:\n"
+            f"  {derive}"
         )
 
 
