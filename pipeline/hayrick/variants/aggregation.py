@@ -73,6 +73,7 @@ _VALUES = 6
 _TRIO = 3
 _ENDS = 2
 _MOST_RANKINGS = 12
+_FEWEST_TOKENS_OF_A_RECORD = 12
 
 Column = Literal["label", "user", "month"]
 _COLUMNS: tuple[Column, ...] = ("label", "user", "month")
@@ -96,6 +97,9 @@ class _Ranking:
     column: Column
     trio: Sequence[int]
     most: bool
+
+
+_Question = _Count | _Ranking
 
 
 class Aggregation(Variant):
@@ -166,30 +170,33 @@ class Aggregation(Variant):
             "month": [_MONTHS[place] for place in places["month"]],
         }
         kinds = _counts(names) if self.ask == "count" else _rankings(names, rng)
-        questions = _in_turn(kinds, rng)[: self.questions_per_context]
+        questions = _drawn_in_turn(kinds, self.questions_per_context, rng)
+        fewest = _VALUES * self.margin
+        most = fewest + cell.length // _FEWEST_TOKENS_OF_A_RECORD
+        values = {column: self._column(cell, column, most) for column in _COLUMNS}
+        place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
         instances = _instances(self.labels == "shown")
         per_label = instances.size // _VALUES
+        sentences = place["label"] * per_label + cell.haystack_rng("instances").integers(per_label, most)
+        days = (year * len(_MONTHS) + place["month"]) * _DAYS + cell.haystack_rng("days").integers(
+            _DAYS, most
+        )
+        # Each column is shuffled by itself, so a label says nothing of its record's user or date.
         orders = {column: cell.haystack_orders(f"order of {column}") for column in _COLUMNS}
 
         def at_size(size: int, locate: Locate) -> Draft:
-            values = {column: self._column(cell, column, size) for column in _COLUMNS}
-            place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
-            days = cell.haystack_rng("days").integers(_DAYS, size)
-            sentences = cell.haystack_rng("instances").integers(per_label, size)
-            # Each column is shuffled by itself, so a label says nothing of its record's user or date.
             order = {column: orders[column].of(size) for column in _COLUMNS}
-            dates = (year * len(_MONTHS) + place["month"]) * _DAYS + days
             columns = {
-                "date": (_dates(), dates[order["month"]]),
+                "date": (_dates(), days[order["month"]]),
                 "user": (_USERS, place["user"][order["user"]]),
-                "instance": (instances, (place["label"] * per_label + sentences)[order["label"]]),
+                "instance": (instances, sentences[order["label"]]),
             }
             records = {column: values[column][order[column]] for column in _COLUMNS}
             haystack, needles = _with_marked_ends(columns, size)
             first, *others = (self._row(each, records, names, haystack, needles) for each in questions)
             return replace(first, others=others)
 
-        return Growing(at_size, fewest=_VALUES * self.margin)
+        return Growing(at_size, fewest, most)
 
     def _column(self, cell: Cell, column: Column, size: int) -> Ints:
         """The values of a column before it is shuffled. A longer column begins with the shorter one.
@@ -205,7 +212,7 @@ class Aggregation(Variant):
 
     def _row(
         self,
-        question: _Count | _Ranking,
+        question: _Question,
         records: Mapping[Column, Ints],
         names: Mapping[str, Sequence[str]],
         haystack: Items,
@@ -273,7 +280,7 @@ def _dates() -> Pool:
     return pools.listed([f"{month[:3]} {day:02}, {year}" for year, month, day in days])
 
 
-def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Count | _Ranking]]:
+def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Question]]:
     """Every question that asks for a count, by kind."""
     months = sorted(range(_VALUES), key=lambda value: _MONTHS.index(names["month"][value]))
     scopes: list[list[tuple[str, Column, Sequence[int]]]] = [
@@ -292,14 +299,14 @@ def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Count | _Ranking]]
     ]
 
 
-def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Count | _Ranking]]:
+def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Question]]:
     """Every question that asks for a ranking, by column."""
     question = (
         'Which of these {}s has the {} records: {}, {} or {}? End your reply with "Answer:" and the {}.'
     )
     kinds = []
     for column in _COLUMNS:
-        rankings: list[_Count | _Ranking] = []
+        rankings: list[_Question] = []
         for trio, extreme in product((range(_TRIO), range(_TRIO, _VALUES)), ("most", "fewest")):
             options = [names[column][value] for value in rng.shuffled(trio)]
             text = question.format(column, extreme, *options, column)
@@ -308,10 +315,10 @@ def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Count 
     return kinds
 
 
-def _in_turn(kinds: Sequence[Sequence[_Count | _Ranking]], rng: Rng) -> list[_Count | _Ranking]:
-    """All questions in a random order, in which the kinds take turns."""
-    rounds = zip_longest(*(rng.shuffled(kind) for kind in rng.shuffled(kinds)))
-    return [question for questions in rounds for question in questions if question]
+def _drawn_in_turn(kinds: Sequence[Sequence[_Question]], count: int, rng: Rng) -> list[_Question]:
+    """So many different questions, of which the kinds take turns."""
+    rounds = zip_longest(*(rng.sample(kind, min(count, len(kind))) for kind in rng.shuffled(kinds)))
+    return [question for questions in rounds for question in questions if question][:count]
 
 
 def _with_marked_ends(columns: Mapping[str, tuple[Pool, Ints]], size: int) -> tuple[Items, list[Needle]]:
@@ -331,9 +338,8 @@ def _other_spellings(name: str) -> list[str]:
     return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
 
 
-_WRITTEN_RECORD = re.compile(
-    r"Date: (\w{3}) \d\d, \d{4} \|\| User: (\d+) \|\| Instance: ([^.\n]+\.(?: \|\| Label: [a-z]+)?)"
-)
+_WRITTEN_HEAD = re.compile(r"Date: (\w{3}) \d\d, \d{4} \|\| User: (\d+)")
+_WRITTEN_RECORD = re.compile(_WRITTEN_HEAD.pattern + r" \|\| Instance: [^.\n]+\.(?: \|\| Label: [a-z]+)?")
 _WRITTEN_COUNT = re.compile(
     r"How many records(?: from user (?P<user>\d+)| dated (?P<when>in|before) (?P<month>\w+))?"
     r" have the label (?P<label>\w+)\?"
@@ -344,11 +350,19 @@ _WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) reco
 @lru_cache(maxsize=1)  # Rows that share a list follow one another.
 def _read_records(lines: str) -> Counter[tuple[str, str, str]]:
     """How many records there are of each label, user and month."""
-    found = _WRITTEN_RECORD.findall(lines)
-    if len(found) != lines.count("\n") + 1:
+    halves = lines.replace(" || Instance: ", "\n").split("\n")
+    if len(halves) != 2 * (lines.count("\n") + 1):
         raise Unsolvable("a line of the list is not one record")
-    months, users, instances = zip(*found, strict=True)
-    return Counter(zip(map(_label_of, instances), users, months, strict=True))
+    found = Counter(zip(map(_label_of, halves[1::2]), map(_user_and_month, halves[::2]), strict=True))
+    return Counter({(label, user, month): count for (label, (user, month)), count in found.items()})
+
+
+@lru_cache(maxsize=2048)
+def _user_and_month(head: str) -> tuple[str, str]:
+    match = _WRITTEN_HEAD.fullmatch(head)
+    if not match:
+        raise Unsolvable(f"{head!r} is not the start of a record")
+    return match[2], _month_name(match[1])
 
 
 @lru_cache(maxsize=8192)
@@ -370,7 +384,7 @@ def _answer(text: str, records: Counter[tuple[str, str, str]]) -> str:
     column, extreme, *options = question.groups()
     totals: Counter[str] = Counter()
     for (label, user, month), count in records.items():
-        totals[{"label": label, "user": user, "month": _month_name(month)}[column]] += count
+        totals[{"label": label, "user": user, "month": month}[column]] += count
     winner, runner_up, _ = sorted(options, key=totals.__getitem__, reverse=extreme == "most")
     if totals[winner] == totals[runner_up]:
         raise Unsolvable(f"{winner} and {runner_up} tie, with {totals[winner]} records each")
@@ -381,8 +395,8 @@ def _is_counted(question: re.Match[str], label: str, user: str, month: str) -> b
     if label != question["label"] or question["user"] not in (None, user):
         return False
     if question["when"] == "before":
-        return _MONTHS.index(_month_name(month)) < _MONTHS.index(question["month"])
-    return question["month"] in (None, _month_name(month))
+        return _MONTHS.index(month) < _MONTHS.index(question["month"])
+    return question["month"] in (None, month)
 
 
 @cache

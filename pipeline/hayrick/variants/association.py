@@ -1,9 +1,10 @@
 """A needle that shares no word with its question, after NoLiMa. General knowledge joins the two."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Literal
 
 from pydantic import Field
@@ -25,9 +26,11 @@ from hayrick.variants.toolkit import (
     data_table,
     fill,
     fill_around,
-    find_all,
+    folded_for,
     in_turn,
     opening_of,
+    parse,
+    places_of,
     refuse_whole_leak,
     scattered,
     the_one,
@@ -208,10 +211,10 @@ class Association(Variant):
         )
 
     def solve(self, text: str) -> Solution:
-        question = the_one({match[0]: match for match in _questions(text)}.values(), "the question")
-        templates = dict.fromkeys(needle for wording in _WORDINGS.values() for needle in wording.needles)
-        needles = [match for each in templates for match in find_all(each, text, name=_NAME, term=_terms())]
-        distractors = [match.span() for match in find_all(_DISTRACTOR, text, answer=_answers())]
+        asked = {match[0]: match for match in _matches(_question_templates(), text)}
+        question = the_one(asked.values(), "the question")
+        needles = list(_matches([each for wording in _WORDINGS.values() for each in wording.needles], text))
+        distractors = [match.span() for match in _matches([_DISTRACTOR], text)]
         if "term" in question.groupdict():
             reaching = [needle for needle in needles if needle["term"] == question["term"]]
             needle = the_one(reaching, f"a person with {question['term']}")
@@ -223,13 +226,12 @@ class Association(Variant):
                 raise Unsolvable(f"the needle and the question share {min(shared)!r}")
             allowed = [*distractors, *(each.span() for each in needles)]
             self._refuse_pointers(facts[needle["term"]], text, question[0], allowed)
-        for each in needles:
-            refuse_whole_leak(each["name"], text, [each.span()])
+        refuse_whole_leak(needle["name"], text, [needle.span()])
         return Solution([needle["name"]], [*(each.span() for each in needles), *distractors])
 
     def _refuse_pointers(self, fact: _Fact, text: str, question: str, allowed: list[Span]) -> None:
         """Fail if the haystack itself speaks of the answer."""
-        folded = text.casefold()
+        folded = folded_for(fact.banned, text)
         own = [
             fill(self.prompt, context="\n", question=question),
             *(text[start:end] for start, end in allowed),
@@ -253,23 +255,31 @@ def _bare(phrase: str) -> str:
     return re.sub(r"^(?:the|an?) ", "", phrase)
 
 
-_NAME = re.compile(r"[A-Z][a-z]+")
+def _question_templates() -> list[str]:
+    return [_DIRECT_QUESTION, *(wording.question for wording in _WORDINGS.values())]
 
 
 @cache
-def _terms() -> re.Pattern[str]:
-    return re.compile(any_of(fact.term for fact in _facts()))
+def _pattern(template: str) -> re.Pattern[str]:
+    slots = {
+        "name": "[A-Z][a-z]+",
+        "term": any_of(fact.term for fact in _facts()),
+        "answer": any_of(fact.answer for fact in _facts()),
+    }
+    literals, names = parse(template)
+    source = re.escape(literals[0])
+    for name, literal in zip(names, literals[1:], strict=True):
+        source += f"(?P<{name}>{slots[name]}){re.escape(literal)}"
+    return re.compile(source)
 
 
-@cache
-def _answers() -> re.Pattern[str]:
-    return re.compile(any_of(fact.answer for fact in _facts()))
-
-
-def _questions(text: str) -> Iterator[re.Match[str]]:
-    yield from find_all(_DIRECT_QUESTION, text, term=_terms())
-    for question in dict.fromkeys(wording.question for wording in _WORDINGS.values()):
-        yield from find_all(question, text, answer=_answers())
+def _matches(templates: Sequence[str], text: str) -> Iterator[re.Match[str]]:
+    """Each filling of the templates. The text is searched once for each first word, which many share."""
+    unique = list(dict.fromkeys(templates))
+    for first_word in dict.fromkeys(template.split()[0] for template in unique):
+        for place, template in product(places_of(first_word, text), unique):
+            if match := _pattern(template).match(text, place):
+                yield match
 
 
 def _stems(sentence: str) -> set[str]:

@@ -36,6 +36,7 @@ from hayrick.variants.toolkit import (
     count_whole,
     fill,
     fill_around,
+    folded_for,
     hash_value,
     in_turn,
     opening_of,
@@ -68,6 +69,10 @@ _PROMPTS = {
         "Answer the question from these search results alone. Some of them may be beside the point.\n\n"
         "{context}\n\nQuestion: {question}"
     ),
+}
+_HEADINGS_AND_SEPARATORS = {
+    "ruler": ("Document {}:\n", "\n\n"),
+    "lost_in_the_middle": ("Document [{}]", "\n"),
 }
 _NOT_SPANS = ("yes", "no")
 
@@ -154,7 +159,7 @@ class DocumentQa(Variant):
             frame = ("", fill(self.closed_book_prompt, question=question.text))
         supporting = cell.rng("supporting").shuffled(question.supporting) if cell.length else []
         bodies = library.bodies(self.layout)
-        separator = "\n\n" if self.layout == "ruler" else "\n"
+        heading, separator = _HEADINGS_AND_SEPARATORS[self.layout]
         without_documents = Draft(
             frame=frame,
             haystack=Blocks([], separator),
@@ -186,26 +191,17 @@ class DocumentQa(Variant):
             padding.extend(bodies[place] for place in islice(supply, max(size - len(padding), 0)))
             # Shuffled, or the related documents, which are taken first, would all stand at the start.
             texts = [padding[place] for place in orders.of(min(size, len(padding))).tolist()]
-            unnumbered = Blocks(self._numbered(texts, []), separator)
+            # Blank space stands in for the headings, whose numbers depend on the gaps.
+            unnumbered = Blocks(texts, separator + " " * len(heading.format(size)))
             gaps = [locate(unnumbered, depth) for depth in depths]
             needles = []
             for before, turn in enumerate(sorted(range(len(depths)), key=depths.__getitem__)):
-                text = self._heading(gaps[turn] + before + 1) + bodies[supporting[turn]]
+                text = heading.format(gaps[turn] + before + 1) + bodies[supporting[turn]]
                 needles.append(Needle(text, depths[turn], pinned=turn == 0, gap=gaps[turn]))
-            haystack = Blocks(self._numbered(texts, sorted(gaps)), separator)
+            haystack = Blocks(_numbered(heading, texts, sorted(gaps)), separator)
             return replace(without_documents, haystack=haystack, needles=needles)
 
         return Growing(at_size, most=len(bodies))
-
-    def _heading(self, number: int) -> str:
-        return f"Document {number}:\n" if self.layout == "ruler" else f"Document [{number}]"
-
-    def _numbered(self, bodies: Sequence[str], gaps: Sequence[int]) -> list[str]:
-        """The documents under their headings, with a number left free at each of the sorted gaps."""
-        numbers = list(range(1, len(bodies) + len(gaps) + 1))
-        for gap in gaps:
-            del numbers[gap]
-        return [self._heading(number) + body for number, body in zip(numbers, bodies, strict=True)]
 
     def solve(self, text: str) -> Solution:
         raise Unsolvable("no rule can answer a free question; its row can only be checked")
@@ -226,11 +222,11 @@ class DocumentQa(Variant):
             return Solution([gold], [])
         # A heading's number is no answer. The span of a supporting document takes in its heading.
         rest = without_spans(claim.text, (ends_of_headings | dict(claim.asked)).items())
-        if any(f"\n{body}\n" in f"{rest}\n" for body in bodies):
+        if any(f"\n{body}\n" in rest for body in bodies):
             raise Unsolvable("a supporting document stands twice")
         if gold.casefold() not in _NOT_SPANS:
             _check_span(gold, bodies, claim.details["from_end"])
-            rest = rest.casefold().replace("(title: ", "")
+            rest = folded_for(spellings, rest).replace("(title: ", "")
             own_words = fill(self._prompt, context="\n", question=claim.question).casefold()
             for spelling in map(str.casefold, spellings):
                 if count_whole(spelling, rest) > count_whole(spelling, own_words):
@@ -314,10 +310,18 @@ class _Library:
 
     def _holds_any(self, place: int, spellings: Sequence[str]) -> bool:
         folded = self._folded[place]
-        return any(spelling in folded and count_whole(spelling, folded) for spelling in spellings)
+        return any(count_whole(spelling, folded) for spelling in spellings if spelling in folded)
 
 
 _load = lru_cache(maxsize=4)(_Library)
+
+
+def _numbered(heading: str, bodies: Sequence[str], gaps: Sequence[int]) -> list[str]:
+    """The documents under their headings, with a number left free at each of the sorted gaps."""
+    numbers = list(range(1, len(bodies) + len(gaps) + 1))
+    for gap in gaps:
+        del numbers[gap]
+    return [heading.format(number) + body for number, body in zip(numbers, bodies, strict=True)]
 
 
 def _seal(question: str, answer: str, bodies: Sequence[str]) -> str:

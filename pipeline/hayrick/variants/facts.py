@@ -41,6 +41,7 @@ from hayrick.variants.toolkit import (
     count_whole,
     fill,
     fill_around,
+    folded_for,
     hash_value,
     in_turn,
     opening_of,
@@ -216,13 +217,13 @@ class Facts(Variant):
             raise Unsolvable("its needle is missing")
         own_words = f"{fill(self.prompt, context=' ', question=claim.question)}\n{self._absence.closing}"
         own_words = own_words.casefold()
-        elsewhere = without_spans(text, claim.asked).casefold()
+        elsewhere = folded_for(spellings, without_spans(text, claim.asked))
         for spelling in map(str.casefold, spellings):
             if count_whole(spelling, elsewhere) > count_whole(spelling, own_words):
                 raise Unsolvable(f"the answer {spelling!r} also stands outside its needle")
         # The needle with another answer would be a second answer.
         wording = claim.details["wording"].casefold()
-        haystack = without_spans(text, [*claim.asked, *claim.unasked]).casefold()
+        haystack = folded_for([wording], without_spans(text, [*claim.asked, *claim.unasked]))
         if wording and haystack.count(wording) > own_words.count(wording):
             raise Unsolvable(f"another sentence also says {wording!r}")
         return Solution(spellings[:1] if claim.asked else [self.absent_answer], claim.asked, complete=False)

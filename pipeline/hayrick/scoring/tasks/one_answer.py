@@ -31,6 +31,7 @@ _SECOND_GUESS = re.compile(
     r"\W*(?:or|maybe|perhaps|possibly|alternatively|otherwise|или|或)\b"
     r"|.*\b(?:could|might|may) also be\b"
 )
+_CORRECTION = re.compile(r"\W*(?:on reflection|on second thoughts?|actually|wait|no,|correction)\b")
 _DENIAL = re.compile(r"(?:\bnot|n['’]t|\bthan|\bunlike|\binstead of|\bfollowed by|\bне) (?:in |the )*\Z")
 _OR_BEFORE = re.compile(r"(?:\bor |\bили |或者?)(?:maybe |perhaps |possibly )?(?:the )?\W?\Z")
 _OR_AFTER = re.compile(r"\W{0,3}(?:or\b(?! so\b)|или\b|或)")
@@ -39,7 +40,10 @@ _REFUSAL = re.compile(
     r"\b(?:(?:does|do|did)(?: not|n['’]t) (?:say|state|mention|specify|contain|know)"
     r"|can(?:not|['’]t) (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information)"
 )
-_REMARK = re.compile(r" \((?!or\b|maybe\b|possibly\b|perhaps\b)[^() ]+(?: [^() ]+){2,}\)")
+_REMARK = re.compile(
+    r" \((?!or\b|maybe\b|possibly\b|perhaps\b)[^() ]+(?: [^() ]+){2,}\)"
+    r"|[ ,](?:because|since|whereas|while)\b.*|,as\b.*"
+)
 _ARTICLE = re.compile(r"\A(?:the|an?) ")
 _MODAL_MAY = re.compile(r"\bmay(?= (?:be|have|not|also|vary|differ)\b)")
 _LONG_WORD = re.compile(r"[^\W\d]{4,}")
@@ -201,9 +205,12 @@ def _with_second_guesses(sentences: list[str], offered: Reader) -> set[str]:
     """What the first sentence offers, and what later ones add to it."""
     if not sentences:
         return set()
-    # A remark in brackets explains an answer that stands before it.
-    first = offered(_REMARK.sub("", sentences[0])) or offered(sentences[0])
-    return first.union(*_second_guesses(sentences[1:], offered))
+    return _offered_first(sentences[0], offered).union(*_second_guesses(sentences[1:], offered))
+
+
+def _offered_first(sentence: str, offered: Reader) -> set[str]:
+    """What a sentence offers outside its brackets and reasons, or else inside them."""
+    return offered(_REMARK.sub("", sentence)) or offered(sentence)
 
 
 def _second_guesses(sentences: list[str], offered: Reader) -> Iterator[set[str]]:
@@ -212,6 +219,8 @@ def _second_guesses(sentences: list[str], offered: Reader) -> Iterator[set[str]]
             yield offered(sentence)
         elif _SECOND_GUESS.match(sentence):
             yield offered(sentence) or {_SOMETHING_ELSE}
+        elif _CORRECTION.match(sentence):
+            yield offered(sentence)
 
 
 def _is_bare(sentence: str, offered: Reader) -> bool:
@@ -243,4 +252,4 @@ def _settled(sentences: list[str], offered: Reader, key: AnswerKey) -> set[str]:
         most = max(shared.values())
         answering = [place for place in places if shared[place] == most]
     later = _second_guesses(sentences[answering[0] + 1 :], offered)
-    return set().union(*(offered(sentences[place]) for place in answering), *later)
+    return set().union(*(_offered_first(sentences[place], offered) for place in answering), *later)

@@ -117,3 +117,10 @@ def without_spans(text: str, spans: Iterable[Span]) -> str:
     """The text with a line break in the place of each span."""
     bounds = [0, *(bound for span in sorted(spans) for bound in span), len(text)]
     return "\n".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+
+
+def folded_for(words: Iterable[str], text: str) -> str:
+    """The text in lower case, as far as a search for these words needs. For ASCII that is far quicker."""
+    if all(word.isascii() for word in words):
+        return text.encode().lower().decode()
+    return text.casefold()
