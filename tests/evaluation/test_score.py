@@ -137,6 +137,14 @@ def test_rows_beyond_a_limit_are_no_fault_but_those_within_it_are(folder, rows, 
     assert figures["lengths"]["512"]["least"] == 1
 
 
+def test_many_replies_score_alike_in_a_pool(folder, rows, tmp_path, monkeypatch):
+    path = saved(tmp_path, [right(row, response="?") if n % 5 else right(row) for n, row in enumerate(rows)])
+    alone = scored(folder, path)
+    monkeypatch.setattr("hayrick.evaluation.marking._WORTH_A_POOL", 1)
+    monkeypatch.setattr("hayrick.evaluation.marking._CASES_IN_A_JOB", 4)
+    assert scored(folder, path) == alone
+
+
 def test_epochs_are_averaged_by_row(folder, rows):
     row = rows[0]
     replies = ["?", row["answer"], row["answer"], row["answer"], None]

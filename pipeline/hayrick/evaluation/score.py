@@ -14,6 +14,7 @@ import orjson
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.evaluation.effective import DEFAULT_THRESHOLD, ConfigSize
+from hayrick.evaluation.marking import Case, Mark, mark_all
 from hayrick.evaluation.outcome import Outcome, grouped
 from hayrick.evaluation.prediction import Prediction, Status, status_of
 from hayrick.evaluation.prediction_files import read_predictions
@@ -21,7 +22,7 @@ from hayrick.evaluation.results import Results
 from hayrick.evaluation.token_counts import Count, Reading, read_counts
 from hayrick.hub import open_dataset
 from hayrick.recipe import select_configs
-from hayrick.scoring import holds_gold, resolve_rules, score
+from hayrick.scoring import resolve_rules
 from hayrick.scoring.registry import find_scorer
 
 _COLUMNS = (
@@ -45,6 +46,7 @@ class _Match:
     """The number of the context that it shares with other rows, if it does."""
     readings: dict[int, Reading] = field(default_factory=dict)
     """What the server's token counts show, by the prediction's place in the list."""
+    statuses: list[Status] = field(default_factory=list)
 
 
 def open_and_score(
@@ -108,8 +110,12 @@ def score_predictions(
 
     if truncated_below is None:
         _find_truncation(matches, manifest.about.language)
-    marker = _Marker(scorer, rules, truncated_below, _opens_thinking(predictions), _same_as(dataset))
-    epochs = [marker.outcomes(match) for match in matches]
+    opens_thinking = _opens_thinking(predictions)
+    for match in matches:
+        match.statuses = _statuses(match, truncated_below, opens_thinking)
+    marks = iter(mark_all(list(_scorable(matches)), scorer, rules))
+    same_as = _same_as(dataset)
+    epochs = [_outcomes(match, marks, same_as) for match in matches]
     outcomes = _without_unasked([_over_epochs(some) for some in epochs], predictions)
     chosen = [manifest.configs[name] for name in select_configs(manifest.configs, only)]
     return Results(
@@ -124,7 +130,7 @@ def score_predictions(
         threshold=threshold,
         truncated_below=truncated_below,
         grid=[ConfigSize(config.task, config.length, config.rows) for config in chosen],
-        same_as=marker.same_as,
+        same_as=same_as,
         not_asked=len(matches) - len(outcomes),
         epochs=max(map(len, epochs)),
         unscored_epochs=sum(map(_unscored_epochs, epochs)),
@@ -219,69 +225,71 @@ def _opens_thinking(predictions: Sequence[Prediction]) -> bool:
     return closing > len(finished) / 2
 
 
-@dataclass(frozen=True)
-class _Marker:
-    """Turns a row's predictions into outcomes."""
+def _statuses(match: _Match, truncated_below: float | None, opens_thinking: bool) -> list[Status]:
+    """The status of each of a row's predictions."""
+    statuses: list[Status] = []
+    for number, prediction in enumerate(match.predictions):
+        status = _status(prediction, match.row["prompt_tokens"], truncated_below, opens_thinking)
+        reading = match.readings.get(number)
+        if reading and reading.truncated and status in ("scored", "cut_off"):
+            status = "truncated"
+        statuses.append(status)
+    return statuses
 
-    scorer: str | None
-    rules: int
-    truncated_below: float | None
-    opens_thinking: bool
-    same_as: Mapping[str, str]
 
-    def outcomes(self, match: _Match) -> list[Outcome]:
-        """One for each epoch; or one that says why there is none."""
-        row = match.row
-        place = (row["id"], match.config, row["task"], row["length"], row["depth"])
-        drawn = row["id"].rpartition("/")[2] if match.context is None else f"context {match.context}"
-        cluster = f"{self.same_as.get(row['task'], row['task'])}/{drawn}"
-        if not match.predictions:
-            return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
-        outcomes = []
-        for number, prediction in enumerate(match.predictions):
-            status = self._status(prediction, row["prompt_tokens"])
-            read = prediction.prompt_tokens
-            expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
-            if reading := match.readings.get(number):
-                read = reading.read
-                expected = reading.expected
-                if reading.truncated and status in ("scored", "cut_off"):
-                    status = "truncated"
-            reply = prediction.response or ""
-            earned = score(row, reply, self.scorer, self.rules) if status == "scored" else None
-            outcomes.append(
-                Outcome(
-                    *place,
-                    status,
-                    earned,
-                    prediction.response,
-                    verified=prediction.row_hash is not None,
-                    cluster=cluster,
-                    finish_reason=prediction.finish_reason,
-                    error=prediction.error,
-                    reasoning=prediction.reasoning,
-                    server_model=prediction.server_model,
-                    tokens_read=read,
-                    tokens_expected=expected,
-                    ended_on_budget=1 if prediction.finish_reason == "length" else 0,
-                    holds_gold=earned == 0 and holds_gold(row, reply),
-                )
-            )
-        return outcomes
-
-    def _status(self, prediction: Prediction, row_tokens: int) -> Status:
-        if prediction.status and self.truncated_below is None:
-            return prediction.status
-        if prediction.status in ("failed", "filtered", "too_long"):
-            return prediction.status
-        status = status_of(prediction, row_tokens, self.truncated_below or 0)
-        if status == "scored" and (prediction.status == "cut_off" or self._is_still_thinking(prediction)):
-            return "cut_off"
+def _status(
+    prediction: Prediction, row_tokens: int, truncated_below: float | None, opens_thinking: bool
+) -> Status:
+    if prediction.status and truncated_below is None:
+        return prediction.status
+    if prediction.status in ("failed", "filtered", "too_long"):
+        return prediction.status
+    status = status_of(prediction, row_tokens, truncated_below or 0)
+    if status != "scored" or prediction.finish_reason != "length":
         return status
+    is_still_thinking = opens_thinking and _END_OF_THINKING not in (prediction.response or "")
+    return "cut_off" if is_still_thinking or prediction.status == "cut_off" else status
 
-    def _is_still_thinking(self, prediction: Prediction) -> bool:
-        unfinished = prediction.finish_reason == "length"
-        return self.opens_thinking and unfinished and _END_OF_THINKING not in (prediction.response or "")
+
+def _scorable(matches: Sequence[_Match]) -> Iterator[Case]:
+    for match in matches:
+        for prediction, status in zip(match.predictions, match.statuses, strict=True):
+            if status == "scored":
+                yield match.row, prediction.response or ""
+
+
+def _outcomes(match: _Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -> list[Outcome]:
+    """A row's outcome in each epoch, or one that says why it has none. Each scored one takes a mark."""
+    row = match.row
+    place = (row["id"], match.config, row["task"], row["length"], row["depth"])
+    drawn = row["id"].rpartition("/")[2] if match.context is None else f"context {match.context}"
+    cluster = f"{same_as.get(row['task'], row['task'])}/{drawn}"
+    if not match.predictions:
+        return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
+    outcomes = []
+    for number, (prediction, status) in enumerate(zip(match.predictions, match.statuses, strict=True)):
+        earned, holds_gold = next(marks) if status == "scored" else (None, False)
+        reading = match.readings.get(number)
+        expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
+        outcomes.append(
+            Outcome(
+                *place,
+                status,
+                earned,
+                prediction.response,
+                verified=prediction.row_hash is not None,
+                cluster=cluster,
+                finish_reason=prediction.finish_reason,
+                error=prediction.error,
+                reasoning=prediction.reasoning,
+                server_model=prediction.server_model,
+                tokens_read=reading.read if reading else prediction.prompt_tokens,
+                tokens_expected=reading.expected if reading else expected,
+                ended_on_budget=1 if prediction.finish_reason == "length" else 0,
+                holds_gold=holds_gold,
+            )
+        )
+    return outcomes
 
 
 def _over_epochs(epochs: Sequence[Outcome]) -> Outcome:
