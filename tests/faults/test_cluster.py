@@ -136,13 +136,14 @@ def test_a_scheduler_that_cannot_be_used(tmp_path, monkeypatch):
         assert "pip install 'distributed>=" in refusal(*words, address)
 
 
-def test_a_port_that_accepts_and_never_answers_is_given_up(tmp_path):
+def test_a_port_that_accepts_and_never_answers_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s")
     write_recipe(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"127.0.0.1:{mute.getsockname()[1]}"
         with python(*BUILD, "--workers", 1, "--scheduler", address, cwd=tmp_path) as process:
             (said,) = process.communicate(timeout=60)[1].splitlines()
-    assert "Cannot reach" in said and "no answer in 5 s" in said
+    assert "Cannot reach" in said and "no answer in 1 s" in said
 
 
 @pytest.mark.parametrize("fault", ["SIGKILL", "SIGTERM", "SIGSTOP"])
