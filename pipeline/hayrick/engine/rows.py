@@ -1,7 +1,7 @@
 """One finished, audited row."""
 
 from hayrick.dataset.formats import CANARY, FORMATS, Row
-from hayrick.engine.audit import audit
+from hayrick.engine.audit import audit, rules_of
 from hayrick.engine.fitting import lay_out
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
@@ -24,7 +24,12 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
         row = _columns(row_id, index, layout, spec)
     except HayrickError as error:
         raise RecipeError(f"Cannot make row {row_id}. {error}") from None
-    audit(row, spec.config.task, Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count))
+    audit(
+        row,
+        spec.config.task,
+        Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count),
+        rules_of(spec.engine),
+    )
     row["row_hash"] = FORMATS[spec.row_format].row_hash(row)
     return row
 

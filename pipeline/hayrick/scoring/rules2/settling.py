@@ -15,9 +15,8 @@ def settle(claims: list[Claim], count: int, length: int) -> tuple[list[Mention],
     standing = _standing_one(claims) if count == 1 else _standing_many(claims, count)
     if not standing:
         return [], 0
-    if not any(map(_is_put_forward, standing)) and (
-        length > _LONGEST_UNMARKED or _is_listed(standing, claims)
-    ):
+    may_be_a_copy = length > _LONGEST_UNMARKED or _is_listed(standing, claims)
+    if may_be_a_copy and not _is_put_forward(standing, claims):
         # A copy of the haystack also gives each value for its own key, so here every value counts.
         standing = claims
     first = standing[0]
@@ -96,8 +95,16 @@ def _last_full_answer(offers: list[Claim], count: int) -> int:
     return 0
 
 
-def _is_put_forward(claim: Claim) -> bool:
-    return bool(claim.mark) or claim.corrects or claim.singled_out
+def _is_put_forward(standing: list[Claim], claims: list[Claim]) -> bool:
+    """Whether the reply sets its answer apart from the other values that it names."""
+    if any(claim.mark >= Mark.ANSWER or claim.singled_out for claim in standing):
+        return True
+    # Any long text has a "then" or a "so". It sets an answer apart only if the other values come before.
+    first = next(place for place, claim in enumerate(claims) if claim is standing[0])
+    later_values = _values(claims[first:]) - _values(standing)
+    marked = (claim for claim in standing if claim.mark or claim.corrects)
+    is_marked = any(claim.corrects or not _is_listed([*standing, claim], claims) for claim in marked)
+    return is_marked and len(later_values) < _FEWEST_OTHER_ENTRIES
 
 
 def _is_listed(standing: list[Claim], claims: list[Claim]) -> bool:
