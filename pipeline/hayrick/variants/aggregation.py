@@ -44,7 +44,7 @@ OOLONG = Origin(
         "and the header is not repeated after the list.",
         "Questions ask for a count, or for the most or least frequent of three. None compares two labels, "
         "or asks about single dates.",
-        "The three that are ranked never tie, and differ by a few records, so a sample does not reveal the "
+        "The three that are ranked never tie, and differ by a few records, so a sample says little about the "
         "winner.",
         "Only the exact count earns anything under the default scorer.",
     ),
@@ -147,11 +147,12 @@ class Aggregation(Variant):
         if self.ask == "rank":
             return (
                 "A guess scores 0.33. With a margin of 2, going by the last twentieth of the list scores "
-                "0.36 at 4k and 0.35 at 32k; it gains from a wider margin or a shorter list."
+                "0.37 with 85 records (about 4k) and 0.35 with 900 (about 32k). It gains from a wider margin "
+                "or a shorter list."
             )
         return (
             "Counts are small in a short list. Giving the commonest count for each kind of question scores "
-            "0.09 at 4k and 0.01 at 32k; scaling up the last twentieth of the list, 0.02 and 0.01."
+            "0.17 with 85 records (about 4k) and 0.03 with 900 (about 32k)."
         )
 
     def draft(self, cell: Cell) -> Growing:
