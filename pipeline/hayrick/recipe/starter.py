@@ -57,7 +57,9 @@ def _parameter_lines(kind: type[Variant]) -> Iterator[str]:
         yield ""
         yield from (f"## {line}" for line in textwrap.wrap(field.description or docstrings.get(name, ""), 96))
         value = defaults.get(name)
-        if isinstance(value, list) and len(value) > _ITEMS_SHOWN:
+        if name in kind.file_parameters and value:
+            yield from entry_lines(name, value)  # The user must bring this file, so it is no comment.
+        elif isinstance(value, list) and len(value) > _ITEMS_SHOWN:
             yield f"# {name}: {inline(value[:_ITEMS_SHOWN])}  # and {len(value) - _ITEMS_SHOWN} more"
         else:
             yield from (f"# {line}" for line in entry_lines(name, value))
