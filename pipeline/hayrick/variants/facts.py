@@ -77,9 +77,9 @@ class Facts(Variant):
     takes_turns = True
 
     table: Line = "needles.csv"
-    """Your table, beside the recipe: CSV, TSV, xlsx, JSONL or Parquet. Its columns are needle, question and
-    answer, as in: The safe opens with 4817.,What opens the safe?,4817. It may also have aliases (parted by
-    |) and group."""
+    """Your table, which you must save beside the recipe: CSV, TSV, xlsx, JSONL or Parquet. Its columns are
+    needle ("The safe opens with 4817."), question ("What opens the safe?") and answer ("4817"). It may also
+    have aliases (parted by |) and group."""
     license: Line | None = None
     """The table's licence, such as cc-by-4.0. A dataset needs it to be published."""
     credit: Line | None = None
