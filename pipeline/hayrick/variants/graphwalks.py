@@ -171,7 +171,7 @@ class Graphwalks(Variant):
             return f"Always answering `[]` scores {self.empty:.2f}, the share of empty answers."
         if self.operation == "bfs" and self.hops > 1:
             return "None is known. Searching only the last twentieth of the edges scores under 0.02."
-        return "Reading only the last twentieth of the edges finds that share of the nodes, and scores 0.05."
+        return "Reading only the last twentieth of the edges scores about 0.05."
 
     def draft(self, cell: Cell) -> Growing:
         names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)

@@ -120,7 +120,7 @@ class Kinship(Variant):
     def shortcut(self) -> str:
         if self.hops == 1:
             return "Reading only the last twentieth of the text answers the rows whose `depth` is above 95."
-        return "None is known. The first or last name, a neighbour and the end of the chain all score 0."
+        return "None is known. The first name, the last and a neighbour of the person score under 0.05."
 
     def draft(self, cell: Cell) -> Growing:
         everyone = min(pools.pool_size(cell.length), len(GIVEN_NAMES) * len(SURNAMES))

@@ -175,7 +175,7 @@ class Mrcr(Variant):
             raise LeftOut("the haystack's passages are too much alike")
 
         rng = cell.rng("depths")
-        needles = []
+        needles: list[Needle] = []
         for key, replies in asked:
             depths = sorted(100 * rng.fraction() for _ in replies)
             needles += map(Needle, self._exchanges(key, replies), depths)
