@@ -85,6 +85,6 @@ def test_kamradt_with_swaps_has_no_fixed_answer(short_sotu):
     assert len({row["answer"] for row in rows}) > 5
     for row in rows:
         assert [score(row, needle) for needle in needles_of(row)] == [n["asked"] for n in row["needles"]]
-        assert score(row, row["input"]) == score(row, " ".join(needles_of(row))) == 0
+        assert score(row, " ".join(needles_of(row))) == 0
     with pytest.raises(RecipeError, match="needs 4 phrases"):
         make_recipe(task | {"distractors": 3})

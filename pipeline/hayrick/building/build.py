@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from hayrick.building.cluster import Cluster
@@ -81,6 +82,10 @@ def build_dataset(
             _write(missing, output, mapper, cluster, progress)
             records = {name: config_record(jobs, output) for name, jobs in plan.items()}
             locked = find_locked(recipe, out)  # Another process may have frozen a version meanwhile.
+            examples = {
+                task: _example(list(own), records, homes, output)
+                for task, own in groupby(jobs, lambda job: job.spec.config.task.name)
+            }
             manifest = Manifest(
                 name=recipe.name,
                 version=recipe.version,
@@ -90,7 +95,8 @@ def build_dataset(
                 partial=len(records) < len(configs),
                 inputs=found.records(),
                 configs=records,
-                example=_example(jobs, records, homes, output),
+                example=_first_with_a_haystack(examples, records),
+                examples=examples,
                 recipe=found.portable_recipe(),
                 format=recipe.row_format,
                 works=_works(recipe),
@@ -168,10 +174,15 @@ def _write(
         progress(done := done + job.tokens, total)
 
 
+def _first_with_a_haystack(examples: dict[str, Example], configs: dict[str, ConfigRecord]) -> Example:
+    first, *_ = sorted(configs.values(), key=lambda config: not config.length)
+    return examples[first.task]
+
+
 def _example(
     jobs: list[Job], configs: dict[str, ConfigRecord], homes: dict[str, Path | None], output: Output
 ) -> Example:
-    """The card's example: the row at the middle depth of the first config with a haystack."""
+    """A task's example for the card: a row of its first config with a haystack."""
     config = next((job.spec.config for job in jobs if job.spec.config.length), jobs[0].spec.config)
     file = configs[config.name].files[0]
     maker = next(job for job in jobs if job.spec.config is config and file in output.receipt(job).files)

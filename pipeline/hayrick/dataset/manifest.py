@@ -244,6 +244,8 @@ class Manifest(Release):
     configs: Mapping[ConfigName, ConfigRecord] = Field(min_length=1)
     works: list[Work] = Field(default_factory=list)
     """The works that its variants follow, so that it can be cited where they are not installed."""
+    examples: dict[str, Example] = Field(default_factory=dict)
+    """A row of each task, for the card."""
     checked_only: dict[str, str] = Field(default_factory=dict)
     """For each task that no rule can solve, what was checked instead."""
 

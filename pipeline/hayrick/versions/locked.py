@@ -135,7 +135,13 @@ class Locked:
     def notes(self, built: Manifest, recipe: Recipe) -> list[str]:
         """What a user should know of a build that passed."""
         notes = [*self._lost(recipe), *_shipped_namesake(built, recipe)]
-        if not self.frozen or built.partial or not (changed := causes(self.frozen, built)):
+        if not self.frozen or built.partial:
+            return notes
+        # Errata are written for a version that is out already, so they call for no new one.
+        changed = [
+            cause for cause in causes(self.frozen, built) if not cause.startswith(("errata:", "year:"))
+        ]
+        if not changed:
             return notes
         patch = next_version(built.version, "patch", self.taken)
         return [

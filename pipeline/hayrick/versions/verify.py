@@ -14,7 +14,7 @@ from hayrick.cards.agreement import document_faults
 from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
-from hayrick.engine.audit import audit
+from hayrick.engine.audit import audit, rules_of
 from hayrick.engine.spec import haystack_kind
 from hayrick.engine.stats import RowStats
 from hayrick.engine.tolerances import DEPTH_POINTS, Gauges, depth_faults
@@ -237,7 +237,7 @@ def _solve(row: Any, number: int, job: _Job, task: Task, result: _Result) -> Non
     first = job.tokenizers[0] if job.tokenizers else None
     count = partial(_count_in_pieces, tokenizer=load_tokenizer(first)) if first else None
     haystack = partial(haystack_kind, task, job.seed, job.engine, row["length"], row_index(row))
-    audit(row, task, Gauges(haystack, count))
+    audit(row, task, Gauges(haystack, count), rules_of(job.engine))
     result.stats.add(row, task.variant)
     if job.recount_every and number % job.recount_every == job.recount_every // 2:
         _recount(row, job, task, count)
