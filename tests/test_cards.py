@@ -11,12 +11,28 @@ from pybtex.database import parse_string
 import hayrick
 from hayrick import HayrickError
 from hayrick.cards.card import card_faults
+from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.scoring import SCORERS
 from hayrick.variants import all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors
+from hayrick.versions.lock import lock_path, read_lock
+from hayrick.versions.locked import find_locked
 
 ROOT = Path(__file__).parents[1]
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "cards.py"))
+
+
+@pytest.mark.parametrize("name", shipped_recipes())
+def test_every_shipped_recipe_is_frozen_as_it_stands(name):
+    recipe = load_recipe(shipped_recipes()[name])
+    release = read_lock(lock_path(recipe)).release(recipe.version)
+    assert release, f"run: hayrick freeze {name}"
+    frozen = stored_recipe(release.recipe).resolved()
+    present = find_locked(recipe).apply(recipe).resolved()
+    for added_later in ("errata", "year"):
+        frozen.pop(added_later, None)
+        present.pop(added_later, None)
+    assert present == frozen, f"run: hayrick freeze {name}"
 
 
 def test_the_committed_pages_are_current():

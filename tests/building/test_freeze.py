@@ -10,9 +10,9 @@ import pytest
 from hayrick import IntegrityError
 from hayrick.building.freeze import freeze_recipe
 from hayrick.files import write_whole
-from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
+from hayrick.recipe import load_recipe
 from hayrick.variants.arize import Arize
-from hayrick.versions.lock import lock_path, read_lock
+from hayrick.versions.lock import read_lock
 from hayrick.versions.locked import find_locked
 from support import TOKENIZERS
 from tiny_project import RECIPE, build, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
@@ -304,12 +304,3 @@ def test_diff_tells_rows_and_comparable_results(tmp_path):
     (moved,) = (row["id"] for row in jsonl_rows(deeper, "city-1k") if row["depth"] == 40)
     assert f"In city-1k, changed: {moved}\n" in run("diff", old, deeper)
     assert "the same content" in run("diff", old, old)
-
-
-@pytest.mark.parametrize("name", shipped_recipes())
-def test_every_shipped_recipe_is_frozen_as_it_stands(name):
-    recipe = load_recipe(shipped_recipes()[name])
-    release = read_lock(lock_path(recipe)).release(recipe.version)
-    assert release, f"run: hayrick freeze {name}"
-    frozen = stored_recipe(release.recipe).resolved()
-    assert find_locked(recipe).apply(recipe).resolved() == frozen, f"run: hayrick freeze {name}"
