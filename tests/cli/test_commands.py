@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hayrick.variants import all_variants
+from shapes import tables
 from tiny_project import CONFIGS, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 
@@ -35,6 +36,8 @@ def test_variants_are_listed_with_their_origins():
 def test_a_starter_recipe_can_be_planned(variant):
     starter = run("init", variant).replace("openai-community/gpt2", "words.json")
     Path("starter.yaml").write_bytes(starter.encode())
+    Path("needles.csv").write_bytes(tables.NEEDLES.read_bytes())
+    Path("questions.json").write_text(json.dumps(tables.squad()))
     assert f"{variant}-1k" in run("plan", "starter.yaml")
 
 
