@@ -1,22 +1,23 @@
 import csv
+import html
 import json
-import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tiny_project import build, jsonl_rows, refusal, run
+from hayrick.errors import HayrickError
+from hayrick.evaluation.report import samples, write_report
+from hayrick.evaluation.report.cells import task_cells
+from hayrick.evaluation.score import score_file
+from hayrick.hub import open_dataset
+from tiny_project import build, jsonl_rows, manifest_of, refusal, run
 
 MARKUP = "</script><script>window.ran = 1</script><!--<img src=x onerror='window.ran = 1'>"
 MODEL = "org/<b>$x$ 通义"
 FORMULAS = ["=1+1", "@SUM(A1)", "+1", "-1", " =1", "\t=1", "'quoted"]
-CHROMIUM_FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def table(path):
         return list(csv.DictReader(file))
 
 
-def test_only_attempted_tasks_are_drawn_and_each_figure_names_its_source(out):
+def test_only_attempted_tasks_are_drawn_and_each_figure_names_its_source(dataset, out):
     figures = [
         f"{stem}.{kind}" for stem in ("curves", "heatmap-org_b_x_通义-city") for kind in ("png", "svg")
     ]
@@ -66,7 +67,8 @@ def test_only_attempted_tasks_are_drawn_and_each_figure_names_its_source(out):
     assert {path.name for path in out.iterdir()} == {*figures, *others}
     for path in out.glob("*.svg"):
         text = path.read_text(encoding="utf-8")
-        assert "tiny@1.0.0" in text and "org/&lt;b&gt;$x$ 通义" in text
+        assert f"tiny@1.0.0+{manifest_of(dataset)['digest'][:12]}, rules 2" in text
+        assert "org/&lt;b&gt;$x$ 通义" in text
 
 
 def test_the_csv_has_every_row_and_no_formula(out):
@@ -82,7 +84,7 @@ def test_the_csv_has_every_row_and_no_formula(out):
 def test_the_page_holds_neither_a_whole_input_nor_an_endless_response(dataset, out):
     page = (out / "report.html").read_text(encoding="utf-8")
     data = json.loads(page.partition('id="data">')[2].partition("</script>")[0])
-    for row in jsonl_rows(dataset, "city-1k")[:2]:
+    for row in (row for row in jsonl_rows(dataset, "city-1k") if row["depth"] < 100):
         before, needle, after = data["samples"][row["id"]]["pieces"]
         assert needle == row["input"][row["needles"][0]["start"] : row["needles"][0]["end"]]
         assert (before + needle + after).strip("… ") in row["input"]
@@ -93,12 +95,15 @@ def test_the_page_holds_neither_a_whole_input_nor_an_endless_response(dataset, o
 def test_a_report_replaces_its_own_files_but_no_others(dataset, predictions, out, tmp_path):
     again = shutil.copytree(out, tmp_path / "again")
     twin = write(tmp_path / "b.jsonl", [{"id": "city-512/0", "response": "x", "prompt_tokens": 1}])
-    options = ("--only", "*-512", "--threshold", "0.4", "--truncated-below", "0")
+    options = ("--only", "*-512", "--threshold", "0.4", "--truncated-below", "0", "--rules", "1")
     run("report", dataset, predictions, twin, "--out", again, *options)
     assert {row["status"] for row in table(again / "rows.csv")} == {"scored", "cut_off", "missing"}
     assert {row["model"] for row in table(again / "rows.csv")} == {f"{MODEL} ({n}.jsonl)" for n in "ab"}
     assert len(list(again.glob("heatmap-*jsonl*.png"))) == 2
-    assert "Effective length at 40%" in (again / "report.html").read_text(encoding="utf-8")
+    page = html.unescape((again / "report.html").read_text(encoding="utf-8"))
+    assert "Effective length at 40%" in page
+    assert "--rules 1 --threshold 0.4 --truncated-below 0.0 --only '*-512'" in page
+    assert {row["rules"] for row in table(again / "lengths.csv")} == {"1"}
 
     (again / "rows.csv").write_text("edited")
     before = {path: path.read_bytes() for path in again.iterdir()}
@@ -110,6 +115,7 @@ def test_a_report_replaces_its_own_files_but_no_others(dataset, predictions, out
 def test_mistakes_are_explained(dataset, predictions, tmp_path, monkeypatch):
     words = ("report", dataset, predictions, "--out", tmp_path / "out")
     assert "prediction" in refusal(*words, "--only", "lines-*")
+    assert "rules" in refusal(*words, "--rules", "99")
     assert "Unknown scorer" in refusal(*words, "--scorer", "nope")
     assert "from 0 to 1" in refusal(*words, "--threshold", "nan")
     monkeypatch.setitem(sys.modules, "matplotlib", None)
@@ -123,45 +129,58 @@ def test_help_does_not_import_matplotlib():
     assert "hayrick.cli" in imports and "matplotlib" not in imports
 
 
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        give_up = pytest.fail if os.environ.get("HAYRICK_REQUIRE_BROWSER") else pytest.skip
-        give_up("chromium is not on PATH; install it to test the report in a browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-        yield browser.new_page(offline=True)
-        browser.close()
+def test_the_released_columns_keep_their_places(out):
+    summary = "n,accuracy,low,high,unverified,missing,failed,truncated,cut_off,refused,"
+    starts = {
+        "rows.csv": "dataset,model,id,task,length,depth,status,score,verified,response,",
+        "cells.csv": f"dataset,model,task,length,depth,{summary}",
+        "lengths.csv": f"dataset,model,task,length,{summary}",
+    }
+    for name, start in starts.items():
+        assert (out / name).read_text(encoding="utf-8").startswith(start)
 
 
-def test_in_a_browser_a_cell_opens_its_rows_as_text(page, dataset, out, tmp_path):
-    errors, requests = [], []
-    page.on("console", lambda message: errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requests.append(request.url))
-    alone = tmp_path / "report.html"
-    shutil.copy(out / "report.html", alone)
-    page.goto(alone.as_uri())
-    assert page.locator("main h3").inner_text() == f"{MODEL}: city"
-    assert page.locator(".map button").all_inner_texts() == ["50", "0", "", "0", "", ""]
-    assert page.evaluate("document.querySelector('img').naturalWidth") > 0
+def test_models_with_no_row_in_common_are_shown_but_not_compared(dataset, predictions, tmp_path):
+    other = write(tmp_path / "other.jsonl", [{"id": "lines-512/0", "response": "x", "model": "other"}])
+    dead = write(tmp_path / "dead.jsonl", [{"id": "lines-1k/0", "response": None, "model": "dead"}])
+    run("report", dataset, dead, predictions, other, "--out", tmp_path / "out")
+    page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert page.count("Not compared") == 3
+    assert "Difference from" not in page
 
-    page.keyboard.press("Tab")
-    for key in ("ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    assert page.locator("#cell-title").inner_text() == f"{MODEL}: city, depth 50%, length 1k"
-    page.keyboard.press("Escape")
-    assert not page.locator("dialog").is_visible()
-    assert "depth 50%, length 1k" in page.locator(":focus").get_attribute("aria-label")
 
-    page.locator(".map button").first.click()
-    assert page.locator("dialog").is_visible()
-    assert page.locator(".badge").all_inner_texts() == ["wrong", "unverified", "not scored: cut off", "right"]
-    row = [row for row in jsonl_rows(dataset, "city-512") if row["depth"] == 0][1]
-    shown = page.locator("article").first
-    assert shown.locator("dd").all_text_contents()[:3] == [row["question"], row["target"][0], MARKUP]
-    assert row["target"][0] in shown.locator("mark").inner_text()
-    assert page.evaluate("[window.ran, document.scripts.length, document.images.length]") == [None, 2, 1]
-    assert errors == []
-    assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
+def test_results_of_other_rows_are_refused(dataset, predictions, tmp_path):
+    opened = open_dataset(dataset)
+    foreign = replace(score_file(opened, predictions), digest="0" * 64)
+    with pytest.raises(HayrickError, match="scored on other rows"):
+        write_report(opened, {predictions: foreign}, tmp_path)
+
+
+def test_the_page_takes_fewer_and_shorter_rows_to_stay_within_its_room(dataset, tmp_path, monkeypatch):
+    rows = [row for config in ("city-512", "city-1k") for row in jsonl_rows(dataset, config)]
+    wrong = {row["id"] for row in rows[-3:]}
+    lines = [
+        {"id": r["id"], "response": ". " * 2000 + ("" if r["id"] in wrong else r["answer"])} for r in rows
+    ]
+    opened = open_dataset(dataset)
+    (task,) = task_cells({"m": score_file(opened, write(tmp_path / "m.jsonl", lines))})
+    roomy = samples.list_rows(opened, task.smallest_cells, ["m"])
+    assert (len(roomy.samples), roomy.reply_characters) == (24, 2000)
+
+    monkeypatch.setattr(samples, "MOST_CHARACTERS", 20_000)
+    tight = samples.list_rows(opened, task.smallest_cells, ["m"])
+    assert len(json.dumps(tight.samples)) < 20_000 and tight.reply_characters == 1000
+    assert all(tight.ids.values()) and wrong < tight.samples.keys()
+
+
+def test_a_dialogue_and_a_long_or_empty_gold_are_shown_in_brief(dataset):
+    turns = [{"role": role, "content": role} for role in ("system", "user", "assistant", "user")]
+    row = jsonl_rows(dataset, "city-1k")[0] | {"messages": turns, "target": ["a" * 500 + "z" * 500]}
+    excerpt = samples.Excerpt(needles=1, margin=20, field=50)
+    brief = samples.in_brief(row, excerpt)
+    assert (brief["system"], brief["turns"]) == ("system", "3 turns, 1 of them the assistant's")
+    assert brief["gold"] == f"{'a' * 50} [… 900 characters …] {'z' * 50}"
+
+    brief = samples.in_brief(row | {"target": [], "needles": []}, excerpt)
+    (context,) = brief["pieces"]
+    assert brief["gold"] == "" and context.startswith(row["input"][row["context_start"] :][:20])

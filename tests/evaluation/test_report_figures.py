@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
-from hayrick.evaluation.report import drawing, samples
+from hayrick.evaluation.report import drawing
 from hayrick.evaluation.report.curves import draw_curves
 from hayrick.evaluation.report.grids import grids_of, whole_percent
 from hayrick.evaluation.report.heatmap import draw_heatmap
@@ -100,14 +101,14 @@ def test_kamradts_grid_has_every_cell_and_legible_labels(reference):
 def test_crowded_axes_drop_labels_rather_than_overlap_them():
     outcomes = [outcome(1000 * (n + 1), n, 1) for n in range(101)]
     axes = heatmap(outcomes).axes[0]
-    curves = draw_curves({"m": Results("m", None, outcomes)}, "tiny@1.0.0", 0.85).axes[0]
+    curves = draw_curves({"m": Results("m", None, outcomes)}).axes[0]
     assert [overlapping(axis) for axis in (axes.xaxis, axes.yaxis, curves.xaxis)] == [[], [], []]
     assert labels(axes.yaxis)[0] == "0%" and labels(axes.yaxis)[-1] == "100%"
 
 
 def test_curves_keep_length_0_and_break_where_there_is_no_score():
     outcomes = [outcome(0, None, 1), outcome(512, 0, 0), outcome(1024, 0, "cut_off"), outcome(2048, 0, 1)]
-    figure = draw_curves({"_m": Results("_m", None, outcomes)}, "tiny@1.0.0", 0.85)
+    figure = draw_curves({"_m": Results("_m", None, outcomes)})
     axes = figure.axes[0]
     np.testing.assert_array_equal(axes.lines[0].get_ydata(), [1, np.nan, 0, np.nan, 1])
     assert set(labels(axes.xaxis)) == {"0", "512", "1k", "2k"}
@@ -133,7 +134,9 @@ def test_names_stay_apart_and_are_safe_as_file_names():
     assert stems == ["h-org_m", "h-ORG_m-2", "h-.._x_", "h-" + "通" * 26]
 
 
-def test_the_page_lists_a_bounded_number_of_rows_and_faults_first():
-    cell = [outcome(512, 0, score) for score in (*[1] * 60, "missing", "failed", 0.5, 0)]
-    assert [o.score for o in samples.choose(cell, 4)] == [0, None, 0.5, 1]
-    assert [samples.rows_per_cell([cell] * cells) for cells in (1, 1000, 6000)] == [50, 5, 1]
+def test_figures_show_what_the_budget_could_move():
+    outcomes = [outcome(512, 0, 1), replace(outcome(512, 0, 0), ended_on_budget=1), outcome(1024, 0, 1)]
+    text = svg_text(drawing.render(heatmap(outcomes))["svg"])
+    assert "50*" in text and "100*" not in text and "1 ended on the budget" in text
+    (reach,) = draw_curves({"m": Results("m", None, outcomes)}).axes[0].collections[1].get_segments()
+    assert list(reach[:, 1]) == [0.5, 1]

@@ -9,6 +9,7 @@ from functools import cache
 
 import matplotlib as mpl
 from matplotlib import font_manager, style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -17,8 +18,11 @@ from matplotlib.text import Text
 SCALE = mpl.colormaps["viridis"]
 MUTED = "#555555"
 
+# Okabe and Ito's colour-blind safe set, without its yellow.
+_LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _FONT = "DejaVu Sans"
 _DPI = 150
+_MARGIN_INCHES = 0.2
 
 
 @contextmanager
@@ -36,6 +40,11 @@ def colours(accuracy: float) -> tuple[str, str]:
     return to_hex(SCALE(float(accuracy))), "#ffffff" if accuracy < 0.45 else "#000000"
 
 
+def line_colour(number: int) -> str:
+    """The colour of the model in this place, in the figures and on the page."""
+    return _LINE_COLOURS[number % len(_LINE_COLOURS)]
+
+
 def wrapped(text: str, width: int = 70) -> str:
     return textwrap.fill(text, width, break_on_hyphens=False)
 
@@ -44,11 +53,16 @@ def render(figure: Figure) -> dict[str, bytes]:
     """By suffix. The files hold no date, so the same results give the same bytes."""
     svg = io.BytesIO()
     png = io.BytesIO()
-    figure.savefig(svg, format="svg", bbox_inches="tight", pad_inches=0.2, metadata={"Date": None})
-    for text in figure.findobj(Text):
-        if not text.get_text().isascii():
+    figure.set_dpi(_DPI)
+    FigureCanvasAgg(figure)
+    # Measured once, as `bbox_inches="tight"` would draw the figure once more for each format.
+    box = figure.get_tightbbox().padded(_MARGIN_INCHES)
+    figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
+    if foreign := [text for text in figure.findobj(Text) if not text.get_text().isascii()]:
+        for text in foreign:
             _fit_to_fonts(text)
-    figure.savefig(png, format="png", bbox_inches="tight", pad_inches=0.2, dpi=_DPI)
+        box = figure.get_tightbbox().padded(_MARGIN_INCHES)
+    figure.savefig(png, format="png", bbox_inches=box, dpi=_DPI)
     return {"svg": svg.getvalue(), "png": png.getvalue()}
 
 

@@ -1,10 +1,13 @@
 """Outcomes laid out in cells, and the words for them, as the figures and the page share both."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from hayrick.evaluation.results import Outcome, grouped, summarize, unverified
+from hayrick.dataset.manifest import SHORT_DIGEST
+from hayrick.evaluation.outcome import Outcome, grouped, unverified
+from hayrick.evaluation.results import Results
 from hayrick.recipe import length_name
 
 K = TypeVar("K")
@@ -45,15 +48,10 @@ def grids_of(outcomes: Iterable[Outcome]) -> list[Heatmap]:
     grids: list[Heatmap] = []
     flat: list[Outcome] = []
     for task, rows in attempted_tasks(outcomes).items():
-        depths = {outcome.depth for outcome in rows}
-        if depths == {None}:
+        if labels := depth_names({outcome.depth for outcome in rows}):
+            grids.append(_grid(task, rows, labels, lambda o: o.depth))
+        else:
             flat += rows
-            continue
-        numbers = sorted(depth for depth in depths if depth is not None)
-        labels: dict[float | None, str] = dict(zip(numbers, _depth_labels(numbers), strict=True))
-        if None in depths:
-            labels[None] = "no depth"
-        grids.append(_grid(task, rows, labels, lambda o: o.depth))
     if flat:
         grids.append(_grid(None, flat, {o.task: o.task for o in flat}, lambda o: o.task))
     return grids
@@ -68,6 +66,15 @@ def _grid(
     return Heatmap(task, list(labels.values()), [length_name(length) for length in xs], cells)
 
 
+def depth_names(depths: Set[float | None]) -> dict[float | None, str]:
+    """A task's depths from the top, each with its label. It is empty if no row has a depth."""
+    numbers = sorted(depth for depth in depths if depth is not None)
+    names: dict[float | None, str] = dict(zip(numbers, _depth_labels(numbers), strict=True))
+    if numbers and None in depths:
+        names[None] = "no depth"
+    return names
+
+
 def _depth_labels(depths: Sequence[float]) -> list[str]:
     """As few decimals as keep the depths apart."""
     for decimals in range(1, 10):
@@ -77,18 +84,32 @@ def _depth_labels(depths: Sequence[float]) -> list[str]:
     return labels
 
 
-def caption(label: str, scorer: str | None) -> str:
-    return f"{label}, scorer {scorer}" if scorer else label
+def caption(models: Iterable[Results]) -> str:
+    """The rows and the options behind a figure, as in `ruler@1.0.0+bc8042b439de, rules 2`."""
+    return "; ".join(dict.fromkeys(map(_source, models)))
+
+
+def _source(results: Results) -> str:
+    parts = [f"{results.dataset}+{results.digest[:SHORT_DIGEST]}", f"rules {results.rules}"]
+    if results.scorer:
+        parts.append(f"scorer {results.scorer}")
+    if results.truncated_below is not None:
+        parts.append(f"truncated below {results.truncated_below:g}")
+    return ", ".join(parts)
 
 
 def tally(outcomes: Sequence[Outcome]) -> str:
     """As in `8 scored (2 unverified); not scored: 1 failed, 3 cut off`."""
-    summary = summarize(outcomes)
-    text = f"{summary.n:,} scored"
-    if count := unverified(outcomes):
-        text += f" ({count:,} unverified)"
-    if summary.unscored:
-        counts = (f"{n:,} {status.replace('_', ' ')}" for status, n in sorted(summary.unscored.items()))
+    scored = [outcome for outcome in outcomes if outcome.score is not None]
+    text = f"{len(scored):,} scored"
+    doubts = {
+        "ended on the budget": sum(1 for outcome in scored if outcome.ended_on_budget),
+        "unverified": unverified(scored),
+    }
+    if any(doubts.values()):
+        text += f" ({', '.join(f'{count:,} {doubt}' for doubt, count in doubts.items() if count)})"
+    if unscored := Counter(outcome.status for outcome in outcomes if outcome.score is None):
+        counts = (f"{n:,} {status.replace('_', ' ')}" for status, n in sorted(unscored.items()))
         text += f"; not scored: {', '.join(counts)}"
     return text
 

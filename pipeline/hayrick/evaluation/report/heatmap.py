@@ -10,7 +10,8 @@ from matplotlib.ticker import PercentFormatter
 
 from hayrick.evaluation.report.drawing import MUTED, SCALE, colours, wrapped
 from hayrick.evaluation.report.grids import Heatmap, is_incomplete, tally, whole_percent
-from hayrick.evaluation.results import summarize
+from hayrick.evaluation.results_text import MARK, MARK_MEANS
+from hayrick.evaluation.summary import summarize
 
 # In inches.
 _LINE = 0.19
@@ -31,12 +32,17 @@ def draw_heatmap(grid: Heatmap, title: str, subtitle: str) -> Figure:
 
     values = np.full((rows, columns), np.nan)
     roomy = width / columns >= 0.4 and height / rows >= 0.21
-    for (y, x), cell in grid.cells.items():
-        if (accuracy := summarize(cell).accuracy) is not None:
-            values[y, x] = accuracy
-            if roomy:
-                ink = colours(accuracy)[1]
-                axes.text(x, y, whole_percent(accuracy), color=ink, ha="center", va="center", in_layout=False)
+    summaries = {place: summarize(cell) for place, cell in grid.cells.items()}
+    for (y, x), summary in summaries.items():
+        if summary.accuracy is None:
+            continue
+        values[y, x] = summary.accuracy
+        text = whole_percent(summary.accuracy) if roomy else ""
+        if summary.could_move:
+            text += MARK
+        if text:
+            ink = colours(summary.accuracy)[1]
+            axes.text(x, y, text, color=ink, ha="center", va="center", in_layout=False)
     mesh = axes.pcolormesh(
         np.arange(columns + 1) - 0.5,
         np.arange(rows + 1) - 0.5,
@@ -62,6 +68,8 @@ def draw_heatmap(grid: Heatmap, title: str, subtitle: str) -> Figure:
         notes.append("Blank: no score.")
     if marked:
         notes.append("Cut corner: some of the cell's rows were not scored.")
+    if any(summary.could_move for summary in summaries.values()):
+        notes.append(wrapped(MARK_MEANS, max(65, int(14 * width))))
     axes.annotate(
         "\n".join(notes),
         (0, 0),

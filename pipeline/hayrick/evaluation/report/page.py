@@ -1,82 +1,75 @@
-"""The HTML page, with its styles, script, figure and rows inside it."""
+"""The HTML page, with its styles, script, rows and downloads inside it."""
 
 import json
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from hayrick.dataset.folder import Dataset
-from hayrick.evaluation.report import samples
-from hayrick.evaluation.report.drawing import colours
-from hayrick.evaluation.report.grids import (
-    Heatmap,
-    attempted_tasks,
-    caption,
-    is_incomplete,
-    tally,
-    whole_percent,
-)
-from hayrick.evaluation.results import Outcome, Results, effective_length, grouped, summarize
+from hayrick.evaluation.notes import Note, named_lengths
+from hayrick.evaluation.outcome import by_length
+from hayrick.evaluation.report import chart, downloads, samples, wording
+from hayrick.evaluation.report.cells import TaskCells, task_cells
+from hayrick.evaluation.report.drawing import line_colour
+from hayrick.evaluation.report.grids import whole_percent
+from hayrick.evaluation.report.standings import Standings
+from hayrick.evaluation.results import Results
+from hayrick.evaluation.results_text import scoring_words
+from hayrick.phrases import counted
 from hayrick.recipe import length_name
 
 
 def render_page(
     dataset: Dataset,
     models: Mapping[str, Results],
-    grids: Sequence[tuple[str, Heatmap]],
-    curves_svg: bytes,
-    threshold: float,
+    standings: Standings,
+    *,
+    folder: Path,
+    heatmaps: Mapping[tuple[str, str | None], str],
+    only: Sequence[str],
 ) -> str:
-    cap = samples.rows_per_cell(cell for _, grid in grids for cell in grid.cells.values())
-    cells: list[dict[str, Any]] = []
-    shown: list[Outcome] = []
-    maps = []
-    for name, grid in grids:
-        buttons = {}
-        for (y, x), cell in grid.cells.items():
-            chosen = samples.choose(cell, cap)
-            accuracy = summarize(cell).accuracy
-            place = (
-                f"{grid.task}, depth {grid.rows[y].replace('no depth', 'none')}"
-                if grid.task
-                else grid.rows[y]
-            )
-            title = f"{name}: {place}, length {grid.columns[x]}"
-            summary = f"{_accuracy(cell)}; {tally(cell)}"
-            buttons[y, x] = {
-                "number": len(cells),
-                "label": f"{title}. {summary}",
-                "text": "" if accuracy is None else whole_percent(accuracy),
-                "colours": None if accuracy is None else colours(accuracy),
-                "incomplete": is_incomplete(cell),
-            }
-            total = sum(outcome.status != "missing" for outcome in cell)
-            cells.append(
-                {"title": title, "summary": summary, "total": total, "rows": list(map(_row, chosen))}
-            )
-            shown += chosen
-        maps.append({"model": name, "grid": grid, "buttons": buttons, "tally": tally(grid.outcomes)})
-
-    data = {"cells": cells, "samples": samples.read_samples(dataset, shown)}
+    """The page for a `folder` that holds the figures and tables. `heatmaps` has stems by model and task."""
+    tasks = task_cells(models)
+    listing = samples.list_rows(dataset, [c for task in tasks for c in task.smallest_cells], list(models))
+    citation = downloads.citation_of(dataset)
+    texts = downloads.summary_tables(standings)
+    if citation.bibtex:
+        texts["citation.bib"] = citation.bibtex
+    packed = downloads.packed_files(folder, texts)
+    data = {
+        "models": [{"name": name, "colour": line_colour(number)} for number, name in enumerate(models)],
+        "cells": [cell for task in tasks for cell in _cells_data(task, list(models), listing)],
+        "samples": listing.samples,
+        "files": packed,
+    }
     script = _asset("page.js")
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(_asset("page.html.jinja")).render(
-        caption=caption(dataset.manifest.label, next(iter(models.values())).scorer),
-        digest=dataset.manifest.digest,
-        threshold=f"{100 * threshold:g}%",
-        overview=list(_overview(models, threshold)),
-        notes=list(_notes(models)),
-        maps=maps,
-        scale=", ".join(colours(step / 10)[0] for step in range(11)),
-        curves=b64encode(curves_svg).decode(),
-        cap=cap,
-        limits=samples,
+    template = _environment().get_template("page.html.jinja")
+    return template.render(
+        manifest=dataset.manifest,
+        models=models,
+        numbers={name: number for number, name in enumerate(models)},
+        threshold=next(iter(models.values())).threshold,
+        scoring=" or ".join(dict.fromkeys(map(scoring_words, models.values()))),
+        only=only,
+        options=wording.options(models, only),
+        standings=standings,
+        warnings=list(_notes(models, standings, warnings=True)),
+        remarks=list(_notes(models, standings, warnings=False)),
+        doubts=wording.doubts(models),
+        faults=list(wording.faults(models)),
+        own_tokens={name: _own_tokens(results) for name, results in models.items()},
+        tasks=tasks,
+        length_cells={(task.name, n): cell.number for task in tasks for n, cell in task.lengths.items()},
+        heatmaps=heatmaps,
+        listing=listing,
+        citation=citation,
+        packed=packed,
+        has_mean=(folder / "mean.svg").exists(),
         style=_asset("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -85,47 +78,75 @@ def render_page(
     )
 
 
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "length_name": length_name,
+        "named_lengths": named_lengths,
+        "whole_percent": whole_percent,
+        "points": lambda share: f"{100 * share:.1f}",
+        "signed": lambda share, digits=1: f"{100 * share:+.{digits}f}".replace("-", "\N{MINUS SIGN}"),
+        "percent": lambda share: f"{100 * share:g}%",
+        "thousands": "{:,}".format,
+    }
+    environment.globals |= {
+        "chart": chart,
+        "colour": line_colour,
+        "finding": wording.finding,
+        "needs_reason": wording.needs_reason,
+        "reach": wording.reach,
+    }
+    return environment
+
+
 def _asset(name: str) -> str:
     return (files("hayrick.evaluation.report") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _row(outcome: Outcome) -> dict[str, Any]:
-    score = outcome.score
-    response = outcome.response
-    return {
-        "id": outcome.id,
-        "status": outcome.status.replace("_", " "),
-        "score": score,
-        "verified": outcome.verified,
-        "response": response and samples.clipped(response, samples.RESPONSE_CHARACTERS),
-    }
+def _notes(
+    models: Mapping[str, Results], standings: Standings, warnings: bool
+) -> Iterator[tuple[str | None, list[Note]]]:
+    """The warnings, or else the other notes: first those on the comparison, and then by model."""
+    groups: dict[str | None, list[Note]] = {None: list(standings.notes)}
+    groups |= {name: list(results.notes) for name, results in models.items()}
+    if len(models) > 1:
+        for model in standings.apart:
+            text = "Not compared: it shares no row, scored in the same way, with the baseline."
+            if not standings.paired:
+                text = (
+                    "Not compared: these models' figures are of different rows, or scored in different ways."
+                )
+            groups[model.name].insert(0, Note("apart", text))
+    for name, notes in groups.items():
+        if chosen := [note for note in notes if note.warning == warnings]:
+            yield name, chosen
 
 
-def _accuracy(outcomes: Sequence[Outcome]) -> str:
-    s = summarize(outcomes)
-    return "No score" if s.accuracy is None else f"{s.accuracy:.1%} ({s.low:.1%} to {s.high:.1%})"
+def _own_tokens(results: Results) -> dict[int, int]:
+    counts = {length: wording.own_tokens(rows) for length, rows in by_length(results.outcomes).items()}
+    return {length: count for length, count in counts.items() if count}
 
 
-def _overview(models: Mapping[str, Results], threshold: float) -> Iterator[list[str]]:
-    for name, results in models.items():
-        for task, outcomes in attempted_tasks(results.outcomes).items():
-            by_length = {n: summarize(rows) for n, rows in grouped(outcomes, lambda o: o.length).items()}
-            longest = effective_length(by_length, threshold)
-            yield [
-                name,
-                task,
-                _accuracy(outcomes),
-                length_name(longest) if longest else "none",
-                tally(outcomes),
-            ]
-
-
-def _notes(models: Mapping[str, Results]) -> Iterator[str]:
-    for name, results in models.items():
-        attempted = attempted_tasks(results.outcomes)
-        if absent := dict.fromkeys(o.task for o in results.outcomes if o.task not in attempted):
-            yield f"{name} has no prediction for: {', '.join(absent)}."
-        if results.duplicates:
-            yield f"{name}: ids given more than once, and counted once: {len(set(results.duplicates)):,}."
-        if results.unknown:
-            yield f"{name}: ids that the dataset does not have, left out: {len(results.unknown):,}."
+def _cells_data(task: TaskCells, names: Sequence[str], listing: samples.Listing) -> Iterator[dict[str, Any]]:
+    paired = task.standings.paired
+    baseline = paired[0].name if paired else None
+    for cell in task.cells:
+        parts = [cell]
+        if task.depths and cell.depth is None:
+            parts = [line[cell.length] for line in task.depths.values() if cell.length in line]
+        shares = [cell.shares.get(name) for name in names]
+        yield {
+            "task": cell.task,
+            "length": length_name(cell.length),
+            "depth": cell.depth,
+            "figures": [share and wording.share_lines(share, baseline) for share in shares],
+            "total": len(samples.answered_rows(cell)),
+            "rows": [row_id for part in parts for row_id in listing.ids[part.number]],
+        }
