@@ -26,7 +26,17 @@ from hayrick.variants import (
     Variant,
     template,
 )
-from hayrick.variants.toolkit import Ints, Rng, data_table, fill, fill_around, opening_of, pools, the_one
+from hayrick.variants.toolkit import (
+    Ints,
+    Rng,
+    any_of,
+    data_table,
+    fill,
+    fill_around,
+    opening_of,
+    pools,
+    the_one,
+)
 
 OOLONG = Origin(
     key="bertsch2025oolong",
@@ -208,8 +218,11 @@ class Aggregation(Variant):
         head_starts = np.repeat(np.arange(_VALUES), [2 * self.margin, self.margin, 0] * 2)
         percent = cell.rng(f"share of {column}").between(25, 75)
         first_trio = cell.haystack_rng(f"trios of {column}").integers(100, size - len(head_starts)) < percent
-        turns = np.where(first_trio, first_trio.cumsum(), (~first_trio).cumsum()) - 1
-        return np.concatenate([head_starts, np.where(first_trio, 0, _TRIO) + turns % _TRIO])
+        values = np.empty(len(first_trio), dtype=np.int64)
+        for places, first_value in ((np.flatnonzero(first_trio), 0), (np.flatnonzero(~first_trio), _TRIO)):
+            for turn in range(_TRIO):
+                values[places[turn::_TRIO]] = first_value + turn
+        return np.concatenate([head_starts, values])
 
     def _row(
         self,
@@ -339,8 +352,9 @@ def _other_spellings(name: str) -> list[str]:
     return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
 
 
-_WRITTEN_HEAD = re.compile(r"Date: (\w{3}) \d\d, \d{4} \|\| User: (\d+)")
-_WRITTEN_RECORD = re.compile(_WRITTEN_HEAD.pattern + r" \|\| Instance: [^.\n]+\.(?: \|\| Label: [a-z]+)?")
+_WRITTEN_HEAD = r"Date: ([A-Z][a-z][a-z]) [0-9][0-9], [0-9]{4} \|\| User: ([0-9]+) \|\| Instance: "
+_WRITTEN_RECORD = re.compile(_WRITTEN_HEAD + r"[^.\n]+\.(?: \|\| Label: [a-z]+)?")
+_WRITTEN_LINE = re.compile(rf"\n{_WRITTEN_HEAD}(.*)")
 _WRITTEN_COUNT = re.compile(
     r"How many records(?: from user (?P<user>\d+)| dated (?P<when>in|before) (?P<month>\w+))?"
     r" have the label (?P<label>\w+)\?"
@@ -351,29 +365,30 @@ _WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) reco
 @lru_cache(maxsize=1)  # Rows that share a list follow one another.
 def _read_records(lines: str) -> Counter[tuple[str, str, str]]:
     """How many records there are of each label, user and month."""
-    halves = lines.replace(" || Instance: ", "\n").split("\n")
-    if len(halves) != 2 * (lines.count("\n") + 1):
+    # Each line gives what stands before its record, which should be nothing, and then its three fields.
+    fields = _WRITTEN_LINE.split(f"\n{lines}")
+    if any(fields[::4]):
         raise Unsolvable("a line of the list is not one record")
-    found = Counter(zip(map(_label_of, halves[1::2]), map(_user_and_month, halves[::2]), strict=True))
-    return Counter({(label, user, month): count for (label, (user, month)), count in found.items()})
+    found = Counter(zip(map(_label_of, fields[3::4]), fields[2::4], fields[1::4], strict=True))
+    return Counter({(label, user, _month_name(month)): n for (label, user, month), n in found.items()})
 
 
-@lru_cache(maxsize=2048)
-def _user_and_month(head: str) -> tuple[str, str]:
-    match = _WRITTEN_HEAD.fullmatch(head)
-    if not match:
-        raise Unsolvable(f"{head!r} is not the start of a record")
-    return match[2], _month_name(match[1])
-
-
-@lru_cache(maxsize=8192)
+@cache
 def _label_of(instance: str) -> str:
     sentence, _, stated = instance.partition(". || Label: ")
+    if " || " in sentence:
+        raise Unsolvable("a line of the list is not one record")
     spaced = f" {sentence.removesuffix('.')} "
-    labels = [label for label, words in _classes().items() if any(f" {word} " in spaced for word in words)]
+    labels = [label for label, pattern in _written_words().items() if pattern.search(spaced)]
     if len(labels) != 1 or stated not in ("", *labels):
         raise Unsolvable(f"the instance {instance!r} has no single label")
     return labels[0]
+
+
+@cache
+def _written_words() -> dict[str, re.Pattern[str]]:
+    """For each label, a pattern for any of its words between spaces."""
+    return {label: re.compile(f" (?:{any_of(words)}) ") for label, words in _classes().items()}
 
 
 def _answer(text: str, records: Counter[tuple[str, str, str]]) -> str:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import chain, islice
 from pathlib import Path
@@ -243,6 +243,7 @@ class _Library:
         self._documents = [Document(**fields) for fields in content["documents"]]
         self._is_squad = content["kind"] == "squad"
         self._folded = [f"{each.title}\n{each.text}".casefold() for each in self._documents]
+        self._sizes = [len(each.text.encode()) for each in self._documents]
         self._bodies: dict[str, list[str]] = {}
         self._articles: dict[str, list[int]] = defaultdict(list)
         for place, document in enumerate(self._documents):
@@ -293,14 +294,14 @@ class _Library:
         if spellings[0] in _NOT_SPANS:
             spellings = []
         used = {self._documents[place].text for place in question.supporting} | {""}
-        longest = max(len(text.encode()) for text in used)
+        longest = max(self._sizes[place] for place in question.supporting)
         waiting: list[tuple[int, int]] = []
         for place in chain(nearest, map(int, rng.permutation(len(self._documents)))):
             text = self._documents[place].text
             if text in used or self._holds_any(place, spellings):
                 continue
             used.add(text)
-            heappush(waiting, (len(text.encode()), place))
+            heappush(waiting, (self._sizes[place], place))
             # A document far longer than those before it waits, as it could leave most of a window empty.
             while waiting and waiting[0][0] <= 2 * longest:
                 size, ready = heappop(waiting)
@@ -310,7 +311,10 @@ class _Library:
 
     def _holds_any(self, place: int, spellings: Sequence[str]) -> bool:
         folded = self._folded[place]
-        return any(count_whole(spelling, folded) for spelling in spellings if spelling in folded)
+        for spelling in spellings:  # noqa: SIM110 (`any` takes twice as long, for each document of each row)
+            if spelling in folded and count_whole(spelling, folded):
+                return True
+        return False
 
 
 _load = lru_cache(maxsize=4)(_Library)
@@ -318,10 +322,17 @@ _load = lru_cache(maxsize=4)(_Library)
 
 def _numbered(heading: str, bodies: Sequence[str], gaps: Sequence[int]) -> list[str]:
     """The documents under their headings, with a number left free at each of the sorted gaps."""
-    numbers = list(range(1, len(bodies) + len(gaps) + 1))
+    count = len(bodies) + len(gaps)
+    headings = list(_headings(heading, 2 ** count.bit_length())[:count])
     for gap in gaps:
-        del numbers[gap]
-    return [heading.format(number) + body for number, body in zip(numbers, bodies, strict=True)]
+        del headings[gap]
+    return [start + body for start, body in zip(headings, bodies, strict=True)]
+
+
+@cache
+def _headings(heading: str, count: int) -> tuple[str, ...]:
+    """The first headings. Counts are powers of two, so that rows share them."""
+    return tuple(map(heading.format, range(1, count + 1)))
 
 
 def _seal(question: str, answer: str, bodies: Sequence[str]) -> str:
