@@ -146,6 +146,7 @@ def test_models_with_no_row_in_common_are_shown_but_not_compared(dataset, predic
     run("report", dataset, dead, predictions, other, "--out", tmp_path / "out")
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     assert page.count("Not compared") == 3
+    assert page.count("on 1 of 2 tasks") == 3
     assert "Difference from" not in page
 
 
