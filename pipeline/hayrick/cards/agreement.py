@@ -14,12 +14,13 @@ from ruamel.yaml.error import YAMLError
 
 from hayrick.cards.citation import authors_of, title_of
 from hayrick.cards.documents import CITATION, CROISSANT
-from hayrick.cards.header import default_config, features_of, listed, read_header
+from hayrick.cards.header import config_entries, default_config, features_of, listed, read_header
 from hayrick.cards.licenses import hub_license
 from hayrick.dataset.formats import CANARY
 from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, Manifest
 from hayrick.errors import HayrickError
 from hayrick.phrases import first_few
+from hayrick.recipe.splits import bare_name
 
 # `load_dataset` hands any other key to its reader, where `columns`, `filters` or `data_dir` change the rows.
 _CONFIG_KEYS = {"config_name", "description", "data_files", "default"}
@@ -73,27 +74,28 @@ def _header(header: dict[str, Any], manifest: Manifest) -> Iterator[str]:
         yield f"its header has the licence {header.get('license')!r}"
     entries = header.get("configs") or []
     names = [entry["config_name"] for entry in entries]
-    for name in manifest.configs:
+    main_kind = next(iter(manifest.configs.values())).kinds[0]
+    expected = config_entries(manifest, main_kind)
+    for name in expected:
         if names.count(name) != 1:
             yield f"its header does not list {name} exactly once"
     for entry in entries:
-        yield from _config_entry(entry, manifest)
+        yield from _config_entry(entry, expected.get(entry["config_name"]))
     if [entry["config_name"] for entry in entries if entry.get("default")] != [default_config(manifest)]:
         yield f"its header's default config is not {default_config(manifest)}"
     yield from _features(listed(header.get("dataset_info", [])), manifest)
 
 
-def _config_entry(entry: dict[str, Any], manifest: Manifest) -> Iterator[str]:
+def _config_entry(entry: dict[str, Any], expected: dict[str, Any] | None) -> Iterator[str]:
     name = entry["config_name"]
-    record = manifest.configs.get(name)
-    if record is None:
+    if expected is None:
         yield f"its header has a config {name}"
         return
     found = [(files["split"], listed(files["path"])) for files in entry["data_files"]]
-    if found != list(record.split_paths(name, record.kinds[0]).items()):
+    if found != [(files["split"], files["path"]) for files in expected["data_files"]]:
         yield f"its header's `data_files` send `load_dataset` to other files for {name}"
     # `datasets` keys its cache on the description, so a wrong one can give another version's rows.
-    if not all(part in entry.get("description", "") for part in (manifest.label, record.digest)):
+    if expected["description"] not in entry.get("description", ""):
         yield f"its header does not give the version and digest of {name}"
     for key in sorted(entry.keys() - _CONFIG_KEYS):
         yield f"its header sets `{key}` for {name}, which changes what `load_dataset` reads"
@@ -106,8 +108,8 @@ def _features(infos: list[Any], manifest: Manifest) -> Iterator[str]:
         if info.get("features", expected) != expected:
             yield f"its header gives other columns or types for {info.get('config_name')}"
     typed = {info.get("config_name") for info in infos if "features" in info}
-    for name, record in manifest.configs.items():
-        if "parquet" not in record.kinds and name not in typed:
+    for name, record in manifest.all_configs.items():
+        if "parquet" not in record.kinds and bare_name(name) not in typed:
             yield f"its header lacks the types of {name}"
 
 
@@ -135,17 +137,19 @@ def _croissant(text: str, manifest: Manifest) -> Iterator[str]:
         for node in nodes.values()
         if node["@type"] == "cr:FileObject"
     ]
-    main_files = [file for record in manifest.configs.values() for file in record.main_files]
     sources = {
         records["@id"]: {source for field in records["field"] for source in _sources(field, nodes)}
         for records in data["recordSet"]
     }
+    # It must describe the test split, and may describe the others.
+    described = {**manifest.configs, **{name: r for name, r in manifest.splits.items() if name in sources}}
+    main_files = [file for record in described.values() for file in record.main_files]
     expected_sources = {
         name: {
             (f"{name}/{column}", column, tuple(file.path for file in record.main_files))
             for column in manifest.row_format.types
         }
-        for name, record in manifest.configs.items()
+        for name, record in described.items()
     }
     agrees = {
         "name": data["name"] == manifest.name,

@@ -12,9 +12,10 @@ from ruamel.yaml.error import YAMLError
 from hayrick.cards.licenses import HUB_LICENSES, hub_license, license_name
 from hayrick.cards.markdown import one_line
 from hayrick.dataset.formats import FORMATS, RowFormat
-from hayrick.dataset.manifest import Release
+from hayrick.dataset.manifest import ConfigSummary, Release
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, dump_recipe
+from hayrick.recipe.splits import bare_name, split_of
 
 LICENSE = "LICENSE"
 KEYWORDS = ("long-context", "needle-in-a-haystack", "benchmark", "synthetic", "hayrick")
@@ -28,6 +29,23 @@ def default_config(release: Release) -> str:
     return min(release.configs, key=lambda name: release.configs[name].length or float("inf"))
 
 
+def config_entries(release: Release, kind: str) -> dict[str, dict[str, Any]]:
+    """For each config as `load_dataset` names it: the digests and the files of its splits."""
+    groups: dict[str, dict[str, ConfigSummary]] = {}
+    for name, config in release.all_configs.items():
+        groups.setdefault(bare_name(name), {})[name] = config
+    return {
+        bare: {
+            # `datasets` keys its cache on this, and so tells versions apart.
+            "description": ", ".join([release.label, *(f"digest {c.digest}" for c in group.values())]),
+            "data_files": [
+                {"split": split_of(name), "path": c.paths(name, kind)} for name, c in group.items()
+            ],
+        }
+        for bare, group in groups.items()
+    }
+
+
 def main_format(recipe: Recipe) -> str:
     return "parquet" if "parquet" in recipe.formats else "jsonl"
 
@@ -35,7 +53,8 @@ def main_format(recipe: Recipe) -> str:
 def render_header(release: Release, recipe: Recipe) -> str:
     kind = main_format(recipe)
     default = default_config(release)
-    rows = sum(config.rows for config in release.configs.values())
+    rows = sum(config.rows for config in release.all_configs.values())
+    entries = config_entries(release, kind)
     header: dict[str, Any] = {"pretty_name": one_line(recipe.title or "") or release.name}
     header["license"] = hub_license(recipe.license)
     if recipe.license and header["license"] == "other":
@@ -49,21 +68,13 @@ def render_header(release: Release, recipe: Recipe) -> str:
     header["tags"] = list(KEYWORDS)
     header["size_categories"] = [_SIZES[min(max(len(str(rows)) - 3, 0), len(_SIZES) - 1)]]
     header["configs"] = [
-        {
-            "config_name": name,
-            # `datasets` keys its cache on this, and so tells versions apart.
-            "description": f"{release.label}, digest {config.digest}",
-            "data_files": [
-                {"split": split, "path": paths} for split, paths in config.split_paths(name, kind).items()
-            ],
-            **({"default": True} if name == default else {}),
-        }
-        for name, config in release.configs.items()
+        {"config_name": name, **entry, **({"default": True} if name == default else {})}
+        for name, entry in entries.items()
     ]
     if kind != "parquet":
         # Or the JSON reader would guess the types, and find none for a column of nulls or empty lists.
         features = features_of(FORMATS[recipe.row_format])
-        header["dataset_info"] = [{"config_name": name, "features": features} for name in release.configs]
+        header["dataset_info"] = [{"config_name": name, "features": features} for name in entries]
     return f"---\n{dump_recipe(header)}---\n"
 
 

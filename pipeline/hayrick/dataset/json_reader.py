@@ -14,7 +14,7 @@ _TIMESTAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:]+(Z|[+-][0-9:]+)?
 def oversized_configs(manifest: Manifest) -> list[str]:
     return [
         name
-        for name, config in manifest.configs.items()
+        for name, config in manifest.all_configs.items()
         if "parquet" not in config.kinds and any(f.bytes > f.rows * _LARGEST_MEAN_ROW for f in config.files)
     ]
 

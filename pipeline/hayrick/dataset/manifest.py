@@ -4,13 +4,23 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from hayrick.dataset.formats import FORMATS, RowFormat, dataset_digest
 from hayrick.errors import IntegrityError
 from hayrick.recipe import length_name
+from hayrick.recipe.splits import FURTHER_SPLITS, MIXED, TEST, bare_name, full_name, split_of
 from hayrick.text.decoding import read_text
 
 MANIFEST = "manifest.json"
@@ -25,9 +35,16 @@ SHORT_DIGEST = 12
 """So many characters of a digest are enough to ask for it."""
 _LARGEST_MANIFEST = 64 * 2**20
 _CONFIG_NAME = r"\w+-[0-9]+[kM]?"
+_FURTHER_SPLIT = f"(?:{'|'.join(FURTHER_SPLITS)})"
+_FURTHER_CONFIG = rf"\w+-(?:[0-9]+[kM]?|{MIXED})"
+_SHARD_STEM = f"(?:{_CONFIG_NAME}/{TEST}|{_FURTHER_CONFIG}/{_FURTHER_SPLIT})"
+
+Parted = Literal["prose", "answers", "values", "questions", "stories"]
+"""What the rows of a further split can be kept from sharing with the test split."""
 
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 ConfigName = Annotated[str, Field(pattern=rf"^{_CONFIG_NAME}$")]
+FurtherName = Annotated[str, Field(pattern=f"^{_FURTHER_SPLIT}/{_FURTHER_CONFIG}$")]
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 Version = Annotated[str, Field(pattern=rf"^{VERSION_PATTERN}$")]
 Count = Annotated[int, Field(ge=0)]
@@ -38,14 +55,19 @@ def version_order(version: str) -> tuple[int, ...]:
 
 
 def shard_path(config: str, number: int, kind: str) -> str:
-    return f"{FOLDERS[kind]}/{config}/test-{number:05}.{kind}"
+    return f"{FOLDERS[kind]}/{bare_name(config)}/{split_of(config)}-{number:05}.{kind}"
+
+
+def config_of_shard(path: str) -> str:
+    """The full name of the config that a path of `shard_path` belongs to."""
+    _, config, file = path.split("/")
+    return full_name(file.partition("-")[0], config)
 
 
 def is_shard(path: str) -> bool:
     """Whether a path inside a dataset's folder is one that `shard_path` could give."""
     return any(
-        re.fullmatch(rf"{folder}/{_CONFIG_NAME}/test-[0-9]{{5,}}\.{kind}", path)
-        for kind, folder in FOLDERS.items()
+        re.fullmatch(rf"{folder}/{_SHARD_STEM}-[0-9]{{5,}}\.{kind}", path) for kind, folder in FOLDERS.items()
     )
 
 
@@ -57,7 +79,7 @@ R = TypeVar("R", bound=Record)
 
 
 class FileRecord(Record):
-    path: str = Field(pattern=rf"^(data|jsonl)/{_CONFIG_NAME}/test-[0-9]+\.(parquet|jsonl)$")
+    path: str = Field(pattern=rf"^(data|jsonl)/{_SHARD_STEM}-[0-9]+\.(parquet|jsonl)$")
     sha256: Hash
     bytes: Count
     rows: Count
@@ -94,14 +116,23 @@ class ConfigSummary(Record):
     digest: Hash
     shards: list[Count]
     """The numbers of its files."""
+    shortest: Count | None = None
+    """If the lengths are mixed, the least of them. `length` is then the greatest."""
+    parted: list[Parted] | None = None
+    """Outside the test split: what its rows do not share with any test row."""
+
+    @model_serializer(mode="wrap")
+    def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A dataset without further splits is written as it always was."""
+        return {key: value for key, value in serialize(self).items() if value is not None}
 
     @property
     def drafted(self) -> int:
         return self.rows + sum(self.left_out.values())
 
-    def split_paths(self, name: str, kind: str) -> dict[str, list[str]]:
-        """The files of each split of the config `name`, in order. Headers are made and checked by this."""
-        return {"test": [shard_path(name, number, kind) for number in self.shards]}
+    def paths(self, name: str, kind: str) -> list[str]:
+        """Its files of one format, in order, given its full name."""
+        return [shard_path(name, number, kind) for number in self.shards]
 
 
 class ConfigRecord(ConfigSummary):
@@ -188,12 +219,20 @@ class Release(Record):
     """The frozen versions before this one, oldest first."""
     inputs: list[InputRecord]
     configs: Mapping[ConfigName, ConfigSummary] = Field(min_length=1)
+    """The test split, which is all that evaluation reads."""
+    splits: Mapping[FurtherName, ConfigSummary] = Field(default_factory=dict)
+    """The configs of the further splits, under names such as `train/TASK-mixed`."""
     example: Example
     recipe: dict[str, Any]
 
+    @model_serializer(mode="wrap")
+    def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A dataset without further splits is written as it always was."""
+        return {key: value for key, value in serialize(self).items() if key != "splits" or value}
+
     @model_validator(mode="after")
     def _check_digest(self) -> Self:
-        if self.digest != dataset_digest({name: config.digest for name, config in self.configs.items()}):
+        if self.digest != dataset_digest({name: config.digest for name, config in self.all_configs.items()}):
             raise ValueError("its digest is not that of its configs")
         return self
 
@@ -201,11 +240,12 @@ class Release(Record):
     def _check_recipe(self) -> Self:
         """The parts of the recipe that are used without parsing all of it."""
         tasks = self.recipe.get("tasks")
-        for name, config in self.configs.items():
+        for name, config in self.all_configs.items():
             if not isinstance(tasks, dict) or config.task not in tasks:
                 raise ValueError(f"the task of {name} is not in its recipe")
             # The name is inside the digest, so this binds the task and length even where no row is read.
-            if name != f"{config.task}-{length_name(config.length)}":
+            length = length_name(config.length) if config.shortest is None else MIXED
+            if bare_name(name) != f"{config.task}-{length}":
                 raise ValueError(f"{name} does not have the task and length that its name gives")
             task = tasks[config.task]
             if not isinstance(task, dict) or task.get("variant") != config.variant:
@@ -225,6 +265,11 @@ class Release(Record):
         return self
 
     @property
+    def all_configs(self) -> Mapping[str, ConfigSummary]:
+        """The configs of every split, by their full names."""
+        return {**self.configs, **self.splits}
+
+    @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
 
@@ -242,6 +287,7 @@ class Manifest(Release):
     partial: bool = False
     """Whether some configs of the recipe were left unbuilt."""
     configs: Mapping[ConfigName, ConfigRecord] = Field(min_length=1)
+    splits: Mapping[FurtherName, ConfigRecord] = Field(default_factory=dict)
     works: list[Work] = Field(default_factory=list)
     """The works that its variants follow, so that it can be cited where they are not installed."""
     examples: dict[str, Example] = Field(default_factory=dict)
@@ -251,9 +297,8 @@ class Manifest(Release):
 
     @model_validator(mode="after")
     def _check_files(self) -> Self:
-        for name, config in self.configs.items():
-            splits = [split for kind in config.kinds for split in config.split_paths(name, kind).values()]
-            paths = [path for split in splits for path in split]
+        for name, config in self.all_configs.items():
+            paths = [path for kind in config.kinds for path in config.paths(name, kind)]
             if [file.path for file in config.files] != paths:
                 raise ValueError(f"{name} lists a file of another config, or not the files of its shards")
             if sum(file.rows for file in config.main_files) != config.rows:
@@ -261,12 +306,16 @@ class Manifest(Release):
         return self
 
     @property
+    def all_configs(self) -> Mapping[str, ConfigRecord]:
+        return {**self.configs, **self.splits}
+
+    @property
     def row_format(self) -> RowFormat:
         return FORMATS[self.format]
 
     @property
     def files(self) -> list[FileRecord]:
-        return [file for config in self.configs.values() for file in config.files]
+        return [file for config in self.all_configs.values() for file in config.files]
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1) + "\n"

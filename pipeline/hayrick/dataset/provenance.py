@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 
-from hayrick.dataset.manifest import ConfigName, Hash, Record, first_fault
+from hayrick.dataset.manifest import ConfigName, FurtherName, Hash, Record, first_fault
 from hayrick.errors import IntegrityError
 from hayrick.files import write_whole
 
@@ -21,7 +21,7 @@ class Provenance(Record):
     digest: Hash
     documents: dict[str, Hash]
     """The hashes of the small files, as they were downloaded."""
-    configs: list[ConfigName] = Field(default_factory=list)
+    configs: list[ConfigName | FurtherName] = Field(default_factory=list)
     """Those that were asked for, and so must be there."""
 
     def write(self, folder: Path) -> None:

@@ -16,7 +16,17 @@ from hayrick.errors import HayrickError
 from hayrick.recipe.source import from_python
 from hayrick.text.decoding import read_text
 
-_ROW_SETTINGS = ("engine", "seed", "tokenizer", "haystack", "repeat", "recount", "language", "formats")
+_ROW_SETTINGS = (
+    "engine",
+    "seed",
+    "tokenizer",
+    "haystack",
+    "repeat",
+    "recount",
+    "language",
+    "formats",
+    "splits",
+)
 _VERSION = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})")
 
 

@@ -1,12 +1,13 @@
 """A recipe once it has been read: checked, with every default filled in."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from hayrick.recipe.grid import length_name, look_like_fractions
 from hayrick.recipe.haystack import Haystack
+from hayrick.recipe.splits import MIXED, LengthRange, Split, as_written, full_name, split_of
 from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant
 
@@ -44,7 +45,7 @@ class Task:
         in_doubt = look_like_fractions(self.depths)
         return {
             "variant": self.variant.name,
-            "lengths": [length_name(n) if n and n % 1024 == 0 else n for n in self.lengths],
+            "lengths": list(map(as_written, self.lengths)),
             "depths": [f"{depth}%" if in_doubt else depth for depth in self.depths],
             "samples": self.samples,
             "reserve": self.reserve,
@@ -56,8 +57,23 @@ class Task:
 @dataclass(frozen=True)
 class Config:
     name: str
+    """Outside the test split it starts with the split, as in `train/TASK-4k`."""
     task: Task
     length: int
+    """The longest, if the lengths are mixed."""
+    mixed: LengthRange | None = None
+
+    @property
+    def split(self) -> str:
+        return split_of(self.name)
+
+    @property
+    def shortest(self) -> int:
+        return self.mixed.min if self.mixed else self.length
+
+    @property
+    def mean_length(self) -> int:
+        return self.mixed.mean if self.mixed else self.length
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +90,8 @@ class Recipe:
     language: Language
     formats: tuple[Format, ...]
     tasks: dict[str, Task]
+    splits: dict[str, Split] = field(default_factory=dict)
+    """Those beside the test split, which is the tasks' own grid."""
     title: str | None = None
     description: str | None = None
     authors: tuple[str, ...] = ()
@@ -96,14 +114,33 @@ class Recipe:
     def row_format(self) -> int:
         """The oldest format that can hold its rows."""
         has_messages = any(task.system or task.variant.has_turns for task in self.tasks.values())
-        return 2 if has_messages else 1
+        return 2 if has_messages or self.splits else 1
 
     def configs(self) -> list[Config]:
+        """The configs of the test split."""
         return [
             Config(f"{task.name}-{length_name(length)}", task, length)
             for task in self.tasks.values()
             for length in task.lengths
         ]
+
+    def all_configs(self) -> list[Config]:
+        """The configs of every split, the test split's first."""
+        further = (
+            config
+            for split in self.splits
+            for task in self.tasks.values()
+            for config in self.configs_of(split, task)
+        )
+        return [*self.configs(), *further]
+
+    def configs_of(self, split: str, task: Task) -> list[Config]:
+        """A task's configs in a split other than the test split. Their task has the split's `samples`."""
+        lengths = self.splits[split].lengths or task.lengths
+        task = replace(task, samples=self.splits[split].samples)
+        if isinstance(lengths, LengthRange):
+            return [Config(full_name(split, f"{task.name}-{MIXED}"), task, lengths.max, lengths)]
+        return [Config(full_name(split, f"{task.name}-{length_name(n)}"), task, n) for n in lengths]
 
     def pairing(self, task: Task) -> tuple[Task, ...]:
         """The tasks that draw the same rows as this one, itself among them. The one they name is first."""
@@ -146,6 +183,7 @@ class Recipe:
             "recount": self.recount,
             "language": ENGLISH.code if self.language == ENGLISH else self.language.model_dump(mode="json"),
             "formats": list(self.formats),
+            **_if_set(splits={name: split.resolved() for name, split in self.splits.items()}),
             "tasks": {name: task.resolved() for name, task in self.tasks.items()},
         }
 

@@ -47,6 +47,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         tasks=_paired(
             {name: _task(name, written, language, inherited, source) for name in written.tasks}, source
         ),
+        splits=written.splits.splits(),
         title=written.title,
         description=written.description,
         authors=written.authors or (),
@@ -64,6 +65,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
     )
     if recipe.engine == 1 and (key := recipe.haystack.needs_engine_2()):
         raise source.fault(("haystack", key), "needs `engine: 2`; say so, under a new major version")
+    _check_splits(recipe, source)
     if recipe.haystack.built_in:
         # The built-in corpus is English, whatever the needles are.
         rules = ENGLISH.model_dump(include={"abbreviations", "joiner"})
@@ -94,6 +96,19 @@ def _check_tasks(written: WrittenRecipe, source: Source) -> None:
             f"tasks and lengths make {configs:,} configs, and the most is {MAX_CONFIGS:,}; split the recipe"
         )
         raise source.fault(("tasks",), cause)
+
+
+def _check_splits(recipe: Recipe, source: Source) -> None:
+    if not recipe.splits:
+        return
+    if recipe.engine == 1:
+        cause = "needs `engine: 2`, which changes the test rows; say so, under a new major version"
+        raise source.fault(("splits",), cause)
+    if (configs := len(recipe.all_configs())) > MAX_CONFIGS:
+        cause = (
+            f"they bring the configs to {configs:,}, and the most is {MAX_CONFIGS:,}; give a range of lengths"
+        )
+        raise source.fault(("splits",), cause)
 
 
 def _repeat(written: WrittenRecipe, source: Source) -> bool:

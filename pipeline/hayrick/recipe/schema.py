@@ -1,7 +1,7 @@
 """The keys of a recipe as they are written, with their defaults and shorthands."""
 
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -21,6 +21,7 @@ from hayrick.recipe.haystack import WrittenHaystack
 from hayrick.recipe.limits import MAX_DEPTHS, MAX_LENGTH, MAX_NAME, MAX_SAMPLES
 from hayrick.recipe.model import NEWEST_ENGINE, Format
 from hayrick.recipe.source import shorten, show
+from hayrick.recipe.splits import FURTHER_SPLITS, TEST, LengthRange, Split
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Line
 
@@ -157,6 +158,58 @@ class WrittenTask(Grid):
         return written
 
 
+class WrittenRange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    min: Annotated[int, BeforeValidator(_length)]
+    max: Annotated[int, BeforeValidator(_length)]
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if not 0 < self.min < self.max:
+            raise ValueError(
+                "`min` must be above 0 and below `max`; write one length as a list, such as [4k]"
+            )
+        return self
+
+
+def _lengths_or_range(written: object, read_list: ValidatorFunctionWrapHandler) -> object:
+    if isinstance(written, dict):
+        return LengthRange(**WrittenRange.model_validate(written).model_dump())
+    return read_list(written)
+
+
+class WrittenSplit(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    samples: int = Field(ge=1, le=MAX_SAMPLES)
+    lengths: Annotated[Lengths, WrapValidator(_lengths_or_range)] = ()
+
+
+class WrittenSplits(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    train: WrittenSplit | None = None
+    validation: WrittenSplit | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_form(cls, written: object) -> object:
+        if not isinstance(written, dict):
+            raise ValueError(
+                "write a mapping, such as {train: {samples: 1000, lengths: {min: 1k, max: 32k}}}"
+            )
+        if TEST in written:
+            raise ValueError(
+                "`test` is the recipe's own grid; give its `lengths` and `samples` at the top level"
+            )
+        return written
+
+    def splits(self) -> dict[str, Split]:
+        written = {name: getattr(self, name) for name in FURTHER_SPLITS}
+        return {name: Split(split.samples, split.lengths) for name, split in written.items() if split}
+
+
 class WrittenRecipe(Grid):
     name: RecipeName
     version: Version
@@ -170,6 +223,7 @@ class WrittenRecipe(Grid):
     """Checked apart, as it may name a file."""
     formats: Choices[Format] = ("parquet", "jsonl")
     tasks: dict[TaskName, WrittenTask] = Field(min_length=1)
+    splits: WrittenSplits = WrittenSplits()
     title: Line | None = None
     description: Line | None = None
     authors: Several[Line] | None = None
