@@ -8,6 +8,7 @@ from statistics import median
 
 import timing
 from ruamel.yaml import YAML
+from simulated_checks import simulate
 from table import at_most, faster, outcome, within
 from timing import ROOT, Tasks, build, hayrick, on_cores
 
@@ -18,12 +19,15 @@ class Size:
     ruler_rows: int = 15
     variant_rows: int = 500
     scaling_rows: int = 2976  # Twenty-four whole shards.
+    models: int = 1000
     recipes: str = "*.yaml"
     configs: str | None = None
 
 
 FULL = Size()
-QUICK = Size(prose_rows=20, ruler_rows=2, variant_rows=3, scaling_rows=16, recipes="l*.yaml", configs="*-1k")
+QUICK = Size(
+    prose_rows=20, ruler_rows=2, variant_rows=3, scaling_rows=16, models=20, recipes="l*.yaml", configs="*-1k"
+)
 
 _PROSE: Tasks = {"prose": {"variant": "arize"}}
 _VARIANTS: Tasks = {
@@ -39,6 +43,8 @@ _VARIANTS: Tasks = {
     "cwe": {"variant": "cwe"},
     "fwe": {"variant": "fwe"},
 }
+# Tasks, and the rows of each: a recipe's default, the check's own rows, and the shipped `ruler`.
+_CHECKED_GRIDS = ((1, 110), (3, 44), (11, 100))
 _EDITED_RECIPE, _EDITED_TASK = "lrt", "blocks"
 
 
@@ -113,6 +119,19 @@ def help_text(_folder: Path, _size: Size) -> Iterator[str]:
         yield at_most("`hayrick --help`, median of 9", median(hayrick("--help") for _ in range(9)), 0.3, "s")
 
 
+def check(_folder: Path, size: Size) -> Iterator[str]:
+    for tasks, samples in _CHECKED_GRIDS:
+        figures = simulate(size.models, tasks, samples)
+        job = f"`check`, {size.models:,} made-up models, {tasks} x {samples} rows a length"
+        tokens = f"{figures.tokens:.1%} of the grid's"
+        yield outcome(f"{job}: tokens", tokens, "≤ 10%", figures.tokens <= 0.1)
+        near = figures.within_one
+        yield outcome("The same: within one length of the truth", f"{near:.1%}", "≥ 99%", near >= 0.99)
+        exact = f"{figures.exact:.1%}; the grid {figures.exact_by_grid:.1%}"
+        met = figures.exact_by_grid - figures.exact <= 0.04
+        yield outcome("The same: exactly right", exact, "≤ 4 points less", met)
+
+
 def _edit(recipe: Path) -> None:
     yaml = YAML()
     data = yaml.load(recipe)
@@ -130,4 +149,5 @@ SECTIONS: dict[str, Callable[[Path, Size], Iterator[str]]] = {
     "workers": workers,
     "datasets": datasets,
     "help": help_text,
+    "check": check,
 }

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError, ServerError
 
 if TYPE_CHECKING:
-    from hayrick.api import build, evaluate, load, score_file
+    from hayrick.api import build, check, evaluate, load, score_file
     from hayrick.dataset.prompts import messages, prompt_parts
+    from hayrick.evaluation.check.result import CheckResult
     from hayrick.evaluation.client import Server
     from hayrick.evaluation.comparison import Comparison, compare
     from hayrick.evaluation.results import Results
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "AuditError",
+    "CheckResult",
     "Comparison",
     "HayrickError",
     "IntegrityError",
@@ -25,6 +27,7 @@ __all__ = [
     "ServerError",
     "__version__",
     "build",
+    "check",
     "compare",
     "evaluate",
     "load",
@@ -39,6 +42,8 @@ _HOMES = {
     "build": "hayrick.api",
     "load": "hayrick.api",
     "evaluate": "hayrick.api",
+    "check": "hayrick.api",
+    "CheckResult": "hayrick.evaluation.check.result",
     "score_file": "hayrick.api",
     "score": "hayrick.scoring",
     "messages": "hayrick.dataset.prompts",

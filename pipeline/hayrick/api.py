@@ -1,6 +1,7 @@
 """The public functions that take a dataset or a recipe by its location."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import Any
 from hayrick.building import build_dataset
 from hayrick.building.cluster import connect
 from hayrick.dataset.loading import load_config
+from hayrick.errors import HayrickError
+from hayrick.evaluation.check.checking import check_server, parse_tokens
+from hayrick.evaluation.check.result import CheckResult
+from hayrick.evaluation.client import Server
 from hayrick.evaluation.evaluate import Model, evaluate_dataset
 from hayrick.evaluation.results import DEFAULT_THRESHOLD, Results
 from hayrick.evaluation.score import open_and_score
@@ -111,6 +116,50 @@ def evaluate(
             threshold=threshold,
             progress=advance,
         )
+
+
+def check(
+    server: Server,
+    dataset: Location | None = None,
+    *,
+    window: int | str | None = None,
+    require: int | str | None = None,
+    budget: int | str | None = None,
+    out: Location | None = None,
+    tokenizer: Location | None = None,
+    only: str | Sequence[str] = (),
+    threshold: float = DEFAULT_THRESHOLD,
+    completion: bool = False,
+    progress: bool = True,
+) -> CheckResult:
+    """Find a served model's effective length for few tokens, as `hayrick check` does.
+
+        result = hayrick.check(hayrick.Server(url, "ORG/MODEL"), window="128k", require="32k")
+        assert result.verdict == "met", result
+
+    Without a `dataset` it makes its own rows. `window` is the longest length to try, and `budget` the most
+    prompt tokens to send. The same call resumes from `out`.
+    """
+    if not isinstance(server, Server):
+        raise HayrickError(f"`check` takes a hayrick.Server first, not a {type(server).__name__}.")
+
+    def tell(line: str) -> None:
+        if progress:
+            sys.stderr.write(f"{line}\n")
+
+    return check_server(
+        server,
+        dataset,
+        window=parse_tokens(window),
+        required=parse_tokens(require),
+        budget=parse_tokens(budget),
+        out=None if out is None else Path(out),
+        tokenizer=None if tokenizer is None else os.fspath(tokenizer),
+        only=_globs(only),
+        threshold=threshold,
+        completion=completion,
+        tell=tell,
+    )
 
 
 def score_file(

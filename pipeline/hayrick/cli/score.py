@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from hayrick.cli.check import check
 from hayrick.cli.common import echo_json, json_option, only_option, progress_bar, threshold_option
 from hayrick.cli.server_options import server_options
 
@@ -140,4 +141,4 @@ def compare(
             click.echo(note.text, err=True)
 
 
-COMMANDS = (score, compare)
+COMMANDS = (check, score, compare)

@@ -115,7 +115,7 @@ def _coverage(results: "Results", asked: Sequence[Outcome]) -> Iterator[Note]:
         text = f"Not run: {counted(len(absent), 'config')} ({some_of(absent, 3)})."
         yield Note("not_run", text, warning=False)
     if results.not_asked:
-        text = f"Not asked: {counted(results.not_asked, 'row')}, as the run had a limit."
+        text = f"Not asked: {counted(results.not_asked, 'row')}, as the run had a limit, or was a check."
         yield Note("not_asked", text, warning=False)
 
 
