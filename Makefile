@@ -14,6 +14,8 @@ build-datasets: .venv/installed
 
 cards: .venv/installed
 	$(BIN)/python scripts/cards.py
+	$(BIN)/python scripts/gallery.py
+	$(BIN)/python scripts/commands.py
 
 NEED_NAMESPACE = $(if $(HF_NAMESPACE),,$(error Say whose repos these are: make $@ HF_NAMESPACE=ORG))
 NAME_AND_VERSION := import sys, hayrick.recipe as r; x = r.load_recipe(sys.argv[1]); print(x.name, x.version, sep="/")
