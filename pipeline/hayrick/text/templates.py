@@ -7,6 +7,9 @@ from functools import lru_cache
 _MARK = re.compile(r"\{\{(\w+)\}\}|\{([^\W\d]\w*)\}")
 _EXPRESSION = re.compile(r"\{(?:[^\W\d]\w*(?:[.\[!(]|:(?! ))[^{}\n]*|\d*)\}")
 LONGEST_VALUE = 200
+_LONG_TEXT = 2**16
+_SAMPLE_CHARACTERS = 4096
+_RARE_IN_SAMPLE = 4
 
 
 @lru_cache(maxsize=1024)
@@ -74,6 +77,31 @@ def _any_of(words: tuple[str, ...]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
+def places_of(value: str, text: str) -> list[int]:
+    """Every offset at which `value` starts."""
+    clue = _clue(value, text)
+    offset = value.index(clue)
+    places = []
+    hit = text.find(clue, offset)
+    while hit >= 0:
+        if text.startswith(value, hit - offset):
+            places.append(hit - offset)
+        hit = text.find(clue, hit + 1)
+    return places
+
+
+def _clue(value: str, text: str) -> str:
+    """What to search for: a character of `value` that is rare in the text, or else all of `value`.
+
+    Python passes over a text about ten times as fast for one character as for several.
+    """
+    if not value or len(text) < _LONG_TEXT:
+        return value
+    sample = text[:: len(text) // _SAMPLE_CHARACTERS]
+    rarest = min(dict.fromkeys(value), key=sample.count)
+    return rarest if sample.count(rarest) <= _RARE_IN_SAMPLE else value
+
+
 def find_all(
     template: str, text: str, longest: int = LONGEST_VALUE, /, **slots: str | re.Pattern[str]
 ) -> Iterator[re.Match[str]]:
@@ -102,10 +130,10 @@ def find_all(
     reach = sum(map(len, fixed)) + longest * (len(fixed) - 1)
     pattern = re.compile(source)
     done = 0
-    hit = text.find(anchor)
-    while hit >= 0:
+    for hit in places_of(anchor, text):
+        if hit < done:
+            continue
         match = pattern.search(text, max(done, hit - reach), hit + reach)
         if match and match.start() <= hit:
             yield match
             done = match.end()
-        hit = text.find(anchor, max(done, hit + 1))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from hayrick.text.decoding import UNSPACED
 from hayrick.text.templates import LONGEST_VALUE, any_of, find_all, parse
+from hayrick.text.templates import places_of as places_of
 from hayrick.variants.base import Span, Unsolvable
 
 DIGITS = re.compile(r"(?<![0-9])[0-9]+(?![0-9])")
@@ -38,16 +39,6 @@ def read_question(
     if len({match[0] for match in found}) != 1:
         raise Unsolvable("there are different questions" if found else "there is no question")
     return found[0]
-
-
-def places_of(value: str, text: str) -> list[int]:
-    """Every offset at which `value` starts."""
-    places = []
-    place = text.find(value)
-    while place >= 0:
-        places.append(place)
-        place = text.find(value, place + 1)
-    return places
 
 
 def refuse_leak(value: str, text: str, allowed: Sequence[Span]) -> None:
