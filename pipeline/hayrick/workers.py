@@ -1,5 +1,6 @@
 """A pool of processes that looks like `map`."""
 
+import gc
 import os
 import signal
 import threading
@@ -78,6 +79,7 @@ def _interrupt_held() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
+    gc.set_threshold(50_000)  # As the command does. Collecting every 700 objects slows imports and rows.
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from hayrick.files import hash_file, hash_value
 from hayrick.text.cache import cache_folder, store, stored_hash
 from hayrick.text.decoding import clean_prose, read_text
-from hayrick.text.screening import screen
 
 _LAST_YEAR = 1932  # Later messages hold stage directions and name living people.
 _BETWEEN_DOCUMENTS = "\f"
@@ -34,6 +33,8 @@ def _messages() -> list[str]:
 
 
 def _screened_messages() -> list[str]:
+    from hayrick.text.screening import screen  # Its patterns are slow to compile, and seldom needed.
+
     return [
         "\n\n".join(paragraph for paragraph, reason in message if reason is None)
         for message in screen(_messages())

@@ -95,13 +95,21 @@ class Sentences:
 
     @cached_property
     def _numbers(self) -> dict[bytes, tuple[int, ...]]:
-        matches = list(_NUMBER.finditer(self._text))
-        numbers = np.searchsorted(self._ends, [match.start() for match in matches], side="right") - 1
+        # The pattern is slow, so it reads only the digits, each with the two bytes that may end its number.
+        codes = np.frombuffer(self._text, dtype=np.uint8)
+        is_digit = (codes >= ord("0")) & (codes <= ord("9"))
+        is_kept = is_digit.copy()
+        is_kept[1:] |= is_digit[:-1]
+        is_kept[2:] |= is_digit[:-2]
+        places = np.flatnonzero(is_kept)
+        matches = list(_NUMBER.finditer(codes[places].tobytes()))
+        starts = places[[match.start() for match in matches]]
+        numbers = np.searchsorted(self._ends, starts, side="right") - 1
         found = defaultdict(list)
         for match, number in zip(matches, numbers.tolist(), strict=True):
             for digits in {match[0].replace(b",", b""), *match[0].split(b",")}:
                 found[digits].append(number)
-        return {digits: tuple(places) for digits, places in found.items()}
+        return {digits: tuple(sentences) for digits, sentences in found.items()}
 
 
 def _holding(pattern: bytes, text: mmap.mmap, ends: Ints) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """Exact token counts, with no special tokens added and nothing truncated or padded."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 
 from hayrick.errors import HayrickError, IntegrityError
 from hayrick.files import hash_file
@@ -162,7 +162,7 @@ def load_tokenizer(source: TokenizerSource) -> Tokenizer:
         return Tokenizer(count_each, r"\s" in pattern)
     try:
         text = Path(source.path).read_text(encoding="utf-8-sig")
-        return Tokenizer(_counter(text), _splits_on_whitespace(orjson.loads(text).get("pre_tokenizer")))
+        return Tokenizer(_counter(text), _splits_on_whitespace(_pre_tokenizer(text)))
     except Exception as error:  # tokenizers raises the base class.
         raise HayrickError(f"{source.path} is not a usable tokenizer.json: {error}") from error
 
@@ -187,8 +187,13 @@ def _counter(definition: str) -> CountEach:
     return count_each
 
 
-def _splits_on_whitespace(step: dict[str, Any] | None) -> bool:
-    step = step or {}
+def _pre_tokenizer(definition: str) -> dict[str, Any]:
+    """That part of a tokenizer.json, read without the vocabulary, which is slow to parse."""
+    key = re.search(r'"pre_tokenizer"\s*:\s*(?=\{)', definition)
+    return json.JSONDecoder().raw_decode(definition, key.end())[0] if key else {}
+
+
+def _splits_on_whitespace(step: dict[str, Any]) -> bool:
     match step:
         case {"type": "Sequence", "pretokenizers": steps}:
             return any(map(_splits_on_whitespace, steps))
