@@ -50,7 +50,10 @@ def bold_parts(text: str) -> list[str]:
 
 def without_emphasis(text: str) -> str:
     """The text without Markdown's stars and backticks, and with single spaces."""
-    return _SPACES.sub(" ", text.replace("*", "").replace("`", ""))
+    text = text.replace("*", "").replace("`", "")
+    if text.isprintable() and "  " not in text:  # No white space is printable but the plain space.
+        return text
+    return _SPACES.sub(" ", text)
 
 
 def _from_json(reply: str) -> str:

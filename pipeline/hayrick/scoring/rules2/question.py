@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ class Question:
     @cached_property
     def words(self) -> list[str]:
         """The question's words in order."""
-        return WORD.findall(self.text)
+        return list(_words_of(self.text))
 
     @cached_property
     def repeatable(self) -> str:
@@ -102,6 +102,11 @@ class Question:
         if word in NEUTRAL_WORDS or word in self.vocabulary:
             return False
         return word.removesuffix("s") not in self.vocabulary and f"{word}s" not in self.vocabulary
+
+
+@lru_cache(maxsize=1024)  # Many rows ask the same question.
+def _words_of(question: str) -> tuple[str, ...]:
+    return tuple(WORD.findall(question))
 
 
 def is_code(word: str) -> bool:
