@@ -166,7 +166,8 @@ def _check_list(row, growing, slack, counters):
     items.discard(row["question"])
     longest = [max(count(separator + item) for item in items) for count in counters]
     # The item that did not fit is not in the row, and may be a little longer than any that is.
-    assert 0 <= slack < 1.25 * max(longest), row["id"]
+    allowed = max(48, row["length"] / 200) if haystack.loose else 0
+    assert 0 <= slack < max(1.25 * max(longest), allowed), row["id"]
     positions, size = _positions(row, counters[0])
     if row["depth"] is not None:
         miss = min(abs(position - row["depth"] / 100 * size) for position in positions)

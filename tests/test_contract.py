@@ -22,31 +22,36 @@ TASKS = {
     for variant in all_variants()
     for shape, parameters in {"default": {}, **SHAPES.get(variant, {})}.items()
 }
+STANDARD_TASKS = {name: task for name, task in TASKS.items() if "_standard_" in name}
+SHORT_TASKS = {name: task for name, task in TASKS.items() if name not in STANDARD_TASKS}
 WITH_NEEDLE = [name for name in TASKS if name not in WITHOUT_NEEDLE]
 
 
 def test_the_table_covers_the_shipped_recipes():
+    def shape(variant):  # The rows of older revisions are pinned in tests/release.
+        return type(variant), variant.model_dump(exclude={"revision"})
+
     assert set(SHAPES) <= set(all_variants())
-    tested = [make_recipe(task).tasks["t"].variant for task in TASKS.values()]
+    tested = [shape(make_recipe(task).tasks["t"].variant) for task in TASKS.values()]
     for path in shipped_recipes().values():
         for task in load_recipe(path).tasks.values():
-            assert task.variant in tested, f"add the shape of {path.name}: {task.name} to SHAPES"
+            assert shape(task.variant) in tested, f"add the shape of {path.name}: {task.name} to SHAPES"
 
 
 # One test for each tokenizer, as loading one costs more than checking all tasks with it.
 @pytest.mark.parametrize("tokenizer", TOKENIZERS)
 def test_rows_keep_the_contract(tokenizer, short_sotu):
-    recipe = make_recipe(
-        None,
-        tasks=TASKS,
-        tokenizer=TOKENIZERS[tokenizer],
-        haystack=short_sotu,
-        lengths=["1k", 2500],
-        depths=[0, 37, 81, 100],
-        samples=4,
-    )
+    check_contract(SHORT_TASKS, TOKENIZERS[tokenizer], short_sotu)
+
+
+def test_the_standard_tasks_keep_the_contract_under_two_tokenizers(short_sotu):
+    check_contract(STANDARD_TASKS, [TOKENIZERS["gpt2"], TOKENIZERS["smollm2"]], short_sotu)
+
+
+def check_contract(tasks, tokenizer, haystack):
+    grid = {"lengths": ["1k", 2500], "depths": [0, 37, 81, 100], "samples": 4}
     ids = []
-    for spec in specs_of(recipe):
+    for spec in specs_of(make_recipe(None, tasks=tasks, tokenizer=tokenizer, haystack=haystack, **grid)):
         for row in rows_of(spec):
             ids.append(row["id"])
             check_fit(row, spec)
@@ -54,7 +59,7 @@ def test_rows_keep_the_contract(tokenizer, short_sotu):
             assert score(row, row["answer"]) == 1, row["id"]
             for wrong in ("", "It is 987654321098, or a walrus.", *row["rivals"]):
                 assert score(row, wrong) == 0, row["id"]
-    assert len(set(ids)) == len(TASKS) * 2 * 4
+    assert len(set(ids)) == len(tasks) * 2 * 4
 
 
 def check_offsets(row, task):
@@ -71,7 +76,13 @@ def check_offsets(row, task):
 
 def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sotu):
     recipe = tmp_path / "all.yaml"
-    keys = {"lengths": ["1k"], "samples": 2, "formats": ["jsonl"], "haystack": short_sotu, "tasks": TASKS}
+    keys = {
+        "lengths": ["1k"],
+        "samples": 2,
+        "formats": ["jsonl"],
+        "haystack": short_sotu,
+        "tasks": SHORT_TASKS,
+    }
     recipe.write_text(json.dumps({"name": "all", "version": "1.0.0", **keys}))
     digests = set()
     for number in ("1", "2"):

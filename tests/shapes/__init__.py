@@ -11,7 +11,11 @@ from importlib import import_module
 
 _FAMILIES = [import_module(f"shapes.{module.name}") for module in pkgutil.iter_modules(__path__)]
 
-SHAPES, WITHOUT_NEEDLE, DAMAGE = (
+WITHOUT_NEEDLE, DAMAGE = (
     {key: value for family in _FAMILIES for key, value in getattr(family, table, {}).items()}
-    for table in ("SHAPES", "WITHOUT_NEEDLE", "DAMAGE")
+    for table in ("WITHOUT_NEEDLE", "DAMAGE")
 )
+SHAPES = {}
+for family in _FAMILIES:
+    for variant, shapes in getattr(family, "SHAPES", {}).items():
+        SHAPES.setdefault(variant, {}).update(shapes)

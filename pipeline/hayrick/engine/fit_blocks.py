@@ -47,6 +47,13 @@ def grow_blocks(growing: Growing, locate: Locate, smallest: Layout, spec: RowSpe
         assert isinstance(draft.haystack, Blocks)
         return blocks_layout(draft, list(draft.haystack.texts), spec, costs)
 
+    return grow_loosely(at_size, growing, smallest, spec)
+
+
+def grow_loosely(
+    at_size: Callable[[int], Layout], growing: Growing, smallest: Layout, spec: RowSpec
+) -> Layout:
+    """The layout of any Growing at a size that nearly fills the window."""
     return _search(at_size, _Steps(growing, spec.budget), smallest, spec)
 
 

@@ -100,6 +100,8 @@ class Items:
     """The placeholders that have the same value in every item."""
     replaced: Mapping[int, str] = field(default_factory=dict)
     """Texts that stand in place of the items at these positions."""
+    loose: bool = False
+    """Whether the list may leave as much of the window unused as Blocks may. That takes fewer tries."""
 
     def __post_init__(self) -> None:
         for name in parse(self.template)[1]:

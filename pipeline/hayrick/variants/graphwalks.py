@@ -137,7 +137,7 @@ class Graphwalks(Variant):
     empty: Share = 0
     """The share of rows whose answer is the empty list."""
     most_nodes: int = Field(16, ge=1, le=4096)
-    """The largest answer. Each of its nodes takes about 11 tokens of the `reserve`."""
+    """The largest answer. Each of its nodes adds 11 tokens to the default `reserve`."""
     questions_per_context: int = Field(1, ge=1, le=256)
     """How many rows in a run ask about one graph."""
     prompt: Prompt = PROMPT
@@ -147,7 +147,7 @@ class Graphwalks(Variant):
         if self._usual_nodes > self.most_nodes:
             raise ValueError(
                 f"an answer would have about {self._usual_nodes:,} nodes, and `most_nodes` is "
-                f"{self.most_nodes}; raise that and `reserve`, or lower `degree` or `hops`"
+                f"{self.most_nodes}; raise that, or lower `degree` or `hops`"
             )
         return self
 
@@ -172,6 +172,10 @@ class Graphwalks(Variant):
         if self.operation == "bfs" and self.hops > 1:
             return "None is known. Searching only the last twentieth of the edges scores under 0.02."
         return "Reading only the last twentieth of the edges scores about 0.05."
+
+    @property
+    def default_reserve(self) -> int:
+        return 160 + _TOKENS_PER_NODE * self.most_nodes
 
     def draft(self, cell: Cell) -> Growing:
         names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)
@@ -243,7 +247,7 @@ class Graphwalks(Variant):
             "source": (names, ids[graph.sources[~marked]]),
             "target": (names, ids[graph.targets[~marked]]),
         }
-        haystack = Items(EDGE, len(marked) - len(places), columns)
+        haystack = Items(EDGE, len(marked) - len(places), columns, loose=True)
         owners = near_ends[places].tolist()
         for node in asked:
             gold = sorted(map(name, self._answer(graph, node)))

@@ -122,6 +122,10 @@ class Kinship(Variant):
             return "Reading only the last twentieth of the text answers the rows whose `depth` is above 95."
         return "None is known. The first name, the last and a neighbour of the person score under 0.05."
 
+    @property
+    def default_reserve(self) -> int:
+        return 400
+
     def draft(self, cell: Cell) -> Growing:
         everyone = min(pools.pool_size(cell.length), len(GIVEN_NAMES) * len(SURNAMES))
         names = Pool("full names", everyone, _full_name, shared=True)
@@ -172,7 +176,7 @@ class Kinship(Variant):
             }
             return Draft(
                 frame=fill_around(self.prompt, "context", question=question),
-                haystack=Items(FACT, size, columns),
+                haystack=Items(FACT, size, columns, loose=True),
                 needles=needles,
                 question=question,
                 answer_prefix="The full name is",

@@ -116,7 +116,7 @@ class Mrcr(Variant):
     shortest: int = Field(400, ge=400, le=10_000)
     """The fewest characters in a reply. To the originals' rules, shorter texts all look alike."""
     longest: int = Field(600, le=20_000)
-    """The most characters in a reply. The `reserve` must hold one."""
+    """The most characters in a reply. The default `reserve` grows with it, as it must hold one."""
     questions_per_context: int = Field(1, ge=1, le=256)
     """How many rows in a run ask about one conversation."""
 
@@ -155,6 +155,10 @@ class Mrcr(Variant):
             f"Copying any one of the {self.needles} replies to the request, without counting, scores "
             f"{1 / self.needles:.2f}."
         )
+
+    @property
+    def default_reserve(self) -> int:
+        return 100 + self.longest // 3
 
     def draft(self, cell: Cell) -> Draft:
         assert cell.corpus is not None

@@ -124,6 +124,10 @@ class Overwrites(Variant):
             "only the last twentieth of the stream answers the rows whose `depth` is above 95, and no others."
         )
 
+    @property
+    def default_reserve(self) -> int:
+        return 400
+
     def draft(self, cell: Cell) -> Growing:
         all_keys, qualities, things = _vocabulary()
         values = Pool(
@@ -175,7 +179,7 @@ class Overwrites(Variant):
             }
             return Draft(
                 frame=frame,
-                haystack=Items(UPDATE, size, columns, separator=" "),
+                haystack=Items(UPDATE, size, columns, separator=" ", loose=True),
                 needles=needles,
                 question=question,
                 answer_prefix=f"The {self.which} value of {asked[0]} is",

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path
 
 from hayrick.errors import HayrickError, RecipeError
 from hayrick.scoring.registry import find_scorer
@@ -38,9 +37,6 @@ _BUILT_IN = {
     "aggregation": "Aggregation",
     "kinship": "Kinship",
     "overwrites": "Overwrites",
-}
-_BUILT_IN = {
-    name: kind for name, kind in _BUILT_IN.items() if Path(__file__).with_name(f"{name}.py").exists()
 }
 
 
