@@ -28,14 +28,13 @@ WITH_NEEDLE = [name for name in TASKS if name not in WITHOUT_NEEDLE]
 
 
 def test_the_table_covers_the_shipped_recipes():
-    def shape(variant):  # The rows of older revisions are pinned in tests/release.
-        return type(variant), variant.model_dump(exclude={"revision"})
-
     assert set(SHAPES) <= set(all_variants())
-    tested = [shape(make_recipe(task).tasks["t"].variant) for task in TASKS.values()]
     for path in shipped_recipes().values():
         for task in load_recipe(path).tasks.values():
-            assert shape(task.variant) in tested, f"add the shape of {path.name}: {task.name} to SHAPES"
+            revision = {"revision": task.variant.revision}
+            shapes = (shape for shape in TASKS.values() if shape["variant"] == task.variant.name)
+            tested = (make_recipe(shape | revision).tasks["t"].variant for shape in shapes)
+            assert task.variant in tested, f"add the shape of {path.name}: {task.name} to SHAPES"
 
 
 # One test for each tokenizer, as loading one costs more than checking all tasks with it.

@@ -88,6 +88,7 @@ Operation:
 End your reply with a line that lists the nodes, with empty brackets if there are none:
 Final Answer: [node1, node2]"""
 
+_TOKENS_PER_ID = 11
 _TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
 
 
@@ -175,7 +176,7 @@ class Graphwalks(Variant):
 
     @property
     def default_reserve(self) -> int:
-        return 160 + _TOKENS_PER_NODE * self.most_nodes
+        return 160 + _TOKENS_PER_ID * self.most_nodes
 
     def draft(self, cell: Cell) -> Growing:
         names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)
