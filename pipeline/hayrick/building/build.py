@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from hayrick.building.cluster import Cluster
+from hayrick.building.drawings import drawings_for, repeat_notes
 from hayrick.building.inputs import Inputs
 from hayrick.building.jobs import Job, jobs_for, write_shard
 from hayrick.building.output import Output
@@ -17,15 +18,19 @@ from hayrick.building.relocating import relocate
 from hayrick.cards.documents import documents_for
 from hayrick.dataset.formats import dataset_digest
 from hayrick.dataset.manifest import ConfigRecord, Example, Manifest, Work
+from hayrick.dataset.parting import parting_notes
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
+from hayrick.recipe.splits import TEST, split_of
 from hayrick.variants.lineage import with_ancestors
 from hayrick.versions.locked import find_locked
 from hayrick.workers import Mapper
 
 _MOST_OVERESTIMATE = 1000  # Repetitive rows in Parquet take a tiny part of their estimate.
 
+Plan = dict[str, list[Job]]
+"""The jobs of each config."""
 Progress = Callable[[int, int], None]
 """Is told the tokens done and the tokens in all."""
 
@@ -61,7 +66,7 @@ def build_dataset(
     """
     locked = find_locked(recipe, out)
     recipe = relocate(locked.apply(recipe), locked.nearest, inputs)
-    configs = recipe.configs()
+    configs = recipe.all_configs()
     chosen = chosen_configs(recipe, only)
     found = Inputs(recipe, mapper)
     found.check_lengths(chosen)
@@ -74,17 +79,27 @@ def build_dataset(
             size = sum(estimate(c, found.bare_spec(c).samples, formats).bytes for c in chosen)
             _check_room(size - output.held_bytes() * _MOST_OVERESTIMATE, output)
             wanted = {config.name for config in chosen} | output.held_configs()
-            plan = _plan(list(map(found.spec, configs)), wanted, formats, output)
-            jobs = [job for jobs in plan.values() for job in jobs]
-            homes = {job.key: output.finished(job) for job in jobs}
-            missing = [job for job in jobs if not homes[job.key]]
-            _check_room(sum(estimate(j.spec.config, len(j.indexes), formats).bytes for j in missing), output)
-            _write(missing, output, mapper, cluster, progress)
+            specs = list(map(found.spec, configs))
+            tests = [spec for spec in specs if spec.config.split == TEST]
+            further = [spec for spec in specs if spec.config.split != TEST and spec.config.name in wanted]
+            if further:  # Their rows are drawn so as to differ from every test row.
+                wanted |= {spec.config.name for spec in tests}
+            found.check_shares([spec for spec in specs if spec.config.name in wanted])
+            complete = partial(_complete, output=output, mapper=mapper, cluster=cluster, progress=progress)
+            plan = _plan(tests, wanted, recipe, output)
+            homes = complete(plan)
+            if further:
+                further_plan = _plan_further(further, plan, recipe, output, mapper)
+                homes |= complete(further_plan)
+                plan |= further_plan
+            jobs = _jobs_in(plan)
             records = {name: config_record(jobs, output) for name, jobs in plan.items()}
             locked = find_locked(recipe, out)  # Another process may have frozen a version meanwhile.
+            test_jobs = [job for job in jobs if not job.drawing]
+            test_records = {name: record for name, record in records.items() if split_of(name) == TEST}
             examples = {
                 task: _example(list(own), records, homes, output)
-                for task, own in groupby(jobs, lambda job: job.spec.config.task.name)
+                for task, own in groupby(test_jobs, lambda job: job.spec.config.task.name)
             }
             manifest = Manifest(
                 name=recipe.name,
@@ -94,8 +109,9 @@ def build_dataset(
                 history=locked.history,
                 partial=len(records) < len(configs),
                 inputs=found.records(),
-                configs=records,
-                example=_first_with_a_haystack(examples, records),
+                configs=test_records,
+                splits={name: record for name, record in records.items() if name not in test_records},
+                example=_first_with_a_haystack(examples, test_records),
                 examples=examples,
                 recipe=found.portable_recipe(),
                 format=recipe.row_format,
@@ -121,13 +137,13 @@ def build_dataset(
         raise HayrickError(
             f"Cannot write {output.folder}: {reason}. Finished shards are kept for the next build."
         ) from error
-    written = list(dict.fromkeys(job.spec.config.name for job in missing))
+    written = list(dict.fromkeys(job.spec.config.name for job in jobs if not homes[job.key]))
     unbuilt = [config.name for config in configs if config.name not in plan]
-    notes = [*found.notes(), *locked.notes(manifest, recipe), *notes]
+    notes = [*found.notes(), *_split_notes(manifest, jobs), *locked.notes(manifest, recipe), *notes]
     return Built(output.folder, manifest, written, unbuilt, notes, replaced)
 
 
-def _config_hashes(plan: dict[str, list[Job]], output: Output, config: str) -> Iterator[str]:
+def _config_hashes(plan: Plan, output: Output, config: str) -> Iterator[str]:
     return row_hashes(plan[config], output)
 
 
@@ -136,15 +152,45 @@ def _works(recipe: Recipe) -> list[Work]:
     return [Work.model_validate(asdict(origin)) for origin in origins]
 
 
-def _plan(
-    specs: list[RowSpec], wanted: set[str], formats: tuple[str, ...], output: Output
-) -> dict[str, list[Job]]:
-    """The jobs of each wanted config, and of any other that an interrupted build finished."""
+def _split_notes(manifest: Manifest, jobs: list[Job]) -> list[str]:
+    repeats = (note for job in jobs if job.drawing for note in repeat_notes(job.spec, job.drawing))
+    return [*parting_notes(manifest, list(manifest.splits)), *dict.fromkeys(repeats)]
+
+
+def _plan(specs: list[RowSpec], wanted: set[str], recipe: Recipe, output: Output) -> Plan:
+    """The jobs of each wanted test config, and of any other that an interrupted build finished."""
+    jobs_of = partial(jobs_for, formats=recipe.formats, fingerprinted=bool(recipe.splits))
     return {
-        spec.config.name: list(jobs_for(spec, formats))
+        spec.config.name: list(jobs_of(spec))
         for spec in specs
-        if spec.config.name in wanted or all(map(output.finished, jobs_for(spec, formats)))
+        if spec.config.name in wanted or all(map(output.finished, jobs_of(spec)))
     }
+
+
+def _plan_further(specs: list[RowSpec], tests: Plan, recipe: Recipe, output: Output, mapper: Mapper) -> Plan:
+    """The jobs of configs outside the test split, once all of that is written."""
+    tested = frozenset(each for job in _jobs_in(tests) for each in output.receipt(job).fingerprints)
+    drawings = drawings_for(specs, [jobs[0].spec for jobs in tests.values()], tested, recipe, mapper)
+    return {
+        spec.config.name: list(jobs_for(spec, recipe.formats, drawing=drawing))
+        for spec, drawing in zip(specs, drawings, strict=True)
+    }
+
+
+def _jobs_in(plan: Plan) -> list[Job]:
+    return [job for jobs in plan.values() for job in jobs]
+
+
+def _complete(
+    plan: Plan, output: Output, mapper: Mapper, cluster: Cluster | None, progress: Progress
+) -> dict[str, Path | None]:
+    """Write the shards that are missing. Returns, by key, the folder that held each job's before."""
+    jobs = _jobs_in(plan)
+    homes = {job.key: output.finished(job) for job in jobs}
+    missing = [job for job in jobs if not homes[job.key]]
+    _check_room(sum(estimate(j.spec.config, len(j.indexes), j.formats).bytes for j in missing), output)
+    _write(missing, output, mapper, cluster, progress)
+    return homes
 
 
 def _check_room(needed: int, output: Output) -> None:

@@ -19,7 +19,7 @@ from hayrick.text.tokenizer import is_local
 from hayrick.versions.locked import find_locked
 
 _VERSION = "1.0.0"
-_CARRIED_OVER = ("description", "license", "year", "seed", "repeat", "recount", "formats")
+_CARRIED_OVER = ("description", "license", "year", "seed", "repeat", "recount", "formats", "splits")
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,19 @@ from typing import Any
 
 from hayrick.dataset.manifest import InputRecord
 from hayrick.engine.fitting import check_length
+from hayrick.engine.shares import percent_of, share_text
 from hayrick.engine.spec import RowSpec
+from hayrick.errors import RecipeError
 from hayrick.files import hash_text
 from hayrick.phrases import counted, some_of
 from hayrick.recipe import Config, Recipe, Task
+from hayrick.recipe.splits import TEST
 from hayrick.text.corpus import BuiltInCorpus, Corpus, window_for
 from hayrick.text.folders import local_corpus
 from hayrick.text.hub_corpus import hub_corpus
 from hayrick.text.hub_files import Snapshot, find_snapshot
 from hayrick.text.hub_parameters import hub_file
-from hayrick.text.index import IndexSource
+from hayrick.text.index import IndexSource, open_index
 from hayrick.text.indexing import index_corpus, special_tokens_in
 from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 from hayrick.text.words import word_lists_hash
@@ -39,7 +42,9 @@ class Inputs:
     def __init__(self, recipe: Recipe, mapper: Mapper = map) -> None:
         self._recipe = recipe
         self._mapper = mapper
-        self._indexes: dict[int, IndexSource] = {}
+        self._wholes: dict[int, IndexSource] = {}
+        self._indexes: dict[tuple[int, str], IndexSource] = {}
+        """By window and split."""
         self._reading_notes: dict[int, list[str]] = {}
         self._files = {task.name: self._read_files(task) for task in recipe.tasks.values()}
 
@@ -56,9 +61,10 @@ class Inputs:
         """Refuse a length that is too short, before any slow work."""
         for source in self.tokenizers:
             load_tokenizer(source)
-        shortest = {config.task.name: config for config in reversed(configs) if config.length}
+        shortest = {(config.split, config.task.name): config for config in reversed(configs) if config.length}
         for config in shortest.values():
             spec = self.bare_spec(config)
+            spec = replace(spec, config=replace(config, length=config.shortest))
             with suppress(LeftOut):
                 check_length(spec.first_draft(), spec)
 
@@ -67,10 +73,26 @@ class Inputs:
         if not self._recipe.haystack.built_in and any(map(self._needs_prose, configs)):
             self._corpus.check()
 
+    def check_shares(self, specs: list[RowSpec]) -> None:
+        """Refuse a length that the whole corpus might fill, and a split's share of it cannot."""
+        if not self._recipe.splits or self._recipe.repeat:
+            return
+        for spec in specs:
+            if not spec.index or spec.config.task.variant.uses_corpus:
+                continue
+            tokens = max(int(open_index(spec.index).costs(source)[0].sum()) for source in spec.sources)
+            if tokens < spec.budget:
+                split = spec.config.split
+                raise RecipeError(
+                    f"With `splits`, {split} rows draw on about {percent_of(split)}% of the haystack, "
+                    f"which is {tokens:,} tokens, and {spec.config.name} needs {spec.budget:,}. "
+                    "Add text, use shorter lengths, or say `repeat: true`."
+                )
+
     def spec(self, config: Config) -> RowSpec:
         spec = self.bare_spec(config)
         if self._needs_prose(config):
-            return replace(spec, index=self._index(window_for(config.length)))
+            return replace(spec, index=self._index(config))
         return spec
 
     def records(self) -> list[InputRecord]:
@@ -83,7 +105,7 @@ class Inputs:
         local = recipe.haystack.path is not None
         name = self._haystack_name()
         license = "public-domain" if recipe.haystack.built_in else recipe.haystack.license
-        for index in dict.fromkeys(self._indexes[window] for window in sorted(self._indexes)):
+        for index in dict.fromkeys(self._indexes[key] for key in sorted(self._indexes)):
             records += [
                 InputRecord(
                     role="haystack", name=name, sha256=index.text_sha256, license=license, local=local
@@ -149,14 +171,48 @@ class Inputs:
             recount=recipe.recount,
             files={parameter: file.text for parameter, file in self._files[config.task.name].items()},
             row_format=recipe.row_format,
-            pairing=recipe.pairing(config.task),
-            index=self._index(window_for(config.length)) if config.task.variant.uses_corpus else None,
+            pairing=recipe.pairing(config.task) if config.split == TEST else (config.task,),
+            index=self._index(config) if config.task.variant.uses_corpus else None,
         )
 
-    def _index(self, window: int) -> IndexSource:
+    def _index(self, config: Config) -> IndexSource:
+        """The sentences that a config's rows draw on."""
+        window = window_for(config.length)
+        key = (window, config.split)
+        if key not in self._indexes:
+            self._indexes[key] = self._share(*key) if self._recipe.splits else self._whole(window)
+        return self._indexes[key]
+
+    def _share(self, window: int, split: str) -> IndexSource:
+        """A split's share of the corpus, indexed as a corpus of its own."""
+        recipe = self._recipe
+        verbatim = bool(recipe.haystack.verbatim)
+        whole = self._whole(window)
+        tested = whole
+        if split != TEST:
+            lengths = [config.length for config in recipe.configs() if self._needs_prose(config)]
+            tested = self._whole(window_for(max(lengths, default=0)))
+        text = share_text(open_index(whole), split, open_index(tested), verbatim)
+        if not text:
+            raise RecipeError(
+                f"The haystack leaves the {split} split no text that the test split does not have too. "
+                "Add text that does not repeat itself."
+            )
+        share = index_corpus(
+            text,
+            recipe.language.abbreviations,
+            self.tokenizers,
+            self._mapper,
+            engine=recipe.engine,
+            verbatim=verbatim,
+        )
+        # The lock knows a haystack by the hash of all that was read.
+        return replace(share, text_sha256=whole.text_sha256)
+
+    def _whole(self, window: int) -> IndexSource:
         """The one way from documents to text to index."""
-        if window in self._indexes:
-            return self._indexes[window]
+        if window in self._wholes:
+            return self._wholes[window]
         recipe = self._recipe
         excerpt = self._corpus.read(window)
         notes = list(excerpt.notes)
@@ -170,16 +226,16 @@ class Inputs:
                 f"The haystack holds {times} ({some_of(special, 3)}). Each {unit} with one is left out."
             )
         self._reading_notes[window] = notes
-        self._indexes[window] = index_corpus(
+        self._wholes[window] = index_corpus(
             excerpt.text,
             recipe.language.abbreviations,
-            self.tokenizers,
+            () if recipe.splits else self.tokenizers,  # Only the shares are counted.
             self._mapper,
             engine=recipe.engine,
             verbatim=bool(recipe.haystack.verbatim),
             unwanted=special,
         )
-        return self._indexes[window]
+        return self._wholes[window]
 
     @cached_property
     def _corpus(self) -> Corpus | BuiltInCorpus:

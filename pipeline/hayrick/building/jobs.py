@@ -9,12 +9,14 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
-from hayrick.dataset.formats import FORMATS
+from hayrick.dataset.formats import FORMATS, Row
 from hayrick.dataset.json_reader import check_readable
 from hayrick.dataset.manifest import FileRecord, Record, shard_path
 from hayrick.dataset.shards import open_writer
+from hayrick.engine.fingerprints import all_fingerprints
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec
+from hayrick.engine.split_rows import Drawing, make_split_row
 from hayrick.engine.stats import RowStats
 from hayrick.files import hash_file, hash_text, hash_value
 from hayrick.recipe import Task
@@ -33,6 +35,8 @@ class Receipt(Record):
     files: list[FileRecord]
     row_hashes: list[str]
     stats: RowStats
+    fingerprints: list[str]
+    """Of test rows, if other splits are to be kept from them."""
 
     def write(self, path: Path, key: str) -> None:
         text = self.model_dump_json()
@@ -53,10 +57,13 @@ class Job:
     formats: tuple[str, ...]
     number: int
     indexes: range
+    fingerprinted: bool = False
+    drawing: Drawing | None = None
+    """Set outside the test split."""
 
     @property
     def tokens(self) -> int:
-        return len(self.indexes) * max(self.spec.config.length, _FEWEST_ROW_TOKENS)
+        return len(self.indexes) * max(self.spec.config.mean_length, _FEWEST_ROW_TOKENS)
 
     @property
     def variant_module(self) -> str:
@@ -75,8 +82,18 @@ class Job:
                 {parameter: hash_text(text) for parameter, text in spec.files.items()},
                 [[member.name, _row_settings(member, spec.config.length)] for member in spec.pairing],
                 [spec.row_format, self.formats, self.number, self.indexes.start, self.indexes.stop],
+                [
+                    self.fingerprinted,
+                    self.drawing and [self.drawing.key, spec.config.shortest, spec.config.length],
+                ],
             ]
         )
+
+    def row(self, index: int) -> Row:
+        recount = index == 0 and self.spec.config.length <= _LONGEST_SPOT_CHECK
+        if self.drawing:
+            return make_split_row(self.spec, self.drawing, index, recount)
+        return make_row(self.spec, index, recount)
 
 
 def _row_settings(task: Task, length: int) -> dict[str, object]:
@@ -84,12 +101,14 @@ def _row_settings(task: Task, length: int) -> dict[str, object]:
     return task.resolved() | {"lengths": length in task.lengths, "samples": None}
 
 
-def jobs_for(spec: RowSpec, formats: tuple[str, ...]) -> Iterator[Job]:
+def jobs_for(
+    spec: RowSpec, formats: tuple[str, ...], fingerprinted: bool = False, drawing: Drawing | None = None
+) -> Iterator[Job]:
     rate = open_index(spec.index).bytes_per_token(spec.sources[0]) if spec.index else _LIST_BYTES_PER_TOKEN
-    rows = max(1, int(_SHARD_BYTES / rate) // max(spec.config.length, _FEWEST_ROW_TOKENS))
+    rows = max(1, int(_SHARD_BYTES / rate) // max(spec.config.mean_length, _FEWEST_ROW_TOKENS))
     indexes = range(spec.samples)
     for number, start in enumerate(indexes[::rows]):
-        yield Job(spec, formats, number, indexes[start : start + rows])
+        yield Job(spec, formats, number, indexes[start : start + rows], fingerprinted, drawing)
 
 
 def write_shard(job: Job, scratch: Path) -> Path:
@@ -103,6 +122,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
         shard_path(config.name, job.number, kind): temporary.with_suffix(f".{kind}") for kind in job.formats
     }
     hashes = []
+    fingerprints: set[str] = set()
     stats = RowStats()
     with ExitStack() as stack:
         writers = [
@@ -111,7 +131,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
         ]
         for index in job.indexes:
             try:
-                row = make_row(job.spec, index, recount=index == 0 and config.length <= _LONGEST_SPOT_CHECK)
+                row = job.row(index)
             except LeftOut as reason:
                 stats.left_out[str(reason)] += 1
                 continue
@@ -121,6 +141,8 @@ def write_shard(job: Job, scratch: Path) -> Path:
                 writer.write(row)
             hashes.append(row["row_hash"])
             stats.add(row, config.task.variant)
+            if job.fingerprinted:
+                fingerprints |= all_fingerprints(row)
     receipt = Receipt(
         files=[
             FileRecord(path=path, sha256=writer.sha256(), bytes=paths[path].stat().st_size, rows=len(hashes))
@@ -129,6 +151,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
         ],
         row_hashes=hashes,
         stats=stats,
+        fingerprints=sorted(fingerprints),
     )
     receipt.write(temporary, job.key)
     return temporary

@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from hayrick.building.jobs import Job, Receipt
 from hayrick.cards.documents import render_documents
 from hayrick.dataset.folder import Dataset, holds, work_folder
-from hayrick.dataset.manifest import CARD, FOLDERS, MANIFEST, RECIPE, FileRecord, is_shard
+from hayrick.dataset.manifest import CARD, FOLDERS, MANIFEST, RECIPE, FileRecord, config_of_shard, is_shard
 from hayrick.errors import HayrickError
 from hayrick.files import hash_file, hash_text, start_sync, sync, write_whole
 
@@ -78,7 +78,7 @@ class Output:
         )
 
     def held_configs(self) -> set[str]:
-        return {name.split("/")[1] for name in filter(is_shard, _names(self.folder))}
+        return {config_of_shard(name) for name in filter(is_shard, _names(self.folder))}
 
     def accept(self, job: Job, temporary: Path) -> None:
         """Move what `write_shard` made into the next dataset."""

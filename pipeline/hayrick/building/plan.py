@@ -8,6 +8,7 @@ from hayrick.building.inputs import Inputs
 from hayrick.building.relocating import relocate
 from hayrick.errors import HayrickError
 from hayrick.recipe import Config, Recipe, select_configs
+from hayrick.recipe.splits import TEST, bare_name, split_of
 from hayrick.versions.locked import find_locked
 
 # Measured on English prose under gpt2. Lists take less; other scripts and vocabularies may take more.
@@ -26,7 +27,7 @@ class Estimate:
 
 
 def chosen_configs(recipe: Recipe, only: Sequence[str]) -> list[Config]:
-    configs = {config.name: config for config in recipe.configs()}
+    configs = {config.name: config for config in recipe.all_configs()}
     return [configs[name] for name in select_configs(configs, only)]
 
 
@@ -36,10 +37,15 @@ def share_globs(recipes: Sequence[Recipe], only: Sequence[str]) -> list[tuple[Re
     for label in labels:
         if labels.count(label) > 1:
             raise HayrickError(f"Two of the recipes are {label}, and one would replace the other.")
-    names = [[config.name for config in recipe.configs()] for recipe in recipes]
+    names = [[config.name for config in recipe.all_configs()] for recipe in recipes]
     chosen = set(select_configs([name for some in names for name in some], only))
-    shares = [[name for name in some if name in chosen] for some in names]
+    shares = [[_exactly(name) for name in some if name in chosen] for some in names]
     return [(recipe, share if only else []) for recipe, share in zip(recipes, shares, strict=True) if share]
+
+
+def _exactly(name: str) -> str:
+    """The glob that matches this config in its own split alone."""
+    return f"{split_of(name)}/{bare_name(name)}"
 
 
 def plan_recipe(recipe: Recipe, only: Sequence[str] = (), local_inputs: Path | None = None) -> list[Estimate]:
@@ -54,9 +60,9 @@ def plan_recipe(recipe: Recipe, only: Sequence[str] = (), local_inputs: Path | N
 
 
 def estimate(config: Config, rows: int, formats: tuple[str, ...]) -> Estimate:
-    tokens = rows * (max(config.task.budget(config.length), 0) if config.length else _BARE_ROW_TOKENS)
+    tokens = rows * (max(config.task.budget(config.mean_length), 0) if config.length else _BARE_ROW_TOKENS)
     size = sum(tokens * _BYTES_PER_TOKEN[kind] + rows * _ROW_BYTES[kind] for kind in formats)
-    if config.task.system or config.task.variant.has_turns:
+    if config.split != TEST or config.task.system or config.task.variant.has_turns:
         size *= 2  # `messages` holds the text again.
     return Estimate(config.name, config.task.variant.name, rows, tokens, round(size))
 

@@ -2,15 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Any
 
+from hayrick.building.drawings import drawings_for
 from hayrick.building.inputs import Inputs
 from hayrick.building.plan import chosen_configs
 from hayrick.dataset.formats import FORMATS
+from hayrick.engine.fingerprints import all_fingerprints
 from hayrick.engine.rows import make_row
+from hayrick.engine.spec import RowSpec
+from hayrick.engine.split_rows import Drawing, make_split_row
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
+from hayrick.recipe.splits import TEST
 from hayrick.variants import LeftOut
 from hayrick.versions.locked import find_locked
 
@@ -25,13 +32,27 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
     spec = inputs.spec(config)
     if index is not None and index >= spec.samples:
         raise HayrickError(f"{config.name} has rows 0 to {spec.samples - 1}, and no row {index}.")
+    make = partial(make_row, spec)
+    if config.split != TEST:
+        make = partial(make_split_row, spec, _drawing(spec, recipe, inputs))
     middle = min(len(config.task.depths), spec.samples) // 2
     left_out: Counter[str] = Counter()
     for number in chain(range(middle, spec.samples), range(middle)) if index is None else [index]:
         try:
-            return FORMATS[recipe.row_format].stored(make_row(spec, number))
+            return FORMATS[recipe.row_format].stored(make(number))
         except LeftOut as reason:
             if index is not None:
                 raise HayrickError(f"Row {index} of {config.name} is left out: {reason}.") from None
             left_out[str(reason)] += 1
     raise spec.no_rows(left_out)
+
+
+def _drawing(spec: RowSpec, recipe: Recipe, inputs: Inputs) -> Drawing:
+    """As a build settles it, which takes making every test row."""
+    tests = list(map(inputs.spec, recipe.configs()))
+    tested: set[str] = set()
+    for test in tests:
+        for index in range(test.samples):
+            with suppress(LeftOut):
+                tested |= all_fingerprints(make_row(test, index))
+    return drawings_for([spec], tests, frozenset(tested), recipe)[0]

@@ -42,6 +42,8 @@ def config_record(jobs: list[Job], output: Output) -> ConfigRecord:
         baselines=stats.baselines(),
         digest=config_digest(row_hashes(jobs, output)),
         shards=shards,
+        shortest=spec.config.mixed.min if spec.config.mixed else None,
+        parted=list(jobs[0].drawing.parted) if jobs[0].drawing else None,
         files=sorted(files, key=lambda file: file.kind != "parquet"),
     )
 

@@ -38,7 +38,7 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
         return typed
 
     def hash_corpus(path: Path) -> str:
-        window = window_for(min(length for task in recipe.tasks.values() for length in task.lengths))
+        window = window_for(min(config.length for config in recipe.all_configs()))
         corpus = local_corpus(path, recipe.haystack.reading(recipe.engine))
         return hashlib.sha256(corpus.read(window).text).hexdigest()
 

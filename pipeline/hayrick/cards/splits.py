@@ -1,6 +1,7 @@
 """The card's section on the splits beside `test`."""
 
 import json
+from collections.abc import Sequence
 
 from hayrick.cards.markdown import Markup, code, fence, table
 from hayrick.dataset.manifest import ConfigSummary, Release
@@ -27,7 +28,7 @@ def splits_section(release: Release, repo: str | None = None) -> Markup | None:
     if not release.splits:
         return None
     configs = release.splits.values()
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "Split": [code(split_of(name)) for name in release.splits],
         "Config": [code(bare_name(name)) for name in release.splits],
         "Rows": [f"{config.rows:,}" for config in configs],
@@ -38,7 +39,7 @@ def splits_section(release: Release, repo: str | None = None) -> Markup | None:
     blocks = [
         "## Training splits",
         _OPENING,
-        table(dict(columns), ["Rows"]),
+        table(columns, ["Rows"]),
         fence(_snippet(release, repo), "python"),
         "`hayrick verify` checks each kind that is parted:",
         "\n".join(f"- **{kind}:** {meaning}." for kind, meaning in MEANINGS.items()),

@@ -93,7 +93,7 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
     lines = [
         [
             name,
-            f"{manifest.configs[name].rows:,}",
+            f"{manifest.all_configs[name].rows:,}",
             percent(scores.most_common_answer),
             percent(scores.last_candidate),
         ]
@@ -109,6 +109,8 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
     if absent := opened.absent:
         names = some_of(absent, 5)
         click.echo(f"Not downloaded, as --only left them out: {counted(len(absent), 'config')} ({names}).")
+    for line in verdict.parted:
+        click.echo(line)
     for reason in verdict.skipped:
         click.echo(f"Skipped {reason}")
 

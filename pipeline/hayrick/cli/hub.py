@@ -113,8 +113,9 @@ def pull(address: str, out: Path, only: tuple[str, ...], workers: int | None) ->
     with worker_pool(workers) as mapper, progress_bar(f"Downloading {address}") as progress:
         dataset = pull_dataset(find_address(address), out, only=only, mapper=mapper, progress=progress)
     assert dataset.provenance
+    configs = counted(len(dataset.manifest.all_configs), "config")
     click.echo(
-        f"{dataset.folder}: {len(dataset.select()):,} of {counted(len(dataset.manifest.configs), 'config')}, "
+        f"{dataset.folder}: {len(dataset.select_in_all_splits()):,} of {configs}, "
         f"commit {dataset.provenance.commit}, digest {dataset.manifest.digest}"
     )
 

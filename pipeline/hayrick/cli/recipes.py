@@ -160,7 +160,7 @@ def build(
 def _report(built: "Built") -> None:
     from hayrick.dataset.json_reader import oversized_configs
 
-    configs = built.manifest.configs
+    configs = built.manifest.all_configs
     rows = counted(sum(config.rows for config in configs.values()), "row")
     reused = len(configs) - len(built.written)
     unwritten = " (rows reused; card and manifest written anew)" if built.replaced else " (up to date)"

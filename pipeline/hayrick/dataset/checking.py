@@ -19,6 +19,7 @@ from hayrick.dataset.shards import read_batches
 from hayrick.errors import IntegrityError
 from hayrick.files import hash_file, hash_value
 from hayrick.recipe import dump_recipe
+from hayrick.recipe.splits import TEST, split_of
 from hayrick.text.cache import recall, remember, remembered_hash
 
 _RULES = 1  # Raise it when a check is added, so that rows that passed before are checked again.
@@ -35,7 +36,7 @@ class Claims:
 
     @classmethod
     def of(cls, manifest: Manifest, config: str) -> Self:
-        return cls(manifest.label, manifest.format, config, manifest.configs[config])
+        return cls(manifest.label, manifest.format, config, manifest.all_configs[config])
 
     @property
     def key(self) -> str:
@@ -52,16 +53,21 @@ class Claims:
             raise IntegrityError(f"{place} does not have its row_hash.")
         if row["dataset"] != self.label:
             raise IntegrityError(f"{place} is of {row['dataset']}, not {self.label!r}.")
+        record = self.record
+        is_test = split_of(self.config) == TEST
+        in_range = record.shortest is not None and record.shortest <= row["length"] <= record.length
         expected = {
             "id": f"{self.config}/{row_index(row)}",
-            "length": self.record.length,
-            "task": self.record.task,
-            "variant": self.record.variant,
-            "canary": CANARY,
+            "length": row["length"] if in_range else record.length,
+            "task": record.task,
+            "variant": record.variant,
+            "canary": CANARY if is_test else "",
         }
         for column, value in expected.items():
             if row[column] != value:
                 raise IntegrityError(f"{place} has the {column} {row[column]!r}, not {value!r}.")
+        if not is_test and row["messages"][-1] != {"role": "assistant", "content": row["answer"]}:
+            raise IntegrityError(f"{place} has messages that do not end with its answer.")
 
 
 @dataclass

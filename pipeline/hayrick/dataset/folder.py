@@ -12,6 +12,7 @@ from hayrick.dataset.manifest import MANIFEST, Manifest, read_manifest
 from hayrick.dataset.provenance import Provenance, read_provenance
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, length_name, parse_length, select_configs, stored_recipe
+from hayrick.recipe.splits import TEST, bare_name, full_name, split_of
 
 __all__ = ["Dataset", "check_file", "holds", "work_folder"]
 
@@ -44,17 +45,24 @@ class Dataset:
         """The configs that a download left out on purpose."""
         return [
             name
-            for name, config in self.manifest.configs.items()
+            for name, config in self.manifest.all_configs.items()
             if self.provenance
             and name not in self.provenance.configs
             and not all((self.folder / file.path).is_file() for file in config.files)
         ]
 
     def select(self, only: Sequence[str] = ()) -> list[str]:
-        """The configs that the globs match, or all of them, but for the absent ones."""
+        """The test configs that the globs match, or all of them, but for the absent ones."""
+        return self._select(list(self.manifest.configs), only)
+
+    def select_in_all_splits(self, only: Sequence[str] = ()) -> list[str]:
+        """As `select`, among the configs of every split."""
+        return self._select(list(self.manifest.all_configs), only)
+
+    def _select(self, names: list[str], only: Sequence[str]) -> list[str]:
         for glob in only:
-            self._check_held(select_configs(self.manifest.configs, [glob]))
-        return [name for name in select_configs(self.manifest.configs, only) if name not in self.absent]
+            self._check_held(select_configs(names, [glob]))
+        return [name for name in select_configs(names, only) if name not in self.absent]
 
     def _check_held(self, names: Sequence[str]) -> None:
         if self.provenance and all(name in self.absent for name in names):
@@ -68,19 +76,24 @@ class Dataset:
         """The whole recipe, which needs its variants. `manifest.about` has the part that does not."""
         return stored_recipe(self.manifest.recipe, str(self.folder / MANIFEST), self.folder)
 
-    def config_name(self, name: str | None) -> str:
-        """The name as the manifest has it: `x-4096` is `x-4k`."""
-        names = list(self.manifest.configs)
+    def config_name(self, name: str | None, split: str = TEST) -> str:
+        """The name as the manifest has it: `x-4096` is `x-4k`, and in the training split `train/x-4k`."""
+        names = [bare_name(each) for each in self.manifest.all_configs if split_of(each) == split]
+        if not names:
+            splits = ", ".join(dict.fromkeys(map(split_of, self.manifest.all_configs)))
+            raise HayrickError(f"{self.manifest.label} has no split {split!r}. It has: {splits}.")
         if name is None and len(names) == 1:
-            return names[0]
+            return full_name(split, names[0])
         task, _, length = (name or "").rpartition("-")
         if length.isascii() and length.isdigit() and len(length) < 9:
             name = f"{task}-{length_name(parse_length(length))}"
         if name not in names:
             some = get_close_matches(name or "", names, n=5) or names[:5]
             fault = f"has no config {name!r}" if name else "has several configs"
+            if self.manifest.splits:
+                fault += f" in its {split} split"
             raise HayrickError(f"{self.manifest.label} {fault}. Name one, such as: {', '.join(some)}.")
-        return str(name)
+        return full_name(split, str(name))
 
     def check(self, config: str) -> None:
         """Refuse a config unless every row is the digest's, and agrees with the manifest's record of it."""
@@ -91,7 +104,7 @@ class Dataset:
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
         """The rows of a config. All of them are checked, whole, before the first is given."""
         self.check(config)
-        for file in self.manifest.configs[config].main_files:
+        for file in self.manifest.all_configs[config].main_files:
             yield from file_rows(self.folder, file, None if columns is None else list(columns))
 
     def columns(self, config: str, columns: Sequence[str]) -> Iterator[Any]:

@@ -8,24 +8,26 @@ import pyarrow as pa
 
 from hayrick.dataset.folder import Dataset
 from hayrick.files import hash_value
+from hayrick.recipe.splits import TEST, bare_name
 from hayrick.text.cache import cache_folder, seal, stored_hash
 
 _BATCH_BYTES = 16 * 2**20
 
 
-def load_config(dataset: Dataset, config: str | None) -> Any:
+def load_config(dataset: Dataset, config: str | None, split: str = TEST) -> Any:
+    """One split of a config, whose name may start with the split."""
     import datasets
 
-    (name,) = dataset.select([dataset.config_name(config)])
-    record = dataset.manifest.configs[name]
+    name = dataset.config_name(config and config.removeprefix(f"{split}/"), split)
+    record = dataset.manifest.all_configs[name]
     dataset.check(name)
     # The cache of `datasets` goes by path and can return another version; this one goes by content.
     key = hash_value([dataset.manifest.label, record.digest, [file.sha256 for file in record.main_files]])
     path = cache_folder() / "arrow" / f"{key}.arrow"
     if not stored_hash(path):
         _convert(dataset, name, path)
-    info = datasets.DatasetInfo(dataset_name=dataset.manifest.name, config_name=name)
-    return datasets.Dataset.from_file(str(path), info=info, split=datasets.Split.TEST)
+    info = datasets.DatasetInfo(dataset_name=dataset.manifest.name, config_name=bare_name(name))
+    return datasets.Dataset.from_file(str(path), info=info, split=datasets.NamedSplit(split))
 
 
 def _convert(dataset: Dataset, config: str, path: Path) -> None:

@@ -39,7 +39,7 @@ _FURTHER_SPLIT = f"(?:{'|'.join(FURTHER_SPLITS)})"
 _FURTHER_CONFIG = rf"\w+-(?:[0-9]+[kM]?|{MIXED})"
 _SHARD_STEM = f"(?:{_CONFIG_NAME}/{TEST}|{_FURTHER_CONFIG}/{_FURTHER_SPLIT})"
 
-Parted = Literal["prose", "answers", "values", "questions", "stories"]
+Parted = Literal["prose", "stories", "answers", "needles", "values", "questions"]
 """What the rows of a further split can be kept from sharing with the test split."""
 
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]

@@ -10,12 +10,13 @@ FRAGMENT_BYTES = 40
 
 MEANINGS: dict[Parted, str] = {
     "prose": f"no sentence or line of the haystack, of {FRAGMENT_BYTES} bytes or more, is in a test row",
-    "answers": "no item of `target` is in a test row's `target`",
-    "values": "no item of `target` or `rivals` is in a test row's `target` or `rivals`",
+    "stories": "no row has the needles, the question and the gold of a test row",
+    "answers": "no item of `target` is in a test row's `target`, but for the reply that there is no answer",
+    "needles": "the asked needles, taken together, are not those of a test row",
+    "values": "no answer, and no rival that the prompt does not name, is an answer or a rival in a test row",
     "questions": "no `question` is a test row's",
-    "stories": "the asked needles, taken together, are not those of a test row",
 }
-DRAWN: tuple[Parted, ...] = ("stories", "answers", "values", "questions")
+DRAWN: tuple[Parted, ...] = ("stories", "answers", "needles", "values", "questions")
 """What a row is drawn again for. Where not all can be parted, the earlier ones come first."""
 
 _NAMES_SHOWN = 4
@@ -27,7 +28,7 @@ def shared(parted: Sequence[Parted]) -> list[str]:
     return [*kinds, *([] if "prose" in parted else ["filler"])]
 
 
-def alike(release: Release, names: Sequence[str]) -> Mapping[tuple[Parted, ...], list[str]]:
+def _alike(release: Release, names: Sequence[str]) -> Mapping[tuple[Parted, ...], list[str]]:
     """Those of the names that are of further splits, grouped by what is parted in them."""
     groups: dict[tuple[Parted, ...], list[str]] = {}
     for name in names:
@@ -39,10 +40,12 @@ def alike(release: Release, names: Sequence[str]) -> Mapping[tuple[Parted, ...],
 def parting_notes(release: Release, names: Sequence[str]) -> list[str]:
     """A line for each group of these configs: what is parted from the test split, and what is not."""
     notes = []
-    for parted, group in alike(release, names).items():
+    for parted, group in _alike(release, names).items():
         note = f"{some_of(group, _NAMES_SHOWN)}: parted from test: {', '.join(parted) or 'nothing'}."
         if small := [kind for kind in DRAWN if kind not in parted]:
             note += f" Not parted, as there are too few to draw from: {', '.join(small)}."
+        if "stories" not in parted:
+            note += " So these rows can ask exactly what test rows ask."
         if "prose" not in parted:
             note += " A list's filler is drawn afresh from the pool that test draws on."
         notes.append(note)

@@ -1,6 +1,6 @@
 """One finished, audited row."""
 
-from hayrick.dataset.formats import CANARY, FORMATS, Row
+from hayrick.dataset.formats import CANARY, FORMATS, Message, Row
 from hayrick.engine.audit import audit, rules_of
 from hayrick.engine.fitting import lay_out
 from hayrick.engine.layout import Layout
@@ -9,6 +9,7 @@ from hayrick.engine.tolerances import Gauges
 from hayrick.engine.turns import messages_of
 from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import canonical_json
+from hayrick.recipe.splits import TEST
 
 _CHAT_TEMPLATE_TOKENS = 40
 _LONGER_TEMPLATE_TOKENS = 48  # From engine 2 on. Llama 3.1's takes 35, with its dated system message.
@@ -42,7 +43,11 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     details = dict(draft.details)
     if len(tokens) > 1:
         details["tokens"] = tokens
-    if task.variant.rows_per_draft > 1:
+    is_test = spec.config.split == TEST
+    messages = messages_of(draft, layout.text)
+    if not is_test:
+        messages.append(Message(role="assistant", content=draft.answer))
+    if is_test and task.variant.rows_per_draft > 1:
         details["shared_context"] = index // task.variant.rows_per_draft
     return Row(
         id=row_id,
@@ -74,8 +79,8 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
         context_start=layout.context[0],
         context_end=layout.context[1],
         dataset=spec.dataset,
-        canary=CANARY,
-        messages=messages_of(draft, layout.text),
+        canary=CANARY if is_test else "",
+        messages=messages,
     )
 
 

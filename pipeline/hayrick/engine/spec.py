@@ -9,6 +9,7 @@ from hayrick.engine.depths import depth_of
 from hayrick.errors import RecipeError
 from hayrick.files import hash_value
 from hayrick.recipe import Config, Task
+from hayrick.recipe.splits import TEST
 from hayrick.text.index import IndexSource, open_index
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, load_tokenizer
 from hayrick.variants import Blocks, Cell, Draft, Growing, Items, LeftOut, Prose
@@ -63,7 +64,8 @@ class RowSpec:
         limit = task.variant.row_limit(self.files)
         if task.samples == "all":
             return limit or 0
-        if limit is not None and task.samples > limit and not task.variant.takes_turns:
+        takes_turns = task.variant.takes_turns or self.config.split != TEST
+        if limit is not None and task.samples > limit and not takes_turns:
             raise RecipeError(
                 f"{task.name} asks for {task.samples:,} samples, and its file holds {limit:,}. "
                 "Say `samples: all`, or a smaller number."

@@ -50,7 +50,8 @@ def open_dataset(
     """Open a folder, or `ORG/NAME@VERSION` through the cache. Either may end in `+DIGEST`.
 
     Of the configs that `only` selects, the format that `Dataset.rows` reads is fetched; all formats with
-    `every_format`, which verifying needs; and with `rows=False` none.
+    `every_format`, which verifying needs; and with `rows=False` none. Splits beside the test split are
+    fetched only with `every_format`, or if a glob names one, as `train/*` does.
     """
     if isinstance(spec, str) and _is_on_hub(spec):
         return fetch(find_address(spec), only, rows=rows, every_format=every_format, progress=progress)
@@ -102,8 +103,10 @@ def fetch(
     cure = f"That is the copy first downloaded; delete {folder} to ask the Hub again."
     check_digest(dataset.manifest, address.digest, address, cure)
     assert dataset.provenance
-    names = select_configs(dataset.manifest.configs, only) if rows else []
-    configs = [dataset.manifest.configs[name] for name in names]
+    any_split = every_format or any("/" in glob for glob in only)
+    offered = dataset.manifest.all_configs if any_split else dataset.manifest.configs
+    names = select_configs(offered, only) if rows else []
+    configs = [offered[name] for name in names]
     files = [file for c in configs for file in (c.files if every_format else c.main_files)]
     if missing := [file for file in files if not holds(folder, file)]:
         with _lock(folder):

@@ -87,7 +87,7 @@ def _place(cached: Dataset, staging: Path, folder: Path) -> None:
     assert cached.provenance
     there = _what_is_there(folder, cached)
     wanted = cached.provenance.configs
-    files = [file for name in wanted for file in cached.manifest.configs[name].files]
+    files = [file for name in wanted for file in cached.manifest.all_configs[name].files]
     for file in files:
         if os.path.lexists(folder / file.path) and not holds(folder, file):
             raise IntegrityError(f"{folder / file.path} has been altered. Delete it, and pull again.")
@@ -103,7 +103,7 @@ def _place(cached: Dataset, staging: Path, folder: Path) -> None:
             folder.rmdir()
         staging.rename(folder)
         return
-    held = [name for name in cached.manifest.configs if name in wanted or name not in there.absent]
+    held = [name for name in cached.manifest.all_configs if name in wanted or name not in there.absent]
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / name).rename(folder / name)

@@ -43,15 +43,22 @@ def _with_recipe(dataset: Dataset) -> Iterator[str]:
         yield f"The manifest is of {manifest.label}, and its recipe of {recipe.name}@{recipe.version}."
     if tuple(record.name for record in manifest.inputs if record.role == "tokenizer") != recipe.tokenizers:
         yield "The manifest's inputs do not have the tokenizers of its recipe."
-    wanted = {config.name: config for config in recipe.configs()}
-    for name in () if manifest.partial else sorted(wanted.keys() - manifest.configs.keys()):
+    wanted = {config.name: config for config in recipe.all_configs()}
+    for name in () if manifest.partial else sorted(wanted.keys() - manifest.all_configs.keys()):
         yield f"The manifest lacks {name}, which its recipe has."
-    for name, record in manifest.configs.items():
+    for name, record in manifest.all_configs.items():
         if name not in wanted:
             yield f"The manifest has {name}, which its recipe lacks."
             continue
         task = wanted[name].task
         samples = "all" if task.samples == "all" else record.drafted
         stated = (record.task, record.variant, record.length, samples, set(record.kinds))
-        if stated != (task.name, task.variant.name, wanted[name].length, task.samples, set(recipe.formats)):
+        same_range = record.shortest in (None, wanted[name].shortest)
+        if not same_range or stated != (
+            task.name,
+            task.variant.name,
+            wanted[name].length,
+            task.samples,
+            set(recipe.formats),
+        ):
             yield f"The manifest's {name} does not have the task, length, rows and formats of its recipe."

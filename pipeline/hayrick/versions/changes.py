@@ -28,8 +28,8 @@ def config_changes(old: Release, new: Release, hashes: Callable[[str], Iterable[
     """How each config differs. `hashes` gives the row hashes of a config of the new release."""
 
     def change(name: str) -> Change:
-        before = old.configs.get(name)
-        after = new.configs.get(name)
+        before = old.all_configs.get(name)
+        after = new.all_configs.get(name)
         if not before or not after:
             return "removed" if before else "added"
         if before.digest == after.digest:
@@ -37,7 +37,7 @@ def config_changes(old: Release, new: Release, hashes: Callable[[str], Iterable[
         grown = after.rows > before.rows and config_digest(islice(hashes(name), before.rows)) == before.digest
         return "extended" if grown else "changed"
 
-    return {name: change(name) for name in {**old.configs, **new.configs}}
+    return {name: change(name) for name in {**old.all_configs, **new.all_configs}}
 
 
 def level_of(changes: Iterable[Change]) -> Level:
@@ -59,7 +59,16 @@ def next_version(version: str, level: Level, taken: Iterable[str] = ()) -> str:
 
 def causes(old: Release, new: Release) -> list[str]:
     """Each input and setting that differs."""
-    return [*_input_changes(old.inputs, new.inputs), *_settings(_resolved(old), _resolved(new), "")]
+    settings = _settings(_resolved(old), _resolved(new), "")
+    return [*share_changes(old, new), *_input_changes(old.inputs, new.inputs), *settings]
+
+
+def share_changes(old: Release, new: Release) -> list[str]:
+    """Why test rows change when a recipe gains its first further split, or loses its last."""
+    has_prose = any(record.role == "haystack" for record in new.inputs)
+    if not has_prose or bool(old.recipe.get("splits")) == bool(new.recipe.get("splits")):
+        return []
+    return ["with `splits`, test rows draw on only half of the haystack, so those that hold its text change"]
 
 
 def explained(old: Release, new: Release, changes: Mapping[str, Change]) -> list[str]:

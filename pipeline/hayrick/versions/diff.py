@@ -39,20 +39,20 @@ def diff_datasets(
     """Compare two datasets. `with_rows` fetches a config's files; equal configs are not fetched."""
 
     def hashes(dataset: Dataset, name: str) -> dict[str, str]:
-        if name not in dataset.manifest.configs:
+        if name not in dataset.manifest.all_configs:
             return {}
         return {row["id"]: row["row_hash"] for row in with_rows(dataset, name).columns(name, ["id"])}
 
     def check(dataset: Dataset, name: str) -> None:
         # Files that were never downloaded cannot have been altered here.
-        record = dataset.manifest.configs[name]
+        record = dataset.manifest.all_configs[name]
         if not dataset.provenance or any((dataset.folder / file.path).exists() for file in record.main_files):
             with_rows(dataset, name).check(name)
 
     configs = {}
-    for name in select_configs({**old.manifest.configs, **new.manifest.configs}, only):
-        before = old.manifest.configs.get(name)
-        after = new.manifest.configs.get(name)
+    for name in select_configs({**old.manifest.all_configs, **new.manifest.all_configs}, only):
+        before = old.manifest.all_configs.get(name)
+        after = new.manifest.all_configs.get(name)
         if before and after and before.digest == after.digest:
             check(old, name)
             check(new, name)

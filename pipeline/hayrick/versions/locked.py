@@ -68,9 +68,9 @@ class Locked:
         if not self.frozen:
             return
         changes = config_changes(self.frozen, built, hashes)
-        for config in recipe.configs():
-            if config.name not in built.configs:
-                changes[config.name] = "same" if config.name in self.frozen.configs else "added"
+        for config in recipe.all_configs():
+            if config.name not in built.all_configs:
+                changes[config.name] = "same" if config.name in self.frozen.all_configs else "added"
         level = level_of(changes.values())
         if level == "patch":
             return
@@ -219,7 +219,7 @@ def _says_frozen(path: Path) -> bool:
 
 
 def _digests(release: Release) -> dict[str, str]:
-    return {name: config.digest for name, config in release.configs.items()}
+    return {name: config.digest for name, config in release.all_configs.items()}
 
 
 def _shipped_namesake(built: Manifest, recipe: Recipe) -> list[str]:

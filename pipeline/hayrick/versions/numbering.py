@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 
 from hayrick.dataset.manifest import Release, version_order
 from hayrick.errors import IntegrityError
-from hayrick.versions.changes import MEANINGS, config_changes, explained, level_of, next_version
+from hayrick.versions.changes import (
+    MEANINGS,
+    config_changes,
+    explained,
+    indented,
+    level_of,
+    next_version,
+    share_changes,
+)
 
 
 def check_number(
@@ -29,7 +37,10 @@ def check_number(
     wanted = next_version(previous.version, level, frozen)
     since = f"since {previous.version}, {MEANINGS[level]}"
     if order[0] == 0:
-        return [f"Note that {since}: readers will expect a {level} version, {wanted}."]
+        return [
+            f"Note that {since}: readers will expect a {level} version, {wanted}.",
+            *indented(share_changes(previous, new)),
+        ]
     lines = [
         f"{new.label} was not frozen: {since}, which takes a {level} version.",
         *explained(previous, new, changes),
@@ -45,8 +56,9 @@ def _check_before(new: Release, later: Release, taken: Iterable[str]) -> None:
     else:
         # The later rows are not at hand, so a config that has more of them is taken to extend this one.
         fits = all(
-            (grown := later.configs.get(name)) and (grown.digest == config.digest or grown.rows > config.rows)
-            for name, config in new.configs.items()
+            (grown := later.all_configs.get(name))
+            and (grown.digest == config.digest or grown.rows > config.rows)
+            for name, config in new.all_configs.items()
         )
     if not fits:
         wanted = next_version(later.version, "major", taken)

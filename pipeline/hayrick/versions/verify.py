@@ -14,16 +14,18 @@ from hayrick.cards.agreement import document_faults
 from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
+from hayrick.dataset.parting import parting_notes
 from hayrick.engine.audit import audit, rules_of
 from hayrick.engine.spec import haystack_kind
 from hayrick.engine.stats import RowStats
 from hayrick.engine.tolerances import DEPTH_POINTS, Gauges, depth_faults
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError
 from hayrick.files import files_under, hash_file
-from hayrick.phrases import first_few
+from hayrick.phrases import first_few, some_of
 from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
 from hayrick.versions.agreement import disagreements, unlisted_shards
+from hayrick.versions.leaks import find_leaks
 from hayrick.workers import Mapper
 
 Recount = Literal["none", "sample", "all"]
@@ -62,6 +64,8 @@ class Verdict:
     skipped: list[str] = field(default_factory=list)
     """What could not be checked, and why."""
     baselines: dict[str, Baselines] = field(default_factory=dict)
+    parted: list[str] = field(default_factory=list)
+    """What the further splits were found not to share with the test split, and what they may."""
 
 
 @dataclass(frozen=True)
@@ -106,9 +110,9 @@ def verify_dataset(
     verdict = Verdict()
     records = [record for record in manifest.inputs if record.role == "tokenizer" and recount != "none"]
     tokenizers = tuple(_find(record, inputs, verdict) for record in records)
-    names = dataset.select(only)
+    names = dataset.select_in_all_splits(only)
     jobs = [job for name in names for job in _jobs(dataset, name, solve, recount, tokenizers)]
-    unsampled = [name for name in names if manifest.configs[name].length > _LONGEST_SAMPLED]
+    unsampled = [name for name in names if manifest.all_configs[name].length > _LONGEST_SAMPLED]
     if recount == "sample" and unsampled:
         verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
     faults = list(disagreements(dataset)) if solve else []
@@ -127,21 +131,37 @@ def verify_dataset(
             audit_faults += result.audit_faults
             verdict.recounted += result.recounted
             progress(done := done + job.file.bytes, total)
-        if len(faults) == known and (what := whole.seen.difference(manifest.configs[name])):
+        if len(faults) == known and (what := whole.seen.difference(manifest.all_configs[name])):
             faults.append(f"The {kind} rows of {name} do not have the manifest's {what}.")
         if len(faults) == known and whole.stats.rows:
             verdict.baselines[name] = whole.stats.baselines()
+    if not faults:
+        faults += _leaks(dataset, names, mapper, verdict)
+        audit_faults = len(faults)
     kind_of_error = WrongRowsError if faults and audit_faults == len(faults) else AlteredError
     if documents:
         faults += document_faults(dataset.folder, manifest)
     if faults:
         lines = [f"{dataset.folder} does not verify.", *first_few(faults, _FAULTS_SHOWN)]
         raise kind_of_error("\n".join(lines), faults)
-    configs = [manifest.configs[name] for name in names]
+    configs = [manifest.all_configs[name] for name in names]
     verdict.checked_only = sum(config.rows for config in configs if _is_checked_only(dataset, config, solve))
     verdict.configs = len(names)
     verdict.rows = sum(config.rows for config in configs)
     return verdict
+
+
+def _leaks(dataset: Dataset, names: Sequence[str], mapper: Mapper, verdict: Verdict) -> list[str]:
+    """Compare those of the configs that are of further splits with the test split."""
+    manifest = dataset.manifest
+    further = [name for name in names if name in manifest.splits]
+    if not further:
+        return []
+    if absent := [name for name in dataset.absent if name in manifest.configs]:
+        verdict.skipped.append(f"the search for text shared with {some_of(absent, 3)}: not downloaded")
+    else:
+        verdict.parted = parting_notes(manifest, further)
+    return find_leaks(dataset, further, mapper)
 
 
 def can_solve(dataset: Dataset) -> bool:
@@ -188,7 +208,7 @@ def _jobs(
     dataset: Dataset, name: str, solve: bool, recount: Recount, tokenizers: tuple[TokenizerSource | None, ...]
 ) -> Iterator[_Job]:
     manifest = dataset.manifest
-    record = manifest.configs[name]
+    record = manifest.all_configs[name]
     for kind in record.kinds:
         # Rows with the same hashes are the same rows, so one format is enough to solve and count.
         task = dataset.recipe.tasks[record.task] if solve and kind == record.kinds[0] else None

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from bisect import bisect
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 
 from hayrick.errors import HayrickError
@@ -79,7 +79,7 @@ class _Stream:
         return Story(tuple(scene.facts), question.text, question.answer, frozenset(question.support))
 
 
-_stream = cache(_Stream)
+_stream = lru_cache(maxsize=256)(_Stream)  # A training split names thousands of short streams.
 
 
 def story_at(qa: int, labels: tuple[object, ...], index: int, max_facts: int) -> Story:

@@ -1,0 +1,147 @@
+"""Rows of the further splits: each has a question of its own, and is drawn again if it is like a test row."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property
+
+from hayrick.dataset.formats import Row
+from hayrick.dataset.manifest import Parted
+from hayrick.dataset.parting import DRAWN
+from hayrick.engine.fingerprints import fingerprints
+from hayrick.engine.rows import make_row
+from hayrick.engine.spec import RowSpec, cell_of
+from hayrick.files import hash_value
+from hayrick.recipe import length_name
+from hayrick.recipe.splits import MIXED
+from hayrick.text.index import open_index
+from hayrick.text.randomness import Rng
+from hayrick.variants import Cell, LeftOut
+
+# Rows of a block draw from one stream, which keeps answers balanced. bAbI makes a stream's stories in order,
+# so a longer block would make each further attempt slower.
+_BLOCK = 16
+_ATTEMPTS = 200
+_PROBES = 48
+_PROBE_ATTEMPTS = 32
+_FEWEST_CLEAR = 12
+"""So many probes must share nothing with the test split, or drawing again would take too long."""
+_STOCK = 5
+"""A value that so many probes have is one of a few, such as `yes`. Without it the task would be another."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """How the rows of one config of a further split are kept from those of the test split."""
+
+    tested: frozenset[str]
+    """The fingerprints of all test rows."""
+    parted: tuple[Parted, ...] = ()
+    file_rows: range | None = None
+    """If the variant reads its rows from a file: those that this split may use."""
+    place: int = 0
+    configs: int = 1
+    """The task has so many configs in the split, and they take the file's rows in turn."""
+
+    @cached_property
+    def key(self) -> str:
+        rows = self.file_rows and [self.file_rows.start, self.file_rows.stop]
+        return hash_value([sorted(self.tested), self.parted, rows, self.place, self.configs])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Attempt(RowSpec):
+    """The spec of one attempt at one row. Its config has that row's length."""
+
+    label: str
+    place: int
+    """The label and the index that the variant's random streams are named by."""
+    longest: int
+
+    @property
+    def samples(self) -> int:
+        return 1
+
+    def cell(self, index: int) -> Cell:
+        return replace(
+            cell_of(self.config.task, self.seed, self.engine, self.longest, index),
+            task=self.label,
+            index=self.place,
+            length=self.config.length,
+            files=self.files,
+            corpus=open_index(self.index) if self.index else None,
+        )
+
+
+def make_split_row(spec: RowSpec, drawing: Drawing, index: int, recount: bool = False) -> Row:
+    """The first attempt at a row that shares nothing of the parted kinds with the test split."""
+    for attempt in range(_ATTEMPTS):
+        row = make_row(_attempt(spec, drawing, index, attempt), index, recount)
+        found = fingerprints(row)
+        if all(drawing.tested.isdisjoint(found.get(kind, ())) for kind in drawing.parted):
+            return row
+    raise LeftOut("every attempt was like a test row")
+
+
+def find_parted(spec: RowSpec, drawing: Drawing) -> tuple[Parted, ...]:
+    """What can be parted in a config. Its first rows are tried, however many it is to have."""
+    probes = _Probes(spec, drawing)
+    has_prose = spec.index and spec.config.length and not spec.config.task.variant.uses_corpus
+    parted: list[Parted] = []
+    for kind in DRAWN:
+        if not probes.has_stock_value(kind) and probes.can_avoid([*parted, kind]):
+            parted.append(kind)
+    return ("prose", *parted) if has_prose else tuple(parted)
+
+
+class _Probes:
+    """The first rows of a config, and what each attempt at them shares with the test split."""
+
+    def __init__(self, spec: RowSpec, drawing: Drawing) -> None:
+        self._spec = spec
+        self._drawing = drawing
+        self._shared = cache(self._find_shared)
+
+    def has_stock_value(self, kind: Parted) -> bool:
+        hits = Counter(each for index in range(_PROBES) for each in self._shared(index, 0).get(kind, ()))
+        return max(hits.values(), default=0) >= _STOCK
+
+    def can_avoid(self, kinds: Sequence[Parted]) -> bool:
+        def is_clear(index: int, attempt: int) -> bool:
+            return not any(map(self._shared(index, attempt).get, kinds))
+
+        if sum(is_clear(index, 0) for index in range(_PROBES)) < _FEWEST_CLEAR:
+            return False
+        # A row's depth and length stay as they are, and may decide its question: `line 1` at depth 0.
+        return all(
+            any(is_clear(index, attempt) for attempt in range(_PROBE_ATTEMPTS)) for index in range(_PROBES)
+        )
+
+    def _find_shared(self, index: int, attempt: int) -> dict[Parted, set[str]]:
+        try:
+            row = make_row(_attempt(self._spec, self._drawing, index, attempt), index)
+        except LeftOut:
+            return {}
+        return {kind: found & self._drawing.tested for kind, found in fingerprints(row).items()}
+
+
+def _attempt(spec: RowSpec, drawing: Drawing, index: int, attempt: int) -> _Attempt:
+    config = spec.config
+    task = config.task
+    source = task.same_as or task.name
+    stream = f"{config.split}/{source}-{MIXED if config.mixed else length_name(config.length)}"
+    length = config.mixed.draw(Rng(spec.seed, stream, index, "length")) if config.mixed else config.length
+    if drawing.file_rows:
+        rounds, turn = divmod(index * drawing.configs + drawing.place, len(drawing.file_rows))
+        # A variant may shuffle its file by the label, so the first round needs the test split's.
+        label = f"{stream} {index} {attempt}" if rounds or attempt else source
+        place = Rng(spec.seed, label, "row").choice(drawing.file_rows) if attempt else drawing.file_rows[turn]
+    elif task.variant.rows_per_draft > 1:
+        label = f"{stream} {index} {attempt}"
+        place = 0
+    else:
+        block, place = divmod(index, _BLOCK)
+        label = f"{stream} {block} {attempt}"
+    settings = {field.name: getattr(spec, field.name) for field in fields(spec)}
+    settings["config"] = replace(config, length=length, mixed=None)
+    return _Attempt(**settings, label=label, place=place, longest=config.length)

@@ -1,0 +1,255 @@
+"""Splits beside `test`: what their rows are, what they share with it, and how they are versioned."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import hayrick
+from hayrick.building import inputs, jobs
+from hayrick.dataset import Dataset
+from hayrick.dataset.loading import load_config
+from hayrick.dataset.shards import read_rows
+from hayrick.engine import split_rows
+from hayrick.engine.shares import share_text
+from hayrick.errors import HayrickError
+from hayrick.recipe import load_recipe
+from hayrick.recipe.splits import LengthRange
+from hayrick.text.randomness import Rng
+from support import hay_of, needles_of
+from tiny_project import invoke, manifest_of, refusal, run, write_recipe
+
+SPLITS = {
+    "train": {"samples": 40, "lengths": {"min": 400, "max": "1k"}},
+    "validation": {"samples": 5, "lengths": [512]},
+}
+SENTENCES = [f"The ferry with the number {n} lay quiet in the harbour all night." for n in range(900)]
+CITY = {"city": {"variant": "arize"}}
+# A pool of 900 values, of which the test rows take 60.
+FEW_VALUES = {"tasks": {"city": {"variant": "arize", "digits": 3}}, "samples": 60, "lengths": [512]}
+
+
+def project(home, text=None, **changes):
+    recipe = write_recipe(home, **{"splits": SPLITS, "tasks": CITY, "formats": ["parquet"]} | changes)
+    (home / "prose.txt").write_text(text or " ".join(SENTENCES), encoding="utf-8")
+    return recipe
+
+
+def build(home, text=None, **changes):
+    return hayrick.build(project(home, text, **changes), home / "dist", workers=1)
+
+
+def rows_in(folder, split, config="*"):
+    return [row for path in sorted(folder.glob(f"data/{config}/{split}-*")) for row in read_rows(path)]
+
+
+def ferries(rows):
+    return {number for row in rows for hay in hay_of(row) for number in re.findall(r"number (\d+) lay", hay)}
+
+
+def golds(rows):
+    return {gold for row in rows for gold in row["target"]}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    tasks = CITY | {"lines": {"variant": "longchat", "questions_per_context": 3}}
+    return build(tmp_path_factory.mktemp("splits"), tasks=tasks, formats=["parquet", "jsonl"])
+
+
+def test_load_dataset_finds_each_split(folder, tmp_path):
+    import datasets
+
+    def load(config):
+        return datasets.load_dataset(str(folder), config, cache_dir=str(tmp_path)).num_rows
+
+    assert load("city-mixed") == {"train": 40}
+    assert load("city-512") == {"test": 3, "validation": 5}
+    checked = load_config(Dataset.open(folder), "city-mixed", "train")
+    assert list(checked) == rows_in(folder, "train", "city-mixed")
+    with pytest.raises(HayrickError, match="no config 'city-mixed' in its test split"):
+        load_config(Dataset.open(folder), "city-mixed")
+
+
+def test_training_rows_end_with_the_answer_and_have_no_canary(folder):
+    for row in rows_in(folder, "train") + rows_in(folder, "validation"):
+        prompt = {"role": "user", "content": row["input"]}
+        assert row["messages"] == [prompt, {"role": "assistant", "content": row["answer"]}]
+        assert hayrick.messages(row) == [prompt]
+        assert row["canary"] == ""
+    assert all(row["canary"] and len(row["messages"]) == 1 for row in rows_in(folder, "test"))
+
+
+def test_every_row_has_a_question_and_a_length_of_its_own(folder):
+    for config in ("city-mixed", "lines-mixed"):
+        rows = rows_in(folder, "train", config)
+        assert len(golds(rows)) == len(rows) == 40
+        assert len({row["length"] for row in rows}) > 30
+        assert all(400 <= row["length"] <= 1024 for row in rows)
+        assert Counter(row["depth"] for row in rows[:39]) == {0: 13, 50: 13, 100: 13}
+        assert not any("shared_context" in row["details"] for row in rows)
+
+
+def test_each_doubling_of_a_range_is_equally_likely():
+    lengths = [LengthRange(1024, 8192).draw(Rng(number)) for number in range(1500)]
+    doublings = Counter((length - 1).bit_length() for length in lengths if length > 1024)
+    assert all(430 < doublings[bits] < 570 for bits in (11, 12, 13))
+    assert sum(lengths) / 1500 == pytest.approx(LengthRange(1024, 8192).mean, rel=0.05)
+
+
+def test_the_splits_share_no_sentence_and_verify_says_so(folder):
+    test, train, validation = (ferries(rows_in(folder, split)) for split in ("test", "train", "validation"))
+    assert min(map(len, (test, train, validation))) > 20
+    assert not (test & train or test & validation or train & validation)
+    assert re.search(r"train/city-mixed.*: parted from test: prose, stories, answers", run("verify", folder))
+
+
+def test_evaluation_never_sees_a_training_row(folder):
+    asked = []
+    hayrick.evaluate(folder, lambda row: asked.append(row["id"]) or row["answer"], progress=False)
+    assert sorted(asked) == sorted(row["id"] for row in rows_in(folder, "test"))
+
+
+@pytest.mark.parametrize("verbatim", [False, True])
+def test_text_that_a_corpus_repeats_stays_with_the_test_split(tmp_path, verbatim):
+    gap = "\n    " if verbatim else " "
+    text = gap.join([*SENTENCES, *SENTENCES[::-2]])
+    built = build(tmp_path, text, haystack={"path": "prose.txt", "verbatim": verbatim})
+    assert not ferries(rows_in(built, "test")) & ferries(rows_in(built, "train"))
+    assert verbatim == all("night.\n    The" in row["input"] for row in rows_in(built, "train"))
+    run("verify", built)
+
+
+def test_a_longer_window_leaves_each_share_as_it_was():
+    sentences = [f" Sentence {number}." for number in range(9000)]
+    for split in ("test", "train", "validation"):
+        shorter = share_text(sentences[:4000], split, sentences, verbatim=False)
+        assert share_text(sentences, split, sentences, verbatim=False).startswith(shorter)
+
+
+def test_values_of_test_rows_are_drawn_again_and_a_small_pool_is_named(tmp_path):
+    recipe = project(tmp_path, **FEW_VALUES, splits={"train": {"samples": 120}})
+    result = invoke("build", recipe, "--out", tmp_path)
+    built = tmp_path / "tiny/1.0.0"
+    assert len(rows_in(built, "train")) == 120
+    assert not golds(rows_in(built, "test")) & golds(rows_in(built, "train"))
+    assert "parted from test: prose, stories, answers" in result.stderr
+
+
+def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path):
+    built = build(tmp_path, tasks={"qa": {"variant": "babilong", "qa": 6}}, lengths=["1k"], samples=20,
+                  splits={"train": {"samples": 40}})  # fmt: skip
+    test = rows_in(built, "test")
+    train = rows_in(built, "train")
+    assert golds(train) == {"yes", "no"}
+    stories = [{(*needles_of(row), row["question"]) for row in rows} for rows in (test, train)]
+    assert not set.intersection(*stories)
+    assert re.search("Not parted, as there are too few to draw from: answers", run("verify", built))
+
+
+def test_no_depth_is_lost_where_it_decides_the_question(tmp_path):
+    built = build(tmp_path, tasks={"lines": {"variant": "lrt"}}, depths={"count": 21}, samples=21)
+    rows = rows_in(built, "train")
+    assert len(rows) == 40
+    assert not golds(rows) & golds(rows_in(built, "test"))
+
+
+def test_a_table_gives_each_split_other_rows(tmp_path):
+    lines = [f"The key of room r{n}x is k{n}z.,What is the key of room r{n}x?,k{n}z" for n in range(20)]
+    (tmp_path / "facts.csv").write_text("\n".join(["needle,question,answer", *lines]))
+    recipe = project(tmp_path, tasks={"mine": {"variant": "facts", "table": "facts.csv"}}, samples=10)
+    notes = invoke("build", recipe, "--out", tmp_path).stderr
+    found = [golds(rows_in(tmp_path / "tiny/1.0.0", split)) for split in ("test", "train", "validation")]
+    assert list(map(len, found)) == [10, 8, 2]
+    assert len(set.union(*found)) == 20
+    assert "The train split of mine has 8 rows of its file to draw on, so its questions repeat." in notes
+
+
+def test_verify_finds_shared_prose(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        inputs, "share_text", lambda sentences, _, *rest: share_text(sentences, "test", *rest)
+    )
+    fault = refusal("verify", build(tmp_path))
+    assert re.search(r"Row train/city-mixed/\d+ shares prose with the test split: 'The ferry", fault)
+
+
+def test_verify_finds_a_shared_draw(tmp_path, monkeypatch):
+    def never_drawn_again(spec, drawing, index, recount):
+        return split_rows.make_split_row(spec, split_rows.Drawing(frozenset()), index, recount)
+
+    monkeypatch.setattr(jobs, "make_split_row", never_drawn_again)
+    fault = refusal("verify", build(tmp_path, **FEW_VALUES, splits={"train": {"samples": 120}}))
+    assert re.search(r"Row train/city-512/\d+ shares (answers|questions) with the test split", fault)
+
+
+def test_splits_do_not_enter_a_frozen_recipe_in_silence(tmp_path):
+    out = ("--out", tmp_path / "dist")
+    run("freeze", project(tmp_path, splits={}), *out)
+    assert "splits" not in manifest_of(tmp_path / "dist/tiny/1.0.0")
+    for version in ("1.0.0", "1.1.0"):
+        fault = refusal("freeze", project(tmp_path, version=version), *out)
+        assert "test rows draw on only half of the haystack" in fault
+        assert "version: 2.0.0" in fault
+
+
+def test_more_training_rows_are_a_minor_version(tmp_path):
+    out = ("--out", tmp_path / "dist")
+    train = SPLITS["train"]
+    run("freeze", project(tmp_path, splits={"train": train}), *out)
+    more = SPLITS | {"train": train | {"samples": 45}}
+    assert "1.1.0" in refusal("freeze", project(tmp_path, splits=more, version="1.0.1"), *out)
+    run("freeze", project(tmp_path, splits=more, version="1.1.0"), *out)
+    diff = json.loads(run("diff", tmp_path / "dist/tiny/1.0.0", tmp_path / "dist/tiny/1.1.0", "--json"))
+    assert {name: config["change"] for name, config in diff["configs"].items()} == {
+        "city-512": "same",
+        "city-1k": "same",
+        "train/city-mixed": "extended",
+        "validation/city-512": "added",
+    }
+
+
+def test_a_part_can_be_planned_previewed_and_built_and_is_reused(tmp_path):
+    recipe = project(tmp_path)
+    planned = json.loads(run("plan", recipe, "--only", "*-512", "--json"))["configs"]
+    assert [each["config"] for each in planned] == ["city-512", "validation/city-512"]
+    built = Path(run("build", recipe, "--out", tmp_path, "--only", "test/*-512").partition(": ")[0])
+    assert list(Dataset.open(built).manifest.all_configs) == ["city-512"]
+    run("build", recipe, "--out", tmp_path, "--only", "train/*")
+    assert "(3 reused)" in run("build", recipe, "--out", tmp_path)
+    previewed = json.loads(run("preview", recipe, "--only", "city-mixed", "--index", 7, "--json"))
+    assert previewed == rows_in(built, "train")[7]
+
+
+def test_the_lock_supplies_the_splits_and_a_derived_recipe_keeps_them(tmp_path):
+    recipe = project(tmp_path)
+    splits = load_recipe(recipe).splits
+    run("freeze", recipe, "--out", tmp_path / "dist")
+    data = json.loads(recipe.read_text())
+    del data["splits"]
+    recipe.write_text(json.dumps(data))
+    assert load_recipe(recipe).splits == splits
+    assert "train/city-mixed" in run("plan", recipe, "--name", "other")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"splits": {"test": {"samples": 5}}}, "the recipe's own grid"),
+        ({"splits": {"trian": {"samples": 5}}}, "Did you mean `?train"),
+        ({"splits": ["train"]}, "write a mapping"),
+        ({"splits": {"train": {"lengths": ["1k"]}}}, "samples"),
+        ({"splits": {"train": {"samples": 5, "lengths": {"min": "2k", "max": "1k"}}}}, "below `max`"),
+        (
+            {"splits": {"train": {"samples": 5, "lengths": {"min": 64, "max": "1k"}}}},
+            "smallest length that works",
+        ),
+        ({"splits": {"validation": {"samples": 5, "lengths": ["2k"]}}}, "about 10% of the haystack"),
+        ({"text": "The grass is green. " * 900}, "no text that the test split does not have"),
+        ({"engine": 1}, "needs `engine: 2`"),
+    ],
+)
+def test_faults_are_named(tmp_path, changes, message):
+    with pytest.raises(HayrickError, match=message):
+        build(tmp_path, **changes)
