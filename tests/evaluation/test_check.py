@@ -5,14 +5,18 @@ import re
 from collections import Counter
 from itertools import islice
 
+# It reads HF_ENDPOINT once, and that must not be the stand-in's.
+import huggingface_hub.constants  # noqa: F401
 import pytest
 
 import hayrick
 import mock_model
 from hayrick.dataset import Dataset
 from hayrick.evaluation.check.asking import spread_rows
+from hub_standin import StandIn
+from hub_standin.commands import REPO, files_of
 from mock_model import Answer, MockModel, Raw, failure
-from tiny_project import build, invoke, refusal, run
+from tiny_project import build, invoke, refusal, run, write_recipe
 
 NEEDLE = re.compile(r"magic (?:numbers for )?(.{1,40}?) (?:number )?is: (\d+)")
 
@@ -60,7 +64,7 @@ def check(model, *words):
 def test_it_stops_at_the_knee_and_score_and_report_read_its_file(dataset, tmp_path):
     model = Model(knee=600)
     out = tmp_path / "replies.jsonl"
-    code, found = check(model, dataset, "--out", out)
+    code, found = check(model, dataset, "--out", out, "--require", 512)
     assert (code, found["effective_length"]) == (0, 512)
     assert {name: step["decision"] for name, step in found["lengths"].items()} == {
         "512": "passed",
@@ -79,6 +83,16 @@ def test_it_stops_at_the_knee_and_score_and_report_read_its_file(dataset, tmp_pa
     for required, expected in ((512, 0), ("1k", 3), ("1M", 3), (800, 4)):
         code, again = check(Model(), dataset, "--out", out, "--require", required)
         assert (code, again["prompt_tokens"], again["lengths"]) == (expected, 0, found["lengths"])
+
+
+def test_of_a_dataset_on_the_hub_it_fetches_only_what_it_asks(tmp_path, monkeypatch):
+    run("freeze", write_recipe(tmp_path, samples=6), "--out", tmp_path)
+    with StandIn() as hub:
+        for name, value in hub.environment(tmp_path).items():
+            monkeypatch.setenv(name, value)
+        hub.seed(REPO, files_of(tmp_path / "tiny/1.0.0"), tag="v1.0.0")
+        assert check(Model(knee=0), f"{REPO}@1.0.0")[0] == 3
+        assert {path.split("/")[1] for path in hub.shards_fetched()} == {"city-512", "lines-512"}
 
 
 def test_a_length_that_no_row_has_is_not_met(dataset):
@@ -142,6 +156,8 @@ def test_the_first_rows_cover_the_tasks_depths_and_contexts(tmp_path):
     first = [rows[row_id] for row_id in islice(spread_rows(opened, opened.select()), 10)]
     assert Counter(row["task"] for row in first) == {"a": 5, "b": 5}
     assert len({row["depth"] for row in first}) == 10
+    for task in (first[0::2], first[1::2]):
+        assert min(row["depth"] for row in task) < 30 < 70 < max(row["depth"] for row in task)
     assert len({json.loads(row["details"])["shared_context"] for row in first[1::2]}) == 5
 
 
@@ -157,7 +173,7 @@ def test_its_own_rows_fit_a_looser_vocabulary_and_resume_under_a_larger_window(t
 
     with MockModel(Model(knee=2900, thinks=100, tokens_per_word=1.4)) as server:
         result = hayrick.check(hayrick.Server(server.url, "m"), window="1M", require="4k", out=out)
-    assert (result.verdict, result.effective_length) == ("falls_short", 2048)
+    assert (result.verdict, result.effective_length) == ("falls_short", 3000)
     assert result.reused
     assert "Required 4k: falls short." in str(result)
     built = Dataset.open(tmp_path / "replies.jsonl.rows/check/1.0.0").manifest.configs

@@ -13,7 +13,7 @@ from simulated_models import outcome
 
 def decide(scores, rows=110, threshold=0.85, cut_off=False):
     """The test of one length, fed one score at a time."""
-    test = LengthTest(1024, {"t": rows}, threshold, longest=1024)
+    test = LengthTest(1024, {"t": rows}, threshold, care=0)
     for score in scores:
         test.add("t", score, cut_off)
         if test.decision:
@@ -44,6 +44,16 @@ def test_it_is_about_as_right_as_the_full_grid_for_a_tenth_of_the_tokens():
 )
 def test_when_a_length_is_decided(scores, options, expected):
     assert decide(scores, **options) == expected
+
+
+def test_a_required_length_takes_more_rows_to_pass():
+    def ask(test, count):
+        for _ in range(count):
+            test.add("t", 1)
+
+    grid = {1024: {"t": 110}, 2048: {"t": 110}}
+    assert climb(grid, 0.85, ask)[-1].asked == 10
+    assert climb(grid, 0.85, ask, required=2048)[-1].asked == 17
 
 
 def test_cut_off_rows_neither_pass_a_model_nor_fail_it():

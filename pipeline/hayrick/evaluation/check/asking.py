@@ -1,8 +1,8 @@
 """Getting the test of one length its rows: from the file where it has them, and else from the server."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -94,7 +94,7 @@ class LengthAsker:
         return may_be_too_small and bool(outcome.ended_on_budget) and outcome.score != 1
 
     def _whole_rows(self, ids: Sequence[str]) -> list[Row]:
-        rows = {}
+        rows: dict[str, Row] = {}
         for config, wanted in Counter(map(_config_of, ids)).items():
             matching = (row for row in self._dataset.rows(config) if row["id"] in ids)
             rows |= {row["id"]: row for row in islice(matching, wanted)}
@@ -111,18 +111,42 @@ def spread_rows(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
         for config in configs
         for row in dataset.columns(config, ("id", "details"))
     }
-    uses: Counter[object] = Counter()
-
-    def traits(row: Row) -> tuple[object, ...]:
-        """What a row should share with few before it, the weightiest first."""
-        return (row["task"], "context", contexts[row["id"]]), (row["task"], row["depth"]), row["depth"]
-
+    coverage = _Coverage(contexts)
     while any(waiting.values()):
         for rows in filter(None, waiting.values()):
-            row = min(rows[:_ROWS_LOOKED_AT], key=lambda row: [uses[trait] for trait in traits(row)])
+            row = min(rows[:_ROWS_LOOKED_AT], key=coverage.overlap)
             rows.remove(row)
-            uses.update(traits(row))
+            coverage.add(row)
             yield row["id"]
+
+
+class _Coverage:
+    """The contexts and depths of the rows that were chosen so far."""
+
+    def __init__(self, contexts: Mapping[str, object]) -> None:
+        self._context_by_id = contexts
+        self._contexts: Counter[tuple[str, object]] = Counter()
+        self._depths: Counter[float] = Counter()
+        self._depths_by_task: dict[str, Counter[float]] = defaultdict(Counter)
+
+    def add(self, row: Row) -> None:
+        depth = _depth_of(row)
+        self._contexts[row["task"], self._context_by_id[row["id"]]] += 1
+        self._depths[depth] += 1
+        self._depths_by_task[row["task"]][depth] += 1
+
+    def overlap(self, row: Row) -> tuple[float, ...]:
+        """How much a row repeats the chosen ones, in the respects that matter most first."""
+        depth = _depth_of(row)
+        of_task = self._depths_by_task[row["task"]]
+        distance = min((abs(depth - other) for other in of_task), default=0)
+        context = self._contexts[row["task"], self._context_by_id[row["id"]]]
+        return context, of_task[depth], self._depths[depth], -distance
+
+
+def _depth_of(row: Row) -> float:
+    """Rows with no needle, or no single depth, take their turn as one more depth."""
+    return -1.0 if row["depth"] is None else float(row["depth"])
 
 
 def _context_of(row: Row) -> Any:

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -86,7 +87,7 @@ def check_server(
         try:
             source = given or OwnRows(
                 asker,
-                window or _servers_window(server),
+                window or _servers_window(server, required),
                 tokenizer=tokenizer,
                 required=required,
                 out=out,
@@ -95,7 +96,7 @@ def check_server(
         except OverBudget:
             check.run_out()
         else:
-            check.climb(source)
+            check.climb(source, required)
         return check.result(required)
 
 
@@ -134,12 +135,13 @@ def _new_file() -> Path:
     return cache_folder() / "check" / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl"
 
 
-def _servers_window(server: Server) -> int:
+def _servers_window(server: Server, required: int | None) -> int:
     if window := reported_window(server):
         server.note(f"The server reports a window of {window:,} tokens. --window sets another top.")
         return window
-    server.note(f"No window is reported, so the top is {length_name(USUAL_WINDOW)}. --window sets another.")
-    return USUAL_WINDOW
+    top = max(USUAL_WINDOW, required or 0)
+    server.note(f"The server reports no window, so the top is {length_name(top)}. --window sets another.")
+    return top
 
 
 class _Check:
@@ -158,9 +160,9 @@ class _Check:
         self._tests: list[LengthTest] = []
         self._obstacle: _Obstacle | None = None
 
-    def climb(self, source: Source) -> None:
+    def climb(self, source: Source, required: int | None) -> None:
         self._source = source
-        self._tests = climb(source.grid, self._threshold, lambda test, count: self._ask(source, test, count))
+        self._tests = climb(source.grid, self._threshold, partial(self._ask, source), required)
 
     def run_out(self) -> None:
         """Note that the budget has stopped the check."""

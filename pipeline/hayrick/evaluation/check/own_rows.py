@@ -15,6 +15,7 @@ from hayrick.dataset import Dataset
 from hayrick.dataset.manifest import MANIFEST
 from hayrick.errors import HayrickError
 from hayrick.evaluation.asking.budget import Manner
+from hayrick.evaluation.asking.dialect import BUDGET_FIELDS
 from hayrick.evaluation.asking.rows import Row
 from hayrick.evaluation.check.sequential import Grid
 from hayrick.evaluation.check.spending import MeteredAsker
@@ -94,20 +95,22 @@ class OwnRows:
         else:
             margin = _MARGIN_WITH_TOKENIZER if tokenizer else _MARGIN_WITHOUT
             self._sizing = _measure(asker, window, located, margin)
-        longest = self._sizing.longest(window, asker.server.max_tokens)
+        longest = self._sizing.longest(window, _fixed_budget(asker.server))
         if longest < window:
             asker.server.note(
                 f"The longest rows are of {length_name(longest)}, so that the window has room for the reply."
             )
-        lengths = _lengths(longest, required)
-        self.grid: Grid = {length: dict.fromkeys(_TASKS, _SAMPLES) for length in lengths}
-        if home:
-            write_whole(home / _SIZING, orjson.dumps(asdict(self._sizing)))
-        self._home = home or cache_folder() / "check" / hash_value([located, self._sizing.headroom])[:16]
+        self._lengths = _lengths(longest, required)
+        key = hash_value([located, self._sizing.headroom, self._lengths])
+        self._home = home or cache_folder() / "check" / key[:16]
         folder = self._home / _NAME / _VERSION
         self.location = str(folder)
-        # Saved replies may be to lengths that an earlier window gave.
-        self._lengths = sorted({*lengths, *_built_lengths(folder)})
+        if resumes:  # Saved replies may be to lengths that an earlier window gave.
+            self._lengths = sorted({*self._lengths, *_built_lengths(folder)})
+        elif home:
+            write_whole(home / _SIZING, orjson.dumps(asdict(self._sizing)))
+        rows = dict.fromkeys(_TASKS, _SAMPLES)
+        self.grid: Grid = {length: rows for length in self._lengths if length <= longest}
 
     def open(self, length: int) -> tuple[Dataset, list[str]]:
         recipe = _recipe(self._sizing.tokenizer, self._lengths, _SAMPLES, self._sizing.headroom, self._home)
@@ -150,6 +153,11 @@ def _recipe(tokenizer: str, lengths: Iterable[int], samples: int, headroom: int,
         "tasks": _TASKS,
     }
     return recipe_from_data(data, folder, "The check's own recipe")
+
+
+def _fixed_budget(server: Server) -> int | None:
+    budgets = [*(server.extra.get(field) for field in BUDGET_FIELDS), server.max_tokens]
+    return next((budget for budget in budgets if isinstance(budget, int)), None)
 
 
 def _located(tokenizer: str) -> str:
@@ -212,8 +220,8 @@ def _measure(asker: MeteredAsker, window: int, tokenizer: str, margin: float) ->
     ratio = max(margin * max(ratios, default=unmeasured), 1)
 
     reply_tokens = _ROW_BUDGET
-    if asker.server.max_tokens:
-        reply_tokens = asker.server.max_tokens
+    if fixed := _fixed_budget(asker.server):
+        reply_tokens = fixed
     elif asker.budget.tokens(_ROW_BUDGET) > _ROW_BUDGET:
         reply_tokens = min(_SPARE_REPLIES * longest_reply, window // 2)
     answer_tokens = max(reply_tokens - _ROW_BUDGET, 0)

@@ -19,8 +19,8 @@ Grid = Mapping[int, Mapping[str, int]]
 # In standard errors. The section `check` of `make bench` shows what a change to these costs or gains.
 _TO_PASS = 1.25
 _MORE_TO_FAIL = 0.5  # A wrong failure ends the climb, so it can be wrong by many lengths.
-_MORE_PER_HALVING = 0.2  # Short rows are cheap, so doubt is cheap to remove there.
-_MOST_HALVINGS = 3
+_MORE_WITH_CARE = 0.6
+_HALVINGS_TO_FULL_CARE = 3
 _MORE_PER_DOUBLED_GRID = 0.15  # A larger grid gives a finer verdict to match.
 _USUAL_ROWS = 110
 
@@ -43,19 +43,18 @@ class _Tally:
 class LengthTest:
     """Whether the mean over tasks at one length reaches the threshold.
 
-    `rows` gives each task's rows at this length, and `longest` is the top of the grid.
+    `rows` gives each task's rows at this length. `care`, from 0 to 1, buys certainty with more rows.
     """
 
-    def __init__(self, length: int, rows: Mapping[str, int], threshold: float, longest: int) -> None:
+    def __init__(self, length: int, rows: Mapping[str, int], threshold: float, care: float) -> None:
         self.length = length
         self.threshold = threshold
         self.rows = sum(rows.values())
         self._tasks = {task: _Tally() for task in rows}
         self._least_rows = max(rows_needed(self.rows), len(rows))
         self._stopped = False
-        halvings = min(math.log2(longest / length), _MOST_HALVINGS)
         doublings = max(math.log2(self.rows / _USUAL_ROWS), 0)
-        self._to_pass = _TO_PASS + _MORE_PER_HALVING * halvings + _MORE_PER_DOUBLED_GRID * doublings
+        self._to_pass = _TO_PASS + _MORE_WITH_CARE * care + _MORE_PER_DOUBLED_GRID * doublings
         self._to_fail = self._to_pass + _MORE_TO_FAIL
 
     def add(self, task: str, score: float | None, cut_off: bool = False) -> None:
@@ -145,20 +144,29 @@ class LengthTest:
         return math.sqrt(variance * seen * max(1 - seen / usable, 0))
 
 
-def climb(grid: Grid, threshold: float, ask: Callable[[LengthTest, int], None]) -> list[LengthTest]:
+def climb(
+    grid: Grid, threshold: float, ask: Callable[[LengthTest, int], None], required: int | None = None
+) -> list[LengthTest]:
     """Test each length from the shortest, until one does not pass. Returns the tests that were begun.
 
     `ask(test, count)` adds that many more rows to the test, unless it stops the test or finds it hopeless.
     """
     tests = []
     for length in sorted(grid):
-        test = LengthTest(length, grid[length], threshold, max(grid))
+        test = LengthTest(length, grid[length], threshold, _care(length, max(grid), required))
         tests.append(test)
         while test.decision is None:
             ask(test, test.rows_wanted())
         if test.decision != "passed":
             break
     return tests
+
+
+def _care(length: int, longest: int, required: int | None) -> float:
+    """Full where a release hangs on the length, and else the higher the cheaper its rows are."""
+    if required and length <= required:
+        return 1
+    return min(math.log2(longest / length) / _HALVINGS_TO_FULL_CARE, 1)
 
 
 def longest_passed(tests: list[LengthTest]) -> int | None:

@@ -1,0 +1,38 @@
+"""`check` against SmolLM2 on a real llama-server, whose window is small."""
+
+import json
+
+import hayrick
+from tiny_project import invoke, run
+
+
+def check(llama, *options):
+    result = invoke("check", "--base-url", llama.url, "--model", "smollm2", "--json", *options)
+    print(result.output)
+    return result.exit_code, json.loads(result.stdout)
+
+
+def test_the_servers_window_is_not_held_against_the_model(llama, tmp_path):
+    recipe = {"name": "llama", "version": "1.0.0", "lengths": [512, "2k", "4k"], "samples": 22}
+    (tmp_path / "llama.yaml").write_text(json.dumps(recipe | {"tasks": {"city": {"variant": "arize"}}}))
+    dataset = hayrick.build(tmp_path / "llama.yaml", tmp_path / "dist", workers=1)
+    out = tmp_path / "replies.jsonl"
+    options = [dataset, "--out", out, "--threshold", 0.6]
+
+    code, found = check(llama, *options, "--require", "2k")
+    assert (code, found["effective_length"], found["cause"]) == (4, 512, "too_long")
+    assert f"({llama.window} tokens)" in found["effective"]["reason"]
+    assert list(found["lengths"]) == ["512", "2048"]
+    assert json.loads(run("score", dataset, out, "--threshold", 0.6, "--json"))["effective_length"] == 512
+
+    code, found = check(llama, *options, "--require", 512)
+    assert (code, found["prompt_tokens"]) == (0, 0)
+
+
+def test_its_own_rows_fill_the_window_that_the_server_reports(llama, tmp_path):
+    code, found = check(llama, "--out", tmp_path / "replies.jsonl", "--require", llama.window)
+    (top,) = found["lengths"].values()
+    assert top["unscored"] == {}
+    assert 0.65 * llama.window < top["tokens_read"] < llama.window - 152
+    # A model of 135M parameters cannot tell a needle from its distractors.
+    assert (code, found["effective"]["verdict"]) == (3, "below_threshold")
