@@ -1,8 +1,9 @@
 """What the manifest says of a config, gathered from the receipts of its shards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from hayrick.building.jobs import Job
 from hayrick.building.output import Output
@@ -49,7 +50,11 @@ def config_record(jobs: list[Job], output: Output) -> ConfigRecord:
 
 
 def example_row(shard: Path, position: int) -> Example:
-    row = next(islice(read_rows(shard), position, None))
+    return example_of(next(islice(read_rows(shard), position, None)))
+
+
+def example_of(row: Mapping[str, Any]) -> Example:
+    """A row as a card shows it: shortened, with marks around its needles."""
     pieces = excerpt(row, _EXAMPLE_MARGIN)
     text = "".join(f"⟦{text}⟧" if kind in ("asked", "needle") else text for kind, text in pieces)
     if len(text) > _LONGEST_EXAMPLE:

@@ -1,36 +1,50 @@
 """README.md: the card that people read, under the header that `load_dataset` reads."""
 
-import json
-import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from hayrick.cards import tables
 from hayrick.cards.citation import bibtex, byline, doi_url, hub_url
-from hayrick.cards.header import card_faults, default_config, main_format, render_header
+from hayrick.cards.header import card_faults, main_format, render_header
 from hayrick.cards.licenses import credits_for, hub_license
 from hayrick.cards.markdown import Markup, code, joined, render, table, text
+from hayrick.cards.snippets import snippets
 from hayrick.dataset.formats import CANARY
-from hayrick.dataset.manifest import SHORT_DIGEST, InputRecord, Manifest, Release
-from hayrick.engine.tolerances import DEPTH_POINTS, PROSE_SLACK
-from hayrick.recipe import Recipe, length_name, stored_recipe
-from hayrick.scoring import SCORERS
+from hayrick.dataset.manifest import Example, InputRecord, Manifest, Release
+from hayrick.engine.tolerances import BLOCKS_SHARE, DEPTH_POINTS, PROSE_SLACK
+from hayrick.engine.turns import TURN_TOKENS
+from hayrick.recipe import Recipe, Task, length_name, stored_recipe
+from hayrick.scoring import NEWEST_RULES, SCORERS
 from hayrick.variants import Origin, Variant, all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors
 
 __all__ = ["card_faults", "render_card", "render_lineage"]
 
+EXAMPLES_HEADING = "Example rows"
+
+_MOST_UNFOLDED_WORKS = 2
+_TOLERANCES = {
+    "prose_slack": PROSE_SLACK,
+    "depth_points": DEPTH_POINTS,
+    "blocks_share": f"{BLOCKS_SHARE:.1%}",
+    "turn_tokens": TURN_TOKENS,
+}
 _ROLES = {"haystack": "Haystack", "words": "Word lists", "file": "File", "tokenizer": "Tokenizer"}
 
 
-def render_card(release: Release, repo: str | None = None) -> str:
+def render_card(
+    release: Release, repo: str | None = None, examples: Mapping[str, Example] | None = None
+) -> str:
+    """A dataset's README.md. `examples` gives a row of each task, which a manifest has and a lock lacks."""
     recipe = stored_recipe(release.recipe)
     repo = repo or recipe.repo
     configs = release.configs.values()
     tasks = [recipe.tasks[name] for name in dict.fromkeys(config.task for config in configs)]
-    variants = list(dict.fromkeys(type(task.variant) for task in tasks))
     credits = dict.fromkeys(credit for record in release.inputs for credit in credits_for(record, recipe))
+    has_messages = any(task.system or task.variant.has_turns for task in tasks)
     body = render(
         "card.md.jinja",
+        **_about_tasks(release, tasks),
+        **_about_variants(list(dict.fromkeys(type(task.variant) for task in tasks))),
         release=release,
         recipe=recipe,
         repo=repo,
@@ -41,16 +55,15 @@ def render_card(release: Release, repo: str | None = None) -> str:
         rows=sum(config.rows for config in configs),
         lengths=[length_name(length) for length in sorted({config.length for config in configs})],
         has_last_candidate=any(config.baselines.last_candidate is not None for config in configs),
-        has_fixed_answer=any(config.baselines.most_common_answer == 1 for config in configs),
         fewest_rows=max(min(config.rows for config in configs), 1),
         has_prose=any(record.role == "haystack" for record in release.inputs),
         has_local=any(record.local for record in release.inputs),
+        has_messages=has_messages,
         main_format=main_format(recipe),
-        variants=variants,
-        families=_by_origin(variants),
         partial=isinstance(release, Manifest) and release.partial,
-        depths=tables.depths_in_use(task for task in tasks if task.variant.has_depth),
-        scorers=[SCORERS[name] for name in dict.fromkeys(name for v in variants for name in v.scorers)],
+        splits="",
+        examples=_examples(release) if examples is None else examples,
+        examples_heading=EXAMPLES_HEADING,
         caveats=[
             *filter(None, [*(c.caveat for c in credits), recipe.language.credit]),
             *recipe.language_gaps(),
@@ -58,15 +71,65 @@ def render_card(release: Release, repo: str | None = None) -> str:
         sources=_sources(release, recipe),
         history=_history(release, recipe),
         tables=tables,
-        snippets=_snippets(release, repo),
+        snippets=snippets(release, repo, has_messages),
         bibtex=bibtex(release, repo=repo),
         canary=CANARY,
-        slack=PROSE_SLACK,
-        depth_points=DEPTH_POINTS,
+        rules=NEWEST_RULES,
+        tolerances=_TOLERANCES,
         reference=_reference,
         ancestors=_ancestors,
     )
     return f"{render_header(release, recipe)}\n{body}"
+
+
+def _about_tasks(release: Release, tasks: list[Task]) -> dict[str, object]:
+    """What the template says of some tasks and not of others."""
+    recorded = release.checked_only if isinstance(release, Manifest) else {}
+    checks = {task.name: recorded.get(task.name, task.variant.checked_only) for task in tasks}
+    headrooms: dict[str, list[str]] = {}
+    shared: dict[int, list[str]] = {}
+    for task in tasks:
+        if task.headroom:
+            headrooms.setdefault(f"{task.headroom:g}", []).append(task.name)
+        if task.variant.rows_per_draft > 1:
+            shared.setdefault(task.variant.rows_per_draft, []).append(task.name)
+    return {
+        "tasks": tasks,
+        "solved": [name for name, check in checks.items() if not check],
+        "checked_only": {name: check for name, check in checks.items() if check},
+        "headrooms": headrooms,
+        "shared": shared,
+        "pairs": [(task.same_as, task.name) for task in tasks if task.same_as],
+        "depths": tables.depths_in_use(task for task in tasks if task.variant.has_depth),
+        "without_depth": [task.name for task in tasks if not task.variant.has_depth],
+    }
+
+
+def _about_variants(variants: list[type[Variant]]) -> dict[str, object]:
+    """Their scorers, and the works that they follow."""
+    families = _by_origin(variants)
+    followed = {origin.title for origin, _ in families}
+    works = with_ancestors(origin for origin, _ in families)
+    original_scorers: dict[str, list[str]] = {}
+    for variant in variants:
+        if variant.origin.scorer:
+            original_scorers.setdefault(variant.origin.scorer, []).append(variant.name)
+    return {
+        "variants": variants,
+        "scorers": [SCORERS[name] for name in dict.fromkeys(name for v in variants for name in v.scorers)],
+        "original_scorers": original_scorers,
+        "families": families,
+        "fold_lineage": len(families) > _MOST_UNFOLDED_WORKS,
+        "other_ancestors": [work for work in works if work.title not in followed],
+    }
+
+
+def _examples(release: Release) -> Mapping[str, Example]:
+    """A row of each task. A lock, and a manifest of Hayrick 0.1, have one row in all."""
+    if isinstance(release, Manifest) and release.examples:
+        return release.examples
+    config = release.configs.get(release.example.id.partition("/")[0])
+    return {config.task: release.example} if config and release.example.input else {}
 
 
 def render_lineage() -> str:
@@ -98,9 +161,13 @@ def _ancestors(origin: Origin) -> list[Origin]:
 
 def _reference(origin: Origin) -> Markup:
     parts = [joined(origin.authors), f"[{text(origin.title)}]({origin.url})"]
-    parts += [text(origin.proceedings)] if origin.proceedings else []
-    parts += [str(origin.year)]
-    parts += [f"[arXiv:{origin.arxiv}](https://arxiv.org/abs/{origin.arxiv})"] if origin.arxiv else []
+    if venue := origin.journal or origin.proceedings:
+        parts.append(text(f"{venue} {origin.volume}" if origin.volume else venue))
+    if origin.pages:
+        parts.append("pages {}–{}".format(*origin.pages))
+    parts.append(str(origin.year))
+    if origin.arxiv:
+        parts.append(f"[arXiv:{origin.arxiv}](https://arxiv.org/abs/{origin.arxiv})")
     return Markup(", ".join(parts))
 
 
@@ -138,39 +205,3 @@ def _history(release: Release, recipe: Recipe) -> Markup:
             "Changes": [recipe.changes or "", *(version.changes or "" for version in past)],
         }
     )
-
-
-def _snippets(release: Release, repo: str | None) -> dict[str, str]:
-    """Code to copy. Every value is quoted for its language."""
-    name = release.name
-    version = release.version
-    remote = repo or "ORG/NAME"
-    folder = f"dist/{name}/{version}"
-    rebuilt = f"rebuilt/{name}/{version}"
-    config = json.dumps(default_config(release))
-    pinned = release.address(remote)
-    on_hub = bool(repo and release.frozen)
-    from_hub = f'rows = load_dataset({json.dumps(remote)}, {config}, split="test", revision="v{version}")'
-    from_folder = f'rows = load_dataset({json.dumps(folder)}, {config}, split="test")'
-    unpublished = [
-        "# From the folder that `hayrick build` writes:",
-        from_folder,
-        "# Or, once it is on the Hub:",
-    ]
-    loads = [from_hub] if on_hub else [*unpublished, f"# {from_hub}"]
-    inputs = ["--inputs", "INPUTS"] if any(record.local for record in release.inputs) else []
-    commands = [
-        ["verify", folder, "--digest", release.digest[:SHORT_DIGEST], *inputs],
-        ["build", f"{folder}/recipe.yaml", "--out", "rebuilt", *inputs],
-        ["diff", folder, rebuilt],
-    ]
-    if on_hub:
-        commands.insert(0, ["pull", f"{remote}@{version}", "--out", "dist"])
-    check = f'assert rows[0]["dataset"] == {json.dumps(release.label)}'
-    return {
-        "load": "\n".join(["from datasets import load_dataset", "", *loads, check]),
-        "score": "import hayrick\n\n"
-        f"rows = hayrick.load({json.dumps(pinned if on_hub else folder)}, {config})\n"
-        'scores = [hayrick.score(row, my_model(row["input"])) for row in rows]',
-        "rebuild": "\n".join(shlex.join(["hayrick", *words]) for words in commands),
-    }

@@ -1,6 +1,8 @@
 """How to cite a version and the works behind it, as BibTeX and as CITATION.cff."""
 
 import re
+from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 from urllib.parse import quote
 
@@ -58,8 +60,8 @@ def originals(release: Release) -> list[Origin]:
     works = with_ancestors(installed[name].origin for name in names if name in installed)
     if names.keys() <= installed.keys() or not isinstance(release, Manifest):
         return works
-    titles = {work.title for work in works}
-    return [*works, *(Origin(**work.model_dump()) for work in release.works if work.title not in titles)]
+    keys = {work.key for work in works}
+    return [*works, *(Origin(**work.model_dump()) for work in release.works if work.key not in keys)]
 
 
 def uncredited_variants(manifest: Manifest) -> list[str]:
@@ -84,6 +86,7 @@ def version_entry(release: Release, repo: str | None, commit: str | None = None)
     fields = {
         "title": f"{{{_tex(title_of(recipe))}}}",
         "author": _bibtex_names(authors_of(recipe)),
+        "year": str(recipe.year) if recipe.year else None,
         "howpublished": "Dataset, built with Hayrick",
         "version": release.version,
         "note": note,
@@ -100,7 +103,7 @@ def render_cff(release: Release, repo: str | None, partial: bool = False) -> str
         identifiers.append({"type": "doi", "value": recipe.doi})
     elif recipe.doi:
         identifiers.append({"type": "url", "value": doi_url(recipe.doi)})
-    data = {
+    data: dict[str, Any] = {
         "cff-version": "1.2.0",
         "message": "Do not cite this copy: it lacks configs, so its digest is not the version's."
         if partial
@@ -116,7 +119,15 @@ def render_cff(release: Release, repo: str | None, partial: bool = False) -> str
         "keywords": list(KEYWORDS),
         "references": [_reference(origin) for origin in originals(release)],
     }
-    return dump_recipe({key: value for key, value in data.items() if value})
+    if recipe.year and not partial:
+        # The top level takes only a whole date, and a recipe gives just the year.
+        cited = {key: data[key] for key in ("title", "authors", "version", "identifiers", "url")}
+        data["preferred-citation"] = _filled({"type": "data", **deepcopy(cited), "year": recipe.year})
+    return dump_recipe(_filled(data))
+
+
+def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
 
 
 def _reference(origin: Origin) -> dict[str, Any]:
@@ -126,16 +137,20 @@ def _reference(origin: Origin) -> dict[str, Any]:
         "authors": _origin_authors(origin),
         "year": origin.year,
         "collection-title": origin.proceedings,
+        "journal": origin.journal,
+        "volume": origin.volume,
+        "start": origin.pages and origin.pages[0],
+        "end": origin.pages and origin.pages[1],
         "url": origin.url,
         "notes": origin.arxiv and f"arXiv:{origin.arxiv}",
     }
-    return {key: value for key, value in reference.items() if value}
+    return _filled(reference)
 
 
 def _kind_of_work(origin: Origin) -> str:
     if origin.proceedings:
         return "conference-paper"
-    return "article" if origin.arxiv else "website"
+    return "article" if origin.journal or origin.arxiv else "website"
 
 
 def _origin_authors(origin: Origin) -> list[dict[str, str]]:
@@ -152,11 +167,16 @@ def _origin_entry(origin: Origin) -> str:
         "title": f"{{{_tex(origin.title)}}}",
         "author": _bibtex_names(_origin_authors(origin)),
         "booktitle": origin.proceedings and _tex(origin.proceedings),
+        "journal": origin.journal and _tex(origin.journal),
+        "volume": str(origin.volume) if origin.volume else None,
+        "pages": "{}--{}".format(*origin.pages) if origin.pages else None,
         "year": str(origin.year),
         "eprint": origin.arxiv,
         "archiveprefix": origin.arxiv and "arXiv",
         "url": origin.url,
     }
+    if origin.journal:
+        return _entry("article", origin.key, fields)
     return _entry("inproceedings" if origin.proceedings else "misc", origin.key, fields)
 
 

@@ -3,9 +3,9 @@
 COLUMNS = {
     "id": "`CONFIG/INDEX`; unique, and stable across versions",
     "row_hash": "Hash of the row's content: tells whether a prediction was made on this very row",
-    "input": "The whole user message, with no chat markup and no special tokens",
+    "input": "The whole prompt as one text, with no chat markup and no special tokens",
     "question": "The question as it stands in `input`",
-    "answer_prefix": "The text that starts the reply of a base model",
+    "answer_prefix": "The text that starts the reply of a base model, after `input` and a newline",
     "target": "The gold items, a list of strings",
     "answer": "One ideal reply; it scores 1",
     "aliases": "For each gold item, a list of other accepted spellings",

@@ -48,6 +48,7 @@ def render_croissant(manifest: Manifest, recipe: Recipe, repo: str | None) -> st
         "alternateName": title_of(manifest.about),
         "description": recipe.description or "A needle-in-a-haystack test for long-context models.",
         "version": manifest.version,
+        "datePublished": recipe.year and str(recipe.year),
         "identifier": f"sha256:{manifest.digest}",
         "license": f"https://spdx.org/licenses/{spdx}.html" if spdx else recipe.license,
         "url": repo and hub_url(repo, manifest.version),

@@ -1,5 +1,6 @@
 """Markdown from templates, in which a value stays text unless it is marked as markup."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -34,6 +35,11 @@ def code(value: object) -> Markup:
     line = one_line(str(value))
     # Renderers disagree on a bar in a table's code span.
     return text(line) if not line or "|" in line or "`" in line else Markup(f"`{line}`")
+
+
+def html_code(value: str) -> Markup:
+    """As `code`, for inside an HTML tag, where Markdown is not read."""
+    return Markup(f"<code>{html.escape(one_line(value))}</code>")
 
 
 def with_code(value: str) -> Markup:
@@ -99,6 +105,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(code=code, fence=fence, joined=joined, prose=prose, with_code=with_code)
+    environment.filters.update(code=code, fence=fence, html_code=html_code, joined=joined, prose=prose, with_code=with_code)
     environment.globals.update(counted=counted, plural=plural)
     return environment

@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from hayrick.cards.columns import COLUMNS
-from hayrick.cards.markdown import Markup, code, joined, table
+from hayrick.cards.markdown import Markup, code, joined, table, with_code
 from hayrick.dataset.formats import FORMATS
 from hayrick.dataset.manifest import ConfigSummary, Release
 from hayrick.phrases import cut_short
@@ -17,6 +17,7 @@ Key = TypeVar("Key")
 Group = Sequence[ConfigSummary]
 
 _LONGEST_VALUE = 120
+_NO_SHORTCUT = "None has been looked for."
 
 
 def tasks_table(release: Release, recipe: Recipe) -> Markup:
@@ -52,10 +53,22 @@ def configs_table(release: Release, recipe: Recipe) -> Markup:
     return table({"Config": [code(name) for name in release.configs], **figures}, figures)
 
 
-def baselines_table(release: Release) -> Markup:
-    groups = _grouped(release, lambda config: config.task)
-    figures = _baselines(list(groups.values()))
-    return table({"Task": [code(name) for name in groups], **figures}, figures)
+def shortcuts_table(tasks: Iterable[Task]) -> Markup:
+    groups = by_sentence({task.name: task.variant.shortcut or _NO_SHORTCUT for task in tasks})
+    return table(
+        {
+            "Task": [joined(map(code, names)) for names in groups.values()],
+            "Best shortcut known": [with_code(sentence) for sentence in groups],
+        }
+    )
+
+
+def by_sentence(sentences: Mapping[str, str]) -> dict[str, list[str]]:
+    """The tasks of which each sentence is said, given the sentence of each task."""
+    groups: dict[str, list[str]] = {}
+    for task, sentence in sentences.items():
+        groups.setdefault(sentence, []).append(task)
+    return groups
 
 
 def left_out_table(release: Release) -> Markup | None:
@@ -83,8 +96,13 @@ def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:
 
 
 def _parameters(task: Task) -> Markup:
+    stated = changed_parameters(task.variant)
+    if task.variant.revision != task.variant.newest_revision:
+        stated["revision"] = task.variant.revision
+    if task.system:
+        stated["system"] = task.system
     shown = []
-    for name, value in changed_parameters(task.variant).items():
+    for name, value in stated.items():
         written = json.dumps(value, ensure_ascii=False)
         shown.append(code(f"{name}: {cut_short(written, _LONGEST_VALUE)}"))
     return joined(shown)

@@ -32,6 +32,10 @@ class Origin:
     url: str
     arxiv: str | None = None
     proceedings: str | None = None
+    journal: str | None = None
+    volume: int | None = None
+    pages: tuple[int, int] | None = None
+    """The first and the last."""
     scorer: str | None = None
     """The scorer that follows the original's own rule."""
     parents: tuple[str, ...] = ()

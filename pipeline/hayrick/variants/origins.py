@@ -24,7 +24,7 @@ KAMRADT = Origin(
     url="https://github.com/gkamradt/LLMTest_NeedleInAHaystack",
     differences=(
         "The haystack is not Paul Graham's essays, which have no licence, and each row starts elsewhere.",
-        "The prompt is one user message, and its instruction is in our own words.",
+        "The instruction is in our own words, and is part of the user's message.",
         "Replies are scored by keywords, not by a model, and the haystack is screened for them.",
         "The multi-needle form is Lance Martin's (2024); its question is in our own words.",
     ),
@@ -33,8 +33,8 @@ KAMRADT = Origin(
 LRT = Origin(
     key="anadim2023little",
     short_name="Little Retrieval Test",
-    title="The Little Retrieval Test",
-    authors=("anadim", "Kangwook Lee", "Jy-yong Sohn"),
+    title="A Little Retrieval Test for Large Language Models",
+    authors=("Dimitris Papailiopoulos", "Kangwook Lee", "Jy-yong Sohn"),
     year=2023,
     url="https://github.com/anadim/the-little-retrieval-test",
     scorer="first_number",
@@ -70,7 +70,7 @@ LONGCHAT = Origin(
 ARIZE = Origin(
     key="arize2023needle",
     short_name="Arize magic numbers",
-    title="Needle in a Haystack (Arize)",
+    title="Needle In A Haystack - Pressure Testing LLMs (Arize's fork)",
     authors=("Arize AI",),
     year=2023,
     url="https://github.com/Arize-ai/LLMTest_NeedleInAHaystack",
@@ -80,7 +80,7 @@ ARIZE = Origin(
     differences=(
         "The needle is a sentence with a full stop, not a line of its own, and the cities are our list.",
         "The instruction, and the questions of the computing forms, are in our own words.",
-        "A reply that also names another number of that size earns nothing.",
+        "A reply that offers another number of that size as well earns nothing.",
         "Sums of money that would round differently under another rule are not drawn.",
     ),
 )
@@ -88,7 +88,7 @@ ARIZE = Origin(
 LWM = Origin(
     key="liu2023world",
     short_name="Large World Model",
-    title="World Model on Million-Length Video and Language with RingAttention",
+    title="World Model on Million-Length Video and Language with Blockwise RingAttention",
     authors=("Hao Liu", "Wilson Yan", "Matei Zaharia", "Pieter Abbeel"),
     year=2024,
     url="https://github.com/LargeWorldModel/LWM",
@@ -98,7 +98,7 @@ LWM = Origin(
     differences=(
         "Cities and numbers never repeat within a row, and no needle is trimmed away.",
         "Depth places the first city asked for; the other needles stand at random depths.",
-        "A number given for the wrong city earns nothing, and neither does a dump of every number.",
+        "A number given for the wrong city earns nothing, and neither do more numbers than were asked for.",
         "The prompt has no chat markup, and its instruction and its list of cities are our own.",
     ),
 )
@@ -114,12 +114,14 @@ BABILONG = Origin(
     year=2024,
     url="https://github.com/booydar/babilong",
     arxiv="2406.10149",
-    proceedings="Advances in Neural Information Processing Systems 37",
+    proceedings="Advances in Neural Information Processing Systems",
+    volume=37,
     scorer="babilong_original",
     parents=(BABI.title,),
     differences=(
         "Unless a file of stories is given, they come from our own bAbI worlds, in which "
-        "no answer needs a tie-break. They are drawn to keep the shortcut baselines low.",
+        "no answer needs a tie-break. They are drawn so that a constant reply, or the last answer named, "
+        "earns little. Other simple rules earn more.",
         "Generated stories of qa18 and qa20 leave out the questions that can be answered without them.",
         "The same stories are told at every length, and a length counts the whole prompt.",
         "The haystack is the recipe's, where the original has PG-19. It is screened for the story's "
@@ -132,18 +134,19 @@ BABILONG = Origin(
 PASSKEY = Origin(
     key="mohtashami2023landmark",
     short_name="Passkey",
-    title="Landmark Attention: Random-Access Infinite Context Length for Transformers",
+    title="Random-Access Infinite Context Length for Transformers",
     authors=("Amirkeivan Mohtashami", "Martin Jaggi"),
     year=2023,
     url="https://github.com/epfml/landmark-attention",
     arxiv="2305.16300",
     proceedings="Advances in Neural Information Processing Systems",
+    volume=36,
     scorer="first_number",
     differences=(
         "The opening instruction is in our own words.",
         "Length is set in tokens, not characters, and depth places the needle.",
         "Each repeat of the filler is a whole line, so no word is cut.",
-        "A reply that also names another possible pass key earns nothing.",
+        "A reply that offers another possible pass key as well earns nothing.",
     ),
 )
 
@@ -155,15 +158,19 @@ KEY_VALUE = Origin(
         *("Nelson F. Liu", "Kevin Lin", "John Hewitt", "Ashwin Paranjape"),
         *("Michele Bevilacqua", "Fabio Petroni", "Percy Liang"),
     ),
-    year=2023,
+    year=2024,
     url="https://github.com/nelson-liu/lost-in-the-middle",
     arxiv="2307.03172",
+    journal="Transactions of the Association for Computational Linguistics",
+    volume=12,
+    pages=(157, 173),
     scorer="key_value_original",
     differences=(
-        "Only key-value retrieval is included, not the paper's multi-document question answering.",
+        "This is the paper's key-value retrieval. Its multi-document question answering is the variant "
+        "`document_qa`.",
         "The opening instruction is in our own words.",
         "Length is set in tokens, not pairs, and depth places the asked pair.",
-        "A reply that also names another UUID than the key earns nothing.",
+        "A reply that offers another value as well earns nothing.",
     ),
 )
 
@@ -177,6 +184,7 @@ COUNTING_STARS = Origin(
     url="https://github.com/nick7nlp/Counting-Stars",
     arxiv="2403.11802",
     proceedings="Proceedings of the 31st International Conference on Computational Linguistics",
+    pages=(3753, 3763),
     scorer="counting_stars_original",
     parents=(KAMRADT.title,),
     differences=(
@@ -225,16 +233,27 @@ RULER = Origin(
         PASSKEY.title,
     ),
     differences=(
-        "RULER's two QA tasks, `qa_1` and `qa_2`, are not included, so a mean over these eleven tasks is not "
-        "RULER's overall score.",
+        "RULER's overall score is the mean of 13 tasks. Two of them, `qa_1` and `qa_2`, are the variant "
+        "`document_qa`, and Hayrick's example recipe `ruler13` has all 13.",
+        "RULER starts the reply with an answer prefix for chat models too. Here only base models get one, "
+        "so a chat model may answer at more length.",
         "Instructions and worked examples are in our own words, and the examples are short and fixed.",
         "The essay haystack is the recipe's corpus, and depth places the first needle asked for.",
         "Every row fills its window, and no key, value or variable that is asked for has a double.",
         "In `cwe`, compounds extend the word lists, and no common word is part of another word.",
         "In `cwe` and `fwe`, every row is shuffled in its own way.",
-        "A reply that names more candidates than were asked for earns nothing.",
+        "A reply that offers more candidates than were asked for earns nothing, except in `vt`. There, only "
+        "a variable of another chain or of the worked example counts against it.",
     ),
 )
 
 ANCESTORS = (BABI,)
 """The works that are no variant's origin."""
+
+FORMER_TITLES = {
+    "The Little Retrieval Test": LRT.title,
+    "Needle in a Haystack (Arize)": ARIZE.title,
+    "World Model on Million-Length Video and Language with RingAttention": LWM.title,
+    "Landmark Attention: Random-Access Infinite Context Length for Transformers": PASSKEY.title,
+}
+"""The titles that Hayrick 0.1 gave, by which a plug-in may still name a parent."""
