@@ -1,43 +1,76 @@
-"""Renew cards/ and docs/reference/lineage.md from the shipped recipes' locks. Nothing is built."""
+"""Renew cards/ and docs/reference/lineage.md from the shipped recipes and their locks.
 
+No dataset is built. For a card that is out of date, one row of each task is made.
+"""
+
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from hayrick.cards.card import render_card, render_lineage
+from hayrick.building.preview import preview_row
+from hayrick.building.records import example_of
+from hayrick.cards.card import EXAMPLES_HEADING, render_card, render_lineage
+from hayrick.dataset.manifest import Example, Release
 from hayrick.errors import HayrickError
-from hayrick.recipe import load_recipe
+from hayrick.recipe import Recipe, load_recipe
 from hayrick.versions.lock import read_lock
 
+LINEAGE = "docs/reference/lineage.md"
 
-def pages(root: Path) -> dict[Path, str]:
-    texts = {root / "docs/reference/lineage.md": render_lineage()}
+# A recipe may gain these after it is frozen, so its lock may lack them.
+_ADDED_LATER = ("errata", "year")
+_EXAMPLES = re.compile(rf"^### {EXAMPLES_HEADING}\n.*?^(?=## Configs\n)", re.MULTILINE | re.DOTALL)
+
+
+def shipped(root: Path) -> Iterator[tuple[Path, Recipe, Release]]:
+    """The path of each card, with its recipe and what is frozen of it."""
     for path in sorted(root.glob("recipes/*.yaml")):
         recipe = load_recipe(path)
         release = read_lock(path.with_name(f"{recipe.name}.lock")).release(recipe.version)
         if release is None:
             raise HayrickError(f"{recipe.name} {recipe.version} is not frozen. Run `hayrick freeze {path}`.")
-        texts[root / "cards" / f"{recipe.name}.md"] = render_card(release)
-    return texts
+        frozen = {key: value for key, value in release.recipe.items() if key not in _ADDED_LATER}
+        added = {key: value for key, value in recipe.resolved().items() if key in _ADDED_LATER}
+        yield (
+            root / "cards" / f"{recipe.name}.md",
+            recipe,
+            release.model_copy(update={"recipe": frozen | added}),
+        )
 
 
-def stale(root: Path) -> dict[Path, str | None]:
-    """The pages that are missing or out of date, with their text; None for a card that is left over."""
-    wanted = dict.fromkeys(root.glob("cards/*.md")) | pages(root)
-    return {
-        path: text
-        for path, text in wanted.items()
-        if text is None or not path.is_file() or path.read_text("utf-8") != text
-    }
+def examples(recipe: Recipe) -> dict[str, Example]:
+    return {task: example_of(preview_row(recipe, [f"{task}-*"])) for task in recipe.tasks}
+
+
+def stale(root: Path) -> list[Path]:
+    """The pages that are missing, out of date or left over. Example rows are frozen, so are not compared."""
+    wanted = {path: render_card(release, examples={}) for path, _, release in shipped(root)}
+    wanted[root / LINEAGE] = render_lineage()
+    left_over = [path for path in root.glob("cards/*.md") if path not in wanted]
+    return [*(path for path, text in wanted.items() if _without_examples(path) != text), *left_over]
+
+
+def _without_examples(path: Path) -> str | None:
+    return _EXAMPLES.sub("", path.read_text("utf-8")) if path.is_file() else None
 
 
 def renew(root: Path) -> None:
-    for path, text in stale(root).items():
-        if text is None:
-            path.unlink()
+    cards = {path: (recipe, release) for path, recipe, release in shipped(root)}
+    for path in stale(root):
+        if path in cards:
+            recipe, release = cards[path]
+            _write(path, render_card(release, examples=examples(recipe)))
+        elif path == root / LINEAGE:
+            _write(path, render_lineage())
         else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode())
-        print("Removed" if text is None else "Wrote", path.relative_to(root))
+            path.unlink()
+        print("Wrote" if path.exists() else "Removed", path.relative_to(root))
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ _NEEDLES_STAND_OUT |= {"passkey", "ruler_niah", "uuid_chain", "vt"}
 _VALUE = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}|(?<![\w-])[0-9]+(?![\w-])")
 _OPPOSITE = {"above": "below", "below": "above", "left": "right", "right": "left"}
 _OPPOSITE |= {"north": "south", "south": "north", "east": "west", "west": "east"}
-_SHAPES = re.compile(r"(?:The|Is the) (.+?) (?:is )?(?:to the )?(above|below|left|right) (?:of )?the (.+)[.?]")
+_SHAPES = re.compile(
+    r"(?:The|Is the) (.+?) (?:is )?(?:to the )?(above|below|left|right) (?:of )?the (.+)[.?]"
+)
 _PLACES = re.compile(r"The (\w+) is (\w+) of the (\w+)")
 _SIZES = re.compile(r"(?:The|Is the|Does the) (.+?) (?:is )?(bigger than|fits? in(?:side)?) the (.+)[.?]")
 
@@ -211,8 +213,10 @@ BY_VARIANT: dict[str, dict[str, Rule]] = {
     "uuid_chain": {"a UUID that leads nowhere": _end_of_any_chain},
     "lrt": {"the line that has look-alikes": _line_with_look_alikes},
     "counting_stars": {"the numbers from 3 up": lambda seen: str(list(range(3, 3 + seen.count)))},
-    "vt": {"every variable": lambda seen: ", ".join(re.findall(r"VAR (\w+) =", seen.haystack)),
-        "the variable that is given the value": _first_of_the_chain,},
+    "vt": {
+        "every variable": lambda seen: ", ".join(re.findall(r"VAR (\w+) =", seen.haystack)),
+        "the variable that is given the value": _first_of_the_chain,
+    },
     "cwe": _COUNTING,
     "fwe": _COUNTING,
     "babilong": {
@@ -245,7 +249,9 @@ def measure(rows: Sequence[Row], task: dict[str, Any]) -> dict[str, float]:
     if task.get("qa") in BY_QA:
         rules["the task's own rule"] = BY_QA[task["qa"]]
     views = [(row, seen_in(row, task)) for row in rows]
-    scores = {name: mean(hayrick.score(row, rule(seen)) for row, seen in views) for name, rule in rules.items()}
+    scores = {
+        name: mean(hayrick.score(row, rule(seen)) for row, seen in views) for name, rule in rules.items()
+    }
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
 
@@ -261,7 +267,10 @@ def main() -> None:
                 rows = list(hayrick.load(folder, name))
                 scores = measure(rows, manifest.recipe["tasks"][config.task])
                 earning = "; ".join(f"{score:.2f} {rule}" for rule, score in scores.items() if score >= 0.005)
-                print(f"{manifest.name} {name} ({len(rows)} rows): {earning or 'none earns anything'}", flush=True)
+                print(
+                    f"{manifest.name} {name} ({len(rows)} rows): {earning or 'none earns anything'}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The committed cards, family tree and citation file."""
 
+import re
 import runpy
 import shutil
 from pathlib import Path
@@ -17,8 +18,11 @@ from hayrick.variants import all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
+from tiny_project import jsonl_rows
 
 ROOT = Path(__file__).parents[1]
+RELEASED = {"arize", "babilong", "counting_stars", "kamradt", "key_value", "longchat"}
+RELEASED |= {"lrt", "lwm", "passkey", "ruler", "uuid_chain"}
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "cards.py"))
 
 
@@ -52,7 +56,8 @@ def test_pages_that_are_stale_missing_or_left_over_are_found_and_renewed(tmp_pat
     tree.unlink()
     assert set(SCRIPT["stale"](tmp_path)) == {card, tree, extra}
     SCRIPT["renew"](tmp_path)
-    assert SCRIPT["stale"](tmp_path) == {}
+    assert SCRIPT["stale"](tmp_path) == []
+    assert card.read_text("utf-8") == (ROOT / "cards/lrt.md").read_text("utf-8")
     (tmp_path / "recipes" / "lrt.lock").unlink()
     with pytest.raises(HayrickError, match="is not frozen"):
         SCRIPT["stale"](tmp_path)
@@ -64,6 +69,29 @@ def test_a_shipped_card_has_a_sound_header_and_citation(path):
     assert card_faults(card) == []
     assert "not frozen" not in card and "not declared" not in card and "⟧" in card.split("```text")[1]
     assert len(parse_string(card.split("```bibtex")[1].split("```")[0], "bibtex").entries) >= 2
+
+
+@pytest.mark.parametrize("name", shipped_recipes())
+def test_a_shipped_card_has_its_errata_its_year_and_a_row_of_each_task(name):
+    recipe = load_recipe(shipped_recipes()[name])
+    card = (ROOT / "cards" / f"{name}.md").read_text("utf-8")
+    assert f"year = {{{recipe.year}}}" in card
+    assert ("## Errata" in card) == bool(recipe.errata)
+    assert recipe.errata or name not in RELEASED
+    assert re.findall(r"<summary><code>(\w+)</code>", card) == list(recipe.tasks)
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [("babilong", f"qa{qa}-0") for qa in (2, 6, 14, 17, 18, 20)] + [("uuid_chain", "chain-1k")],
+)
+def test_the_stated_shortcut_is_the_best_that_is_measured(tmp_path, name, config):
+    measure = runpy.run_path(str(ROOT / "scripts" / "shortcuts.py"))["measure"]
+    folder = hayrick.build(shipped_recipes()[name], tmp_path, only=[config], workers=1)
+    recipe = load_recipe(folder / "recipe.yaml")
+    task = recipe.tasks[config.partition("-")[0]]
+    best = max(measure(jsonl_rows(folder, config), task.resolved()).values())
+    assert f"scores {best:.2f}" in task.variant.shortcut
 
 
 def test_the_sources_and_ancestors_of_a_card_are_credited():

@@ -54,7 +54,7 @@ def kinds(parsed):
 
 
 def test_a_release_alone_gives_the_built_card(folder, manifest):
-    card = render_card(Release.model_validate(manifest.model_dump()))
+    card = render_card(Release.model_validate(manifest.model_dump()), examples=manifest.examples)
     assert card == (folder / "README.md").read_text("utf-8")
     assert str(folder.parent) not in card and "huggingface.co" not in card
     assert "**not frozen**" in card and "ORG/NAME" in card and "**Licence:** not declared" in card
@@ -70,12 +70,71 @@ def test_a_partial_dataset_is_not_the_version_to_cite(manifest, frozen):
     assert "never change" not in card and "Cite this version" not in card
 
 
+def test_an_older_manifest_shows_its_one_row(manifest):
+    assert render_card(manifest).count("<summary><code>") == 2
+    assert render_card(edited(manifest, examples={})).count("<summary><code>") == 1
+
+
+def with_city(manifest, **changes):
+    tasks = manifest.recipe["tasks"]
+    return edited(manifest, {"tasks": tasks | {"city": tasks["city"] | changes}})
+
+
+@pytest.mark.parametrize(
+    ("changes", "claim"),
+    [
+        ({"system": "Be exact."}, 'my_model(row["messages"])'),
+        ({"headroom": "3%"}, "In `city`, it also leaves 3% of the window free"),
+        ({"distractors": 3}, "any one of the 4 hidden sentences scores about 0.25"),
+        ({"absent": 1}, "Always saying that there is no answer scores 1.00"),
+        ({"revision": 1}, "`revision: 1`"),
+    ],
+)
+def test_a_claim_is_made_only_where_it_holds(manifest, changes, claim):
+    assert claim in render_card(with_city(manifest, **changes))
+    assert claim not in render_card(manifest)
+
+
+def test_free_text_is_checked_and_not_solved(manifest):
+    tasks = {"city": {"variant": "kamradt", "lengths": ["1k"]}, "lines": manifest.recipe["tasks"]["lines"]}
+    card = render_card(edited(manifest, {"tasks": tasks}))
+    assert "In `lines`, a solver" in card and "- `city`: Each needle stands in the text once" in card
+    assert "a constant reply scores 1.00" in card and "every row's answer" not in card
+    assert "not solved" not in render_card(manifest)
+
+
+def test_pairs_shared_contexts_and_verbatim_text_are_told(manifest):
+    lines = {"variant": "longchat", "lengths": ["1k"], "questions_per_context": 3}
+    tasks = {"city": lines, "lines": lines | {"same_as": "city"}}
+    haystack = manifest.recipe["haystack"] | {"verbatim": True}
+    card = render_card(edited(manifest, {"tasks": tasks, "haystack": haystack}))
+    for claim in ("`lines` is paired with `city`", "up to 3 rows in a run share", "cut only between lines"):
+        assert claim in card and claim not in render_card(manifest)
+
+
+def test_the_order_of_depths_is_the_engines(manifest):
+    assert "rotates with length" in render_card(manifest)
+    assert "the same depth at every length" in render_card(edited(manifest, {"engine": 1}))
+
+
+def test_the_snippets_load_and_score_every_task_of_one_length(folder, monkeypatch):
+    monkeypatch.chdir(folder.parents[2])
+    _, one_length, scoring = snippets((folder / "README.md").read_text("utf-8"), "python")
+    names = {}
+    exec(one_length, names)
+    assert sorted(set(names["rows"]["task"])) == ["city", "lines"] and set(names["rows"]["length"]) == {512}
+    answers = dict(zip(names["rows"]["input"], names["rows"]["answer"], strict=True))
+    names = {"my_model": answers.get}
+    exec(scoring, names)
+    assert names["scores"] == [1] * 6
+
+
 def test_variants_of_one_origin_share_its_lineage(manifest):
     tasks = {task: {"variant": name, "lengths": ["1k"]} for task, name in [("city", "cwe"), ("lines", "fwe")]}
     card = render_card(edited(manifest, {"tasks": tasks}))
     assert "`cwe`, `fwe` follow Cheng-Ping Hsieh" in card
     for page in (card, render_lineage()):
-        assert page.count("RULER's two QA tasks, `qa_1` and `qa_2`") == 1
+        assert page.count("Two of them, `qa_1` and `qa_2`") == 1
 
 
 def test_a_repo_reaches_the_card_and_citations_only(manifest):
@@ -93,13 +152,15 @@ def test_a_repo_reaches_the_card_and_citations_only(manifest):
 
 def test_users_text_changes_no_structure(manifest):
     def card(text):
-        recipe = dict.fromkeys(["title", "description", "changes", "license"], text) | {"authors": [text]}
-        city = manifest.recipe["tasks"]["city"] | {"absent_answer": text}
+        recipe = dict.fromkeys(["title", "description", "changes", "license"], text)
+        recipe |= {"authors": [text], "errata": [text], "derived_from": text}
+        city = manifest.recipe["tasks"]["city"] | {"absent_answer": text, "system": text}
         return render_card(
             edited(
                 manifest,
                 recipe | {"tasks": manifest.recipe["tasks"] | {"city": city}, "tokenizer": text},
-                example=Example(id="city-512/0", input=text, answer=text),
+                examples={"city": Example(id="city-512/0", input=text, answer=text)},
+                checked_only={"city": text},
                 history=[PastVersion(version="0.9.0", digest="0" * 64, changes=text)],
                 inputs=[record.model_copy(update={"name": text}) for record in manifest.inputs],
             )

@@ -8,7 +8,7 @@ from cffconvert import Citation
 from pybtex.database import parse_string
 from ruamel.yaml import YAML
 
-from hayrick.cards.citation import bibtex
+from hayrick.cards.citation import bibtex, render_cff
 from hayrick.cards.documents import render_documents
 from hayrick.dataset.manifest import read_manifest, shard_path
 from tiny_project import build, jsonl_rows
@@ -40,7 +40,7 @@ def test_bibtex_gives_the_version_and_then_the_originals(manifest):
     assert names == ["Lovelace, Ada", "{Research and Development}", "{Acme, Inc.}"]
     assert [str(entry.persons["author"][0]) for entry in others] == [
         "{Arize AI}",
-        "{anadim}",
+        "Papailiopoulos, Dimitris",
         "Kamradt, Greg",
     ]
 
@@ -49,6 +49,26 @@ def test_nothing_is_invented(manifest):
     ours, *_ = parse_string(bibtex(manifest), "bibtex").entries.values()
     assert not {"year", "doi", "url"} & set(ours.fields)
     assert str(ours.persons["author"][0]) == "{Maintainers of the tiny dataset}"
+
+
+def test_the_year_reaches_all_three_citations(manifest, tmp_path):
+    dated = edited(manifest, {"year": 2026})
+    ours, *_ = parse_string(bibtex(dated), "bibtex").entries.values()
+    documents = render_documents(dated)
+    Citation(documents["CITATION.cff"]).validate()
+    (tmp_path / "croissant.json").write_text(documents["croissant.json"], "utf-8")
+    assert ours.fields["year"] == "2026"
+    assert YAML(typ="safe").load(documents["CITATION.cff"])["preferred-citation"]["year"] == 2026
+    assert mlcroissant.Dataset(tmp_path / "croissant.json").metadata.date_published.year == 2026
+
+
+def test_a_journal_is_cited_with_its_volume_and_pages(manifest):
+    configs = {name: c.model_copy(update={"variant": "key_value"}) for name, c in manifest.configs.items()}
+    release = manifest.model_copy(update={"configs": configs})
+    entry = parse_string(bibtex(release), "bibtex").entries["liu2023lost"]
+    assert entry.type == "article"
+    assert [entry.fields[key] for key in ("volume", "pages", "year")] == ["12", "157--173", "2024"]
+    Citation(render_cff(release, None)).validate()
 
 
 @pytest.mark.parametrize("changes", [{}, AWKWARD, {"title": "no", "license": "Ours", "doi": "10.57967/hf/1"}])

@@ -8,6 +8,7 @@ from hayrick.cards.header import card_faults, main_format, render_header
 from hayrick.cards.licenses import credits_for, hub_license
 from hayrick.cards.markdown import Markup, code, joined, render, table, text
 from hayrick.cards.snippets import snippets
+from hayrick.cards.splits import splits_section
 from hayrick.dataset.formats import CANARY
 from hayrick.dataset.manifest import Example, InputRecord, Manifest, Release
 from hayrick.engine.tolerances import BLOCKS_SHARE, DEPTH_POINTS, PROSE_SLACK
@@ -61,7 +62,7 @@ def render_card(
         has_messages=has_messages,
         main_format=main_format(recipe),
         partial=isinstance(release, Manifest) and release.partial,
-        splits="",
+        splits=splits_section(release, repo),
         examples=_examples(release) if examples is None else examples,
         examples_heading=EXAMPLES_HEADING,
         caveats=[

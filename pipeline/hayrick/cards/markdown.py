@@ -105,6 +105,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(code=code, fence=fence, html_code=html_code, joined=joined, prose=prose, with_code=with_code)
+    environment.filters.update(
+        code=code, fence=fence, html_code=html_code, joined=joined, prose=prose, with_code=with_code
+    )
     environment.globals.update(counted=counted, plural=plural)
     return environment

@@ -54,7 +54,8 @@ def _one_length(release: Release, repo: str | None) -> str | None:
             f"path = {json.dumps(repo or _folder(release))}",
             f"names = get_dataset_config_names(path{revision})",
             f'chosen = [name for name in names if name.endswith("-{_length(release)}")]',
-            f'rows = concatenate_datasets([load_dataset(path, name, split="test"{revision}) for name in chosen])',
+            f'parts = [load_dataset(path, name, split="test"{revision}) for name in chosen]',
+            "rows = concatenate_datasets(parts)",
         ]
     )
 

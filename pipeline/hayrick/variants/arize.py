@@ -175,6 +175,16 @@ class Arize(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer)
 
+    @property
+    def shortcut(self) -> str:
+        step = "Quoting" if self.form == "number" else "Computing from"
+        if self.distractors:
+            hidden = 1 + self.distractors
+            best = f"{step} any one of the {hidden} hidden sentences scores about {1 / hidden:.2f}."
+        else:
+            best = f"{step} the one sentence that is out of place scores 1.00, with no city to match."
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
         city = rng.choice(self.cities)

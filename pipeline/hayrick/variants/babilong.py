@@ -35,6 +35,30 @@ _PRONOUN = re.compile(r"\b(?:he|she|they)\b")
 _EXAMPLE = re.compile(r"<example>\n(.*?)\nQuestion: (.*?)\nAnswer: (.*?)\n</example>", re.DOTALL)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
 
+# Measured on 100 generated stories of each task, at length 0.
+_SHORTCUTS = {
+    1: "The first place that is named with the person scores 0.52.",
+    2: "The last place of whoever last handled the object scores 0.85, though it may have been put down.",
+    3: "Following whoever last came to the place, and ignoring the object, scores 0.48.",
+    4: "Quoting both facts scores 1.00. A guess between their two other places scores about half.",
+    5: "The first answer in the facts that share most words with the question scores 0.85.",
+    6: "Saying yes if any fact names both the person and the place scores 0.90.",
+    7: "Saying one or none, by the last fact about the person and an object, scores 0.81.",
+    8: "Going by the last fact about the person and an object alone scores 0.93.",
+    9: "The last fact that names both the person and the place, whatever follows, scores 0.91.",
+    10: "The last fact that names both the person and the place, whatever follows, scores 0.86.",
+    11: "The place in the fact after the person's last mention scores 1.00, whatever its pronoun.",
+    12: "The first place that is named with the person scores 0.40.",
+    13: "The place in the fact after the person's last mention scores 1.00, whatever its pronoun.",
+    14: "The first other place that is named with the person scores 0.75, whatever the time.",
+    15: "The last animal that is named scores 0.36.",
+    16: "The first colour that is named scores 0.61.",
+    17: "Going by the one fact on the question's axis, without joining it to the other, scores 1.00.",
+    18: "Counting how often each of the two things is the bigger, without chaining facts, scores 0.94.",
+    19: "Taking any step from the start, and any step to the goal, scores 0.50.",
+    20: "A guess from the question alone, with no fact, scores 0.50.",
+}
+
 _read_stories = lru_cache(maxsize=2)(read_stories)
 
 
@@ -103,6 +127,12 @@ class Babilong(Variant):
     @property
     def purpose(self) -> str:
         return TITLES[self.qa - 1]
+
+    @property
+    def shortcut(self) -> str:
+        if self.stories:
+            return f"{_SHORTCUTS[self.qa]} That was measured on generated stories, not on those of this file."
+        return _SHORTCUTS[self.qa]
 
     def draft(self, cell: Cell) -> Draft:
         if self.stories:

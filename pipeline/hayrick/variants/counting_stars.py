@@ -95,6 +95,14 @@ class CountingStars(Variant):
     def default_reserve(self) -> int:
         return 100 + self.needles * (len(str(self.largest_count)) + 3)
 
+    @property
+    def shortcut(self) -> str:
+        share = self.needles / (self.largest_count - _SMALLEST_COUNT + 1)
+        constant = f"A constant list of {self.needles} counts scores about {share:.2f}."
+        if self.form == "search":
+            return f"{constant} Quoting every sentence that is out of place scores 1.00."
+        return f"{constant} Taking the last number of each hidden sentence, unread, scores 1.00."
+
     def draft(self, cell: Cell) -> Draft:
         counts, wrong = self._draw(cell.rng())
         question = fill(self.question, star=self.star, label=self.label)

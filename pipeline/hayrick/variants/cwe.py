@@ -95,6 +95,13 @@ class CommonWords(Variant):
         head, tail = fill_around(self.prompt, "context", question=fill(self.question, count=self.common))
         return self.example + head, tail
 
+    @property
+    def shortcut(self) -> str:
+        return (
+            "With the default counts, counting in the last 2,000 characters alone scores 0.87 at 4k. "
+            "Counting in the last twentieth scores 0.27 at 32k and 0.18 at 128k."
+        )
+
     def draft(self, cell: Cell) -> Growing:
         often, seldom = self.short_repeats if cell.length < _SHORT_BELOW else self.repeats
         frequent = self.common * often

@@ -82,6 +82,13 @@ class FrequentWords(Variant):
     def _frame(self) -> tuple[str, str]:
         return fill_around(self.prompt, "context", question=fill(self.question, count=self.top))
 
+    @property
+    def shortcut(self) -> str:
+        return (
+            "Any part of the text has much the same frequencies. For the top 3, counting in the last 2,000 "
+            "characters alone scores 0.97 at 4k and 0.94 at 128k, where the last twentieth scores 1.00."
+        )
+
     def draft(self, cell: Cell) -> Growing:
         # With this many dots or more, the last word asked for is always ahead of the next.
         last = (self.top + 1) ** 2

@@ -200,6 +200,24 @@ class Kamradt(Variant):
             "That they answer the question is the recipe's word."
         )
 
+    @property
+    def purpose(self) -> str:
+        asked = sum(1 for fact in self.needles if fact.keywords)
+        hidden = len(self.needles) + self.distractors
+        return f"Answer from {asked} of {hidden} hidden facts" if hidden > 1 else "Answer from a hidden fact"
+
+    @property
+    def shortcut(self) -> str:
+        if not self.swaps:
+            return (
+                "Every row has the same answer, so a constant reply scores 1.00. The score means something "
+                "only for a model that was not told or taught that answer."
+            )
+        if not self.distractors:
+            return "Quoting the one sentence that is out of place scores 1.00."
+        hidden = 1 + self.distractors
+        return f"Quoting any one of the {hidden} hidden sentences scores about {1 / hidden:.2f}."
+
     def draft(self, cell: Cell) -> Draft:
         if self.swaps:
             return self._swapped_draft(cell)

@@ -120,6 +120,14 @@ class KeyValue(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def shortcut(self) -> str:
+        best = (
+            "The first or the last pair answers only rows at depth 0 or 100, and scores 0.09 with the "
+            "default depths. No other is known."
+        )
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Growing:
         queries = [self._query(row) for row in cell.rows()]
         pool_size = max(_SMALLEST_POOL, 1 << (cell.length // _FEWEST_TOKENS_PER_PAIR - 1).bit_length())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hayrick.variants.base import Origin
-from hayrick.variants.origins import ANCESTORS, FORMER_TITLES
+from hayrick.variants.origins import ANCESTORS
 from hayrick.variants.registry import all_variants
 
 
@@ -22,6 +22,5 @@ def with_ancestors(origins: Iterable[Origin]) -> list[Origin]:
         origin = queue.pop(0)
         if origin.title not in found:
             found[origin.title] = origin
-            parents = (FORMER_TITLES.get(title, title) for title in origin.parents)
-            queue += [known[parent] for parent in parents if parent in known]
+            queue += [known[parent] for parent in origin.parents if parent in known]
     return list(found.values())

@@ -142,6 +142,18 @@ class Longchat(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def purpose(self) -> str:
+        return self._absence.describe("Report the value of the line with a given key", self.distractors)
+
+    @property
+    def shortcut(self) -> str:
+        best = (
+            "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
+            "default depths. No other is known."
+        )
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Growing:
         filler_keys = self._keys(pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)

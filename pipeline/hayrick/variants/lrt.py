@@ -86,6 +86,26 @@ class Lrt(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def purpose(self) -> str:
+        lines = "lines in shuffled blocks" if self.order == "blocks" else f"{self.order} lines"
+        return self._absence.describe(f"Follow an instruction hidden among {lines}", self.distractors)
+
+    @property
+    def shortcut(self) -> str:
+        best = (
+            "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
+            "default depths."
+        )
+        if self.distractors:
+            best = (
+                "Only the asked line has look-alikes, such as line 27b. Reporting the line that they "
+                "resemble scores 1.00, without the instruction."
+            )
+        if "{key}" in self.answer_prefix:
+            best += " `answer_prefix` names the asked line, so a base model need not find the instruction."
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Growing:
         line_numbers = pools.counting_from(1, pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)

@@ -104,6 +104,15 @@ class Lwm(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def shortcut(self) -> str:
+        hidden = self.needles + self.distractors
+        chance = self.retrieve / hidden
+        best = f"Quoting any {self.retrieve} of the {hidden} hidden sentences scores about {chance:.2f}."
+        if self.retrieve == hidden:
+            best = "Quoting every sentence that is out of place scores 1.00, with no city to match."
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
         facts = self._draw_facts(rng, cell)

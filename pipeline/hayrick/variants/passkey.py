@@ -92,6 +92,14 @@ class Passkey(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def shortcut(self) -> str:
+        best = "A copy of the haystack scores 1.00, as it holds no other number."
+        if self.distractors:
+            hidden = 1 + self.distractors
+            best = f"Giving any one of the {hidden} hidden numbers scores about {1 / hidden:.2f}."
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
         # A number that the wording holds would be given away.

@@ -128,6 +128,23 @@ class RulerNiah(Variant):
     def _nouns(self) -> dict[str, str]:
         return {"kinds": self.value_kind, "kind": self.value_kind.removesuffix("s")}
 
+    @property
+    def shortcut(self) -> str:
+        hidden = self.keys * self.values + self.distractors
+        if self.haystack == "needle":
+            best = (
+                "The first or the last line answers only rows at depth 0 or 100. With one value and the "
+                "default depths, that scores 0.10."
+            )
+        elif hidden == self._wanted:
+            best = "Quoting every sentence that is out of place scores 1.00, with no key to match."
+        else:
+            best = (
+                f"Quoting any {self._wanted} of the {hidden} hidden sentences scores about "
+                f"{self._wanted / hidden:.2f}, and the first of them somewhat more."
+            )
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Draft | Growing:
         key_pool = pools.keys(self.key_kind)
         value_pool = pools.keys(self.value_kind)

@@ -72,6 +72,14 @@ class UuidChain(Variant):
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
+    @property
+    def shortcut(self) -> str:
+        best = "Naming the one UUID that leads nowhere scores 1.00, without following a link."
+        if self.distractors:
+            chains = 1 + self.distractors
+            best = f"Naming any one of the {chains} UUIDs that lead nowhere scores about {1 / chains:.2f}."
+        return self._with_absent_rows(best, self.absent)
+
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
         chain = [rng.uuid() for _ in range(self.members)]

@@ -89,6 +89,15 @@ class VariableTracking(Variant):
     def default_reserve(self) -> int:
         return 200 + 40 * (self.hops + 1)  # Room to trace each step.
 
+    @property
+    def shortcut(self) -> str:
+        if self.chains == 1:
+            return "There is one chain, so a copy of the haystack, or a list of every variable, scores 1.00."
+        return (
+            f"Naming only the variable that is given the value itself scores {1 / (self.hops + 1):.2f}, and "
+            f"following any one of the {self.chains} chains about {1 / self.chains:.2f}."
+        )
+
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
         pool = pools.letters(ascii_uppercase, 5)
