@@ -8,7 +8,7 @@ _MARK = re.compile(r"\{\{(\w+)\}\}|\{([^\W\d]\w*)\}")
 _EXPRESSION = re.compile(r"\{(?:[^\W\d]\w*(?:[.\[!(]|:(?! ))[^{}\n]*|\d*)\}")
 LONGEST_VALUE = 200
 _LONG_TEXT = 2**16
-_SAMPLE_CHARACTERS = 4096
+_SAMPLE_CHARACTERS = 2048
 _RARE_IN_SAMPLE = 4
 
 
