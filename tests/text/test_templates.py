@@ -26,3 +26,13 @@ def test_every_filling_is_found_once():
 def test_a_long_text_gives_every_place_whether_or_not_the_value_has_a_rare_character(value):
     text = "Quizzz, a Quiz, " + "and so on " * 10_000 + "and Quiz and Q"
     assert places_of(value, text) == [match.start() for match in re.finditer(f"(?={value})", text)]
+
+
+def test_a_long_text_gives_the_same_fillings_as_a_short_one():
+    lines = "and the code of a is here: 1. and the code of b is lost, and the code of c is here: 22."
+    for filler in ("", "and so on " * 10_000):
+        text = lines + filler
+        found = find_all(
+            "and the code of {key} is here: {n}.", text, key=re.compile("[a-z]"), n=re.compile(r"\d+")
+        )
+        assert [match.group("key", "n") for match in found] == [("a", "1"), ("c", "22")]

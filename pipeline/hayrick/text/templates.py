@@ -10,6 +10,8 @@ LONGEST_VALUE = 200
 _LONG_TEXT = 2**16
 _SAMPLE_CHARACTERS = 2048
 _RARE_IN_SAMPLE = 4
+_SHORTEST_ANCHOR = 8
+_COMMON_CHARACTERS = frozenset(" acdehilmnorstu")
 
 
 @lru_cache(maxsize=1024)
@@ -95,11 +97,20 @@ def _clue(value: str, text: str) -> str:
 
     Python passes over a text about ten times as fast for one character as for several.
     """
-    if not value or len(text) < _LONG_TEXT:
+    if len(text) < _LONG_TEXT or _COMMON_CHARACTERS.issuperset(value):
         return value
-    sample = text[:: len(text) // _SAMPLE_CHARACTERS]
-    rarest = min(dict.fromkeys(value), key=sample.count)
+    # One stretch, as every nth character could miss a letter of a sentence that repeats.
+    middle = len(text) // 2
+    sample = text[middle : middle + _SAMPLE_CHARACTERS]
+    rarest = min(set(value) - _COMMON_CHARACTERS, key=sample.count)
     return rarest if sample.count(rarest) <= _RARE_IN_SAMPLE else value
+
+
+def _anchor(fixed: Iterable[str], text: str) -> str:
+    """The fixed text that is quickest to search for: a long one with a rare character, or the longest."""
+    longest, *others = sorted(fixed, key=len, reverse=True)
+    candidates = (part for part in (longest, *others) if len(part) >= _SHORTEST_ANCHOR)
+    return next((part for part in candidates if _clue(part, text) != part), longest)
 
 
 def find_all(
@@ -122,11 +133,11 @@ def find_all(
             source += (f"(?P={name})" if name in seen else f"(?P<{name}>{slot.pattern})") + re.escape(literal)
             seen.add(name)
             fixed.append(literal)
-    anchor = max(fixed, key=len)
+    anchor = _anchor(fixed, text)
     if not anchor:
         yield from re.finditer(source, text)
         return
-    # A plain search for the longest fixed text is many times faster than the pattern on a long row.
+    # A plain search for a fixed text is many times faster than the pattern on a long row.
     reach = sum(map(len, fixed)) + longest * (len(fixed) - 1)
     pattern = re.compile(source)
     done = 0
