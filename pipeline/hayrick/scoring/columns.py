@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -71,11 +70,6 @@ def _read_list(value: Any) -> list[Any]:
 def _read_details(value: Any) -> Mapping[str, Any]:
     if not isinstance(value, str) or not value:
         return value if isinstance(value, Mapping) else {}
-    return _parse_details(value)
-
-
-@lru_cache(maxsize=1024)  # Many rows have the same details.
-def _parse_details(value: str) -> Mapping[str, Any]:
     try:
         details = json.loads(value)
     except ValueError as error:
