@@ -6,10 +6,12 @@ No dataset is built. For a card that is out of date, one row of each task is mad
 import re
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from hayrick.building.preview import preview_row
-from hayrick.building.records import example_of
+from hayrick.building.records import example_among
 from hayrick.cards.card import EXAMPLES_HEADING, render_card, render_lineage
 from hayrick.dataset.manifest import Example, Release
 from hayrick.errors import HayrickError
@@ -40,7 +42,16 @@ def shipped(root: Path) -> Iterator[tuple[Path, Recipe, Release]]:
 
 
 def examples(recipe: Recipe) -> dict[str, Example]:
-    return {task: example_of(preview_row(recipe, [f"{task}-*"])) for task in recipe.tasks}
+    return {task: example_among(_rows(recipe, task)) for task in recipe.tasks}
+
+
+def _rows(recipe: Recipe, task: str) -> Iterator[dict[str, Any]]:
+    """A task's rows from the one that a build would show, made as they are asked for."""
+    first = preview_row(recipe, [f"{task}-*"])
+    yield first
+    config, _, index = first["id"].partition("/")
+    for later in count(int(index) + 1):
+        yield preview_row(recipe, [config], later)
 
 
 def stale(root: Path) -> list[Path]:

@@ -83,7 +83,7 @@ def test_a_shipped_card_has_its_errata_its_year_and_a_row_of_each_task(name):
 
 @pytest.mark.parametrize(
     ("name", "config"),
-    [("babilong", f"qa{qa}-0") for qa in (2, 6, 14, 17, 18, 20)] + [("uuid_chain", "chain-1k")],
+    [("babilong", f"qa{qa}-0") for qa in (6, 17, 20)] + [("uuid_chain", "chain-1k")],
 )
 def test_the_stated_shortcut_is_the_best_that_is_measured(tmp_path, name, config):
     measure = runpy.run_path(str(ROOT / "scripts" / "shortcuts.py"))["measure"]

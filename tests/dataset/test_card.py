@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from hayrick.building.records import example_among
 from hayrick.cards import markdown
 from hayrick.cards.card import card_faults, render_card, render_lineage
 from hayrick.cards.columns import COLUMNS
@@ -73,6 +74,14 @@ def test_a_partial_dataset_is_not_the_version_to_cite(manifest, frozen):
 def test_an_older_manifest_shows_its_one_row(manifest):
     assert render_card(manifest).count("<summary><code>") == 2
     assert render_card(edited(manifest, examples={})).count("<summary><code>") == 1
+
+
+def test_an_example_row_with_an_offensive_word_is_passed_over(folder):
+    first, second, _ = jsonl_rows(folder, "city-512")
+    offensive = first | {"input": first["input"] + " They spoke of savages."}
+    assert example_among([first, second]).id == first["id"]
+    assert example_among([offensive, second]).id == second["id"]
+    assert example_among([offensive]).id == first["id"]
 
 
 def with_city(manifest, **changes):

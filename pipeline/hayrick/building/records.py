@@ -1,6 +1,6 @@
 """What the manifest says of a config, gathered from the receipts of its shards."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ from hayrick.dataset.formats import config_digest
 from hayrick.dataset.manifest import ConfigRecord, Example, FileRecord
 from hayrick.dataset.shards import read_rows
 from hayrick.engine.stats import RowStats
+from hayrick.text.screening import RACIAL_TERM, SEXUAL_VIOLENCE, screen
 
 _EXAMPLE_MARGIN = 120
 _LONGEST_EXAMPLE = 6000
+_EXAMPLE_TRIES = 5
 
 
 def row_hashes(jobs: list[Job], output: Output) -> Iterator[str]:
@@ -50,11 +52,22 @@ def config_record(jobs: list[Job], output: Output) -> ConfigRecord:
 
 
 def example_row(shard: Path, position: int) -> Example:
-    return example_of(next(islice(read_rows(shard), position, None)))
+    return example_among(islice(read_rows(shard), position, None))
 
 
-def example_of(row: Mapping[str, Any]) -> Example:
-    """A row as a card shows it: shortened, with marks around its needles."""
+def example_among(rows: Iterable[Mapping[str, Any]]) -> Example:
+    """The first of these rows that would put no slur on a card, or else the first of all."""
+    tried = []
+    for row in islice(rows, _EXAMPLE_TRIES):
+        example = _shortened(row)
+        [paragraphs] = screen([example.input])
+        if not any(reason in (RACIAL_TERM, SEXUAL_VIOLENCE) for _, reason in paragraphs):
+            return example
+        tried.append(example)
+    return tried[0]
+
+
+def _shortened(row: Mapping[str, Any]) -> Example:
     pieces = excerpt(row, _EXAMPLE_MARGIN)
     text = "".join(f"⟦{text}⟧" if kind in ("asked", "needle") else text for kind, text in pieces)
     if len(text) > _LONGEST_EXAMPLE:
