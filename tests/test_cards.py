@@ -3,6 +3,7 @@
 import re
 import runpy
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from hayrick import HayrickError
 from hayrick.cards.card import card_faults
 from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.scoring import SCORERS
-from hayrick.variants import all_variants
+from hayrick.variants import Variant, all_variants, origins
 from hayrick.variants.lineage import all_origins, with_ancestors
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
@@ -101,11 +102,23 @@ def test_the_sources_and_ancestors_of_a_card_are_credited():
 
 
 def test_every_variant_has_what_a_card_reads():
-    origins = list(all_origins().values())
-    assert len({origin.key for origin in origins}) == len(origins) == len(with_ancestors(origins))
+    works = list(all_origins().values())
+    assert len({work.key for work in works}) == len(works) == len(with_ancestors(works))
     for variant in all_variants().values():
         assert variant.scorers and variant.origin.differences
+        assert variant.shortcut is not Variant.shortcut
         assert {*variant.scorers, variant.origin.scorer} <= {*SCORERS, None}
+
+
+def test_a_parent_is_found_by_the_title_that_it_was_released_with():
+    released = {
+        "The Little Retrieval Test": origins.LRT,
+        "Needle in a Haystack (Arize)": origins.ARIZE,
+        "World Model on Million-Length Video and Language with RingAttention": origins.LWM,
+        "Landmark Attention: Random-Access Infinite Context Length for Transformers": origins.PASSKEY,
+    }
+    for title, parent in released.items():
+        assert with_ancestors([replace(origins.BABI, parents=(title,))])[1] == parent
 
 
 def test_the_projects_own_citation_is_valid_and_has_its_version():

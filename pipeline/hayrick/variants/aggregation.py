@@ -19,11 +19,11 @@ from hayrick.variants import (
     Items,
     Locate,
     Needle,
-    Origin,
     Pool,
     Solution,
     Unsolvable,
     Variant,
+    origins,
     template,
 )
 from hayrick.variants.toolkit import (
@@ -36,28 +36,6 @@ from hayrick.variants.toolkit import (
     opening_of,
     pools,
     the_one,
-)
-
-OOLONG = Origin(
-    key="bertsch2025oolong",
-    short_name="Oolong",
-    title="Oolong: Evaluating Long Context Reasoning and Aggregation Capabilities",
-    authors=("Amanda Bertsch", "Adithya Pratapa", "Teruko Mitamura", "Graham Neubig", "Matthew R. Gormley"),
-    year=2025,
-    url="https://github.com/abertsch72/oolong",
-    arxiv="2511.02817",
-    scorer="oolong_original",
-    differences=(
-        "An instance is a short sentence with one word from our model-written lists, not an example from a "
-        "classification dataset, so that its label is certain.",
-        "A list has six labels, six users and six months. The header and the questions are in our own words, "
-        "and the header is not repeated after the list.",
-        "Questions ask for a count, or for the most or least frequent of three. None compares two labels, "
-        "or asks about single dates.",
-        "The three that are ranked never tie, and differ by a few records, so a sample says little about the "
-        "winner.",
-        "Only the exact count earns anything under the default scorer.",
-    ),
 )
 
 _RECORD = "Date: {date} || User: {user} || Instance: {instance}"
@@ -115,7 +93,7 @@ _Question = _Count | _Ranking
 class Aggregation(Variant):
     name = "aggregation"
     summary = "Count or rank the records of a long list by label, user or month."
-    origin = OOLONG
+    origin = origins.OOLONG
     scorers = ("one_count", "one_answer")
     has_depth = False
 

@@ -13,13 +13,13 @@ from hayrick.variants import (
     Cell,
     Draft,
     Needle,
-    Origin,
     Prompt,
     Prose,
     Solution,
     Span,
     Unsolvable,
     Variant,
+    origins,
 )
 from hayrick.variants.toolkit import (
     any_of,
@@ -34,33 +34,6 @@ from hayrick.variants.toolkit import (
     refuse_whole_leak,
     scattered,
     the_one,
-)
-
-NOLIMA = Origin(
-    key="modarressi2025nolima",
-    short_name="NoLiMa",
-    title="NoLiMa: Long-Context Evaluation Beyond Literal Matching",
-    authors=(
-        *("Ali Modarressi", "Hanieh Deilamsalehy", "Franck Dernoncourt", "Trung Bui"),
-        *("Ryan A. Rossi", "Seunghyun Yoon", "Hinrich Schütze"),
-    ),
-    year=2025,
-    url="https://github.com/adobe-research/NoLiMa",
-    arxiv="2502.05167",
-    proceedings="Proceedings of the 42nd International Conference on Machine Learning",
-    scorer="nolima_original",
-    parents=("Needle In A Haystack - Pressure Testing LLMs",),
-    differences=(
-        "Only the method is NoLiMa's. No needle, question, name or haystack comes from it, so these scores "
-        "are not NoLiMa scores.",
-        "The facts are our own model-written table, checked against WordNet 3.0, tzdata and CLDR. Rows are "
-        "solved relative to that table, whose SHA-256 is "
-        "3a77b91ad027a36e1c94151687d1fc911d0564d1875f39fce463e21a8bd926e1.",
-        "Each row has decoys: other people, in the same wording, tied to other answers. Naming the one "
-        "person who is out of place is not enough, and naming a decoy too earns nothing.",
-        "The haystack is screened for a list of words for each fact, not for passages that could answer.",
-        "A length counts the whole prompt, not the haystack alone.",
-    ),
 )
 
 Family = Literal["landmark", "landmark_country", "city", "currency", "species", "instrument"]
@@ -137,7 +110,7 @@ class _Fact:
 class Association(Variant):
     name = "association"
     summary = "Name the person whom a fact in prose ties to the question, with which it shares no word."
-    origin = NOLIMA
+    origin = origins.NOLIMA
     scorers = ("one_answer",)
 
     families: tuple[Family, ...] = Field(tuple(_WORDINGS), min_length=1)

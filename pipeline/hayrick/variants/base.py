@@ -15,6 +15,18 @@ from hayrick.variants.draft import Cell, Draft, Growing
 
 Span = tuple[int, int]
 
+# A plug-in may name a parent by the title that Hayrick 0.1 gave it.
+_RETITLED = {
+    "The Little Retrieval Test": "A Little Retrieval Test for Large Language Models",
+    "Needle in a Haystack (Arize)": "Needle In A Haystack - Pressure Testing LLMs (Arize's fork)",
+    "World Model on Million-Length Video and Language with RingAttention": (
+        "World Model on Million-Length Video and Language with Blockwise RingAttention"
+    ),
+    "Landmark Attention: Random-Access Infinite Context Length for Transformers": (
+        "Random-Access Infinite Context Length for Transformers"
+    ),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
@@ -42,6 +54,9 @@ class Origin:
     """The titles of the works that this one came from: variants' origins, or their ancestors."""
     differences: tuple[str, ...] = ()
     """How our rows differ from the original's."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parents", tuple(_RETITLED.get(title, title) for title in self.parents))
 
 
 @dataclass(frozen=True)

@@ -44,20 +44,6 @@ from hayrick.variants.toolkit import (
     without_spans,
 )
 
-RULER_QA = replace(
-    origins.RULER,
-    scorer="ruler_qa_original",
-    parents=(*origins.RULER.parents, origins.KEY_VALUE.title),
-    differences=(
-        "In the QA tasks, the instructions are in our own words, and depth places the supporting document.",
-        "No padding document holds an accepted answer, and none stands twice.",
-        "Questions that the file asks about two different documents are left out.",
-        "In Lost in the Middle's layout, the padding comes from the question file, not from a retriever, and "
-        "length is set in tokens, not documents.",
-        "Under the default scorer, an answer must stand as whole words, and a hedge earns nothing.",
-    ),
-)
-
 _PROMPTS = {
     "ruler": (
         "Use the documents below to answer the question. Reply with the answer and nothing else.\n\n"
@@ -80,7 +66,7 @@ _NOT_SPANS = ("yes", "no")
 class DocumentQa(Variant):
     name = "document_qa"
     summary = "Answer a question of a SQuAD or HotpotQA file, whose documents stand among many others."
-    origin = RULER_QA
+    origin = origins.RULER_QA
     scorers = ("one_answer", "lost_in_the_middle_original")
     file_parameters = ("questions",)
 

@@ -15,13 +15,13 @@ from hayrick.variants import (
     Items,
     Locate,
     Needle,
-    Origin,
     Pool,
     Prompt,
     Solution,
     Span,
     Unsolvable,
     Variant,
+    origins,
 )
 from hayrick.variants.toolkit import (
     DIGITS,
@@ -34,25 +34,6 @@ from hayrick.variants.toolkit import (
     places_of,
     pools,
     the_one,
-)
-
-GRAPHWALKS = Origin(
-    key="openai2025graphwalks",
-    short_name="Graphwalks",
-    title="GraphWalks: A multi-hop reasoning long-context benchmark",
-    authors=("OpenAI",),
-    corporate=True,
-    year=2025,
-    url="https://huggingface.co/datasets/openai/graphwalks",
-    scorer="graphwalks_original",
-    differences=(
-        "The rules and the worked example are in our own words. They say that depth is the shortest "
-        "distance, and do not ask for reasoning.",
-        "Each graph draws its own node ids, and its edges are shuffled unless `order` is `grouped`.",
-        "A task has one out-degree and one depth of search, and a stated share of empty answers.",
-        "Length is set in tokens, and the size of an answer is capped.",
-        "By default each wrong node cancels a right one. The original's F1 pays for a list of every node.",
-    ),
 )
 
 EDGE = "{source} -> {target}"
@@ -124,7 +105,7 @@ class Graphwalks(Variant):
     name = "graphwalks"
     summary = "List a node's parents, or the nodes at some distance from it, in a long list of edges."
     scorers = ("node_list",)
-    origin = GRAPHWALKS
+    origin = origins.GRAPHWALKS
     has_depth = False
 
     operation: Literal["bfs", "parents"] = "bfs"

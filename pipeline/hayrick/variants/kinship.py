@@ -13,37 +13,15 @@ from hayrick.variants import (
     Items,
     Locate,
     Needle,
-    Origin,
     Pool,
     Prompt,
     Solution,
     Span,
     Unsolvable,
     Variant,
+    origins,
 )
 from hayrick.variants.toolkit import DIGITS, Ints, Rng, fill, fill_around, places_of, pools, read_question
-
-NEEDLEBENCH = Origin(
-    key="li2025needlebench",
-    short_name="Ancestral Trace Challenge",
-    title="NeedleBench: Can LLMs Do Retrieval and Reasoning in Information-Dense Context?",
-    authors=("Mo Li", "Songyang Zhang", "Taolin Zhang", "Haodong Duan", "Yunxin Liu", "Kai Chen"),
-    year=2025,
-    url="https://github.com/open-compass/opencompass",
-    arxiv="2407.11963",
-    scorer="kinship_original",
-    parents=("Needle In A Haystack - Pressure Testing LLMs",),
-    differences=(
-        "Only the Ancestral Trace Challenge is included, in English, with its questions about the n-th "
-        "ancestor and the n-th descendant.",
-        "A row has many chains, so its length is set apart from the number of steps. The original has one.",
-        "The question is about two people inside a chain. The original asks about its ends, which can be "
-        "found without following it.",
-        "The instruction, the sentences and the names are our own. There are no worked examples, and each "
-        "fact has a line to itself.",
-        "By default the name need not be in a box.",
-    ),
-)
 
 _WOMEN = """
     Ada Agnes Aisha Alice Amina Anika Beatriz Bianca Camila Carmen Chloe Clara Daria Delia Edith Elena
@@ -99,7 +77,7 @@ class Kinship(Variant):
     name = "kinship"
     summary = "Follow a line of descent through a shuffled list of facts about many families."
     scorers = ("full_name",)
-    origin = NEEDLEBENCH
+    origin = origins.NEEDLEBENCH
 
     relative: Literal["ancestor", "descendant"] = "ancestor"
     """Who is asked for."""

@@ -13,35 +13,18 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from hayrick.variants import Blocks, Cell, Draft, LeftOut, Needle, Origin, Solution, Unsolvable, Variant
-from hayrick.variants.toolkit import Rng, Sentences, fill, nouns, places_of, refuse_leak
-
-MICHELANGELO = Origin(
-    key="vodrahalli2024michelangelo",
-    short_name="MRCR",
-    title="Michelangelo: Long Context Evaluations Beyond Haystacks via Latent Structure Queries",
-    authors=(
-        *("Kiran Vodrahalli", "Santiago Ontañón", "Nilesh Tripuraneni", "Kelvin Xu", "Sanil Jain"),
-        *("Rakesh Shivanna", "Jeffrey Hui", "Nishanth Dikkala", "Mehran Kazemi", "Bahare Fatemi"),
-        *("Rohan Anil", "Ethan Dyer", "Siamak Shakeri", "Roopali Vij", "Harsh Mehta", "Vinay Ramasesh"),
-        *("Quoc Le", "Ed Chi", "Yifeng Lu", "Orhan Firat", "Angeliki Lazaridou", "Jean-Baptiste Lespiau"),
-        *("Nithya Attaluri", "Kate Olszewska"),
-    ),
-    year=2024,
-    url="https://github.com/google-deepmind/eval_hub",
-    arxiv="2409.12640",
-    scorer="mrcr_original",
-    differences=(
-        "No model wrote the replies. Each is a passage of the haystack corpus that holds its topic as a "
-        "word, and has nothing of the format or style that was requested.",
-        "The form `message` follows DeepMind's MRCR v2, and `turns` follows OpenAI's MRCR of 2025 "
-        "(huggingface.co/datasets/openai/mrcr), whose rule is the scorer `mrcr_openai`.",
-        "The instruction and the one short example are in our own words, and the formats and styles are "
-        "our lists. In `turns` the assistant acknowledges the instruction, so that the speakers alternate.",
-        "A row has six requests for each topic, and as many topics as fill it. Every row fills its window.",
-        "Each ordinal is asked equally often, and by default the wrong reply earns nothing.",
-    ),
+from hayrick.variants import (
+    Blocks,
+    Cell,
+    Draft,
+    LeftOut,
+    Needle,
+    Solution,
+    Unsolvable,
+    Variant,
+    origins,
 )
+from hayrick.variants.toolkit import Rng, Sentences, fill, nouns, places_of, refuse_leak
 
 # Each starts with a consonant, as the requests say "a".
 FORMATS = (
@@ -106,7 +89,7 @@ class Mrcr(Variant):
     name = "mrcr"
     summary = "Copy the i-th reply to a request that a long conversation holds several times."
     scorers = ("passage", "passage_exact", "mrcr_openai")
-    origin = MICHELANGELO
+    origin = origins.MICHELANGELO
     has_depth = False
 
     form: Literal["message", "turns"] = "message"

@@ -1,5 +1,7 @@
 """The published works that the shipped variants follow, and those that they came from."""
 
+from dataclasses import replace
+
 from hayrick.variants.base import Origin
 
 BABI = Origin(
@@ -247,13 +249,158 @@ RULER = Origin(
     ),
 )
 
+MICHELANGELO = Origin(
+    key="vodrahalli2024michelangelo",
+    short_name="MRCR",
+    title="Michelangelo: Long Context Evaluations Beyond Haystacks via Latent Structure Queries",
+    authors=(
+        *("Kiran Vodrahalli", "Santiago Ontañón", "Nilesh Tripuraneni", "Kelvin Xu", "Sanil Jain"),
+        *("Rakesh Shivanna", "Jeffrey Hui", "Nishanth Dikkala", "Mehran Kazemi", "Bahare Fatemi"),
+        *("Rohan Anil", "Ethan Dyer", "Siamak Shakeri", "Roopali Vij", "Harsh Mehta", "Vinay Ramasesh"),
+        *("Quoc Le", "Ed Chi", "Yifeng Lu", "Orhan Firat", "Angeliki Lazaridou", "Jean-Baptiste Lespiau"),
+        *("Nithya Attaluri", "Kate Olszewska"),
+    ),
+    year=2024,
+    url="https://github.com/google-deepmind/eval_hub",
+    arxiv="2409.12640",
+    scorer="mrcr_original",
+    differences=(
+        "No model wrote the replies. Each is a passage of the haystack corpus that holds its topic as a "
+        "word, and has nothing of the format or style that was requested.",
+        "The form `message` follows DeepMind's MRCR v2, and `turns` follows OpenAI's MRCR of 2025 "
+        "(huggingface.co/datasets/openai/mrcr), whose rule is the scorer `mrcr_openai`.",
+        "The instruction and the one short example are in our own words, and the formats and styles are "
+        "our lists. In `turns` the assistant acknowledges the instruction, so that the speakers alternate.",
+        "A row has six requests for each topic, and as many topics as fill it. Every row fills its window.",
+        "Each ordinal is asked equally often, and by default the wrong reply earns nothing.",
+    ),
+)
+
+GRAPHWALKS = Origin(
+    key="openai2025graphwalks",
+    short_name="Graphwalks",
+    title="GraphWalks: a multi hop reasoning long context benchmark",
+    authors=("OpenAI",),
+    corporate=True,
+    year=2025,
+    url="https://huggingface.co/datasets/openai/graphwalks",
+    scorer="graphwalks_original",
+    differences=(
+        "The rules and the worked example are in our own words. They say that depth is the shortest "
+        "distance, and do not ask for reasoning.",
+        "Each graph draws its own node ids, and its edges are shuffled unless `order` is `grouped`.",
+        "A task has one out-degree and one depth of search, and a stated share of empty answers.",
+        "Length is set in tokens, and the size of an answer is capped.",
+        "By default each wrong node cancels a right one. The original's F1 pays for a list of every node.",
+    ),
+)
+
+RULER_QA = replace(
+    RULER,
+    scorer="ruler_qa_original",
+    parents=(*RULER.parents, KEY_VALUE.title),
+    differences=(
+        "In the QA tasks, the instructions are in our own words, and depth places the supporting document.",
+        "No padding document holds an accepted answer, and none stands twice.",
+        "Questions that the file asks about two different documents are left out.",
+        "In Lost in the Middle's layout, the padding comes from the question file, not from a retriever, and "
+        "length is set in tokens, not documents.",
+        "Under the default scorer, an answer must stand as whole words, and a hedge earns nothing.",
+    ),
+)
+
+NOLIMA = Origin(
+    key="modarressi2025nolima",
+    short_name="NoLiMa",
+    title="NoLiMa: Long-Context Evaluation Beyond Literal Matching",
+    authors=(
+        *("Ali Modarressi", "Hanieh Deilamsalehy", "Franck Dernoncourt", "Trung Bui"),
+        *("Ryan A. Rossi", "Seunghyun Yoon", "Hinrich Schütze"),
+    ),
+    year=2025,
+    url="https://github.com/adobe-research/NoLiMa",
+    arxiv="2502.05167",
+    proceedings="Proceedings of the 42nd International Conference on Machine Learning",
+    scorer="nolima_original",
+    parents=(KAMRADT.title,),
+    differences=(
+        "Only the method is NoLiMa's. No needle, question, name or haystack comes from it, so these scores "
+        "are not NoLiMa scores.",
+        "The facts are our own model-written table, checked against WordNet 3.0, tzdata and CLDR. Rows are "
+        "solved relative to that table, whose SHA-256 is "
+        "3a77b91ad027a36e1c94151687d1fc911d0564d1875f39fce463e21a8bd926e1.",
+        "Each row has decoys: other people, in the same wording, tied to other answers. Naming the one "
+        "person who is out of place is not enough, and naming a decoy too earns nothing.",
+        "The haystack is screened for a list of words for each fact, not for passages that could answer.",
+        "A length counts the whole prompt, not the haystack alone.",
+    ),
+)
+
+OOLONG = Origin(
+    key="bertsch2025oolong",
+    short_name="Oolong",
+    title="Oolong: Evaluating Long Context Reasoning and Aggregation Capabilities",
+    authors=("Amanda Bertsch", "Adithya Pratapa", "Teruko Mitamura", "Graham Neubig", "Matthew R. Gormley"),
+    year=2025,
+    url="https://github.com/abertsch72/oolong",
+    arxiv="2511.02817",
+    scorer="oolong_original",
+    differences=(
+        "An instance is a short sentence with one word from our model-written lists, not an example from a "
+        "classification dataset, so that its label is certain.",
+        "A list has six labels, six users and six months. The header and the questions are in our own words, "
+        "and the header is not repeated after the list.",
+        "Questions ask for a count, or for the most or least frequent of three. None compares two labels, "
+        "or asks about single dates.",
+        "The three that are ranked never tie, and differ by a few records, so a sample says little about the "
+        "winner.",
+        "Only the exact count earns anything under the default scorer.",
+    ),
+)
+
+NEEDLEBENCH = Origin(
+    key="li2025needlebench",
+    short_name="Ancestral Trace Challenge",
+    title="NeedleBench: Can LLMs Do Retrieval and Reasoning in Information-Dense Context?",
+    authors=("Mo Li", "Songyang Zhang", "Taolin Zhang", "Haodong Duan", "Yunxin Liu", "Kai Chen"),
+    year=2025,
+    url="https://github.com/open-compass/opencompass",
+    arxiv="2407.11963",
+    scorer="kinship_original",
+    parents=(KAMRADT.title,),
+    differences=(
+        "Only the Ancestral Trace Challenge is included, in English, with its questions about the n-th "
+        "ancestor and the n-th descendant.",
+        "A row has many chains, so its length is set apart from the number of steps. The original has one.",
+        "The question is about two people inside a chain. The original asks about its ends, which can be "
+        "found without following it.",
+        "The instruction, the sentences and the names are our own. There are no worked examples, and each "
+        "fact has a line to itself.",
+        "By default the name need not be in a box.",
+    ),
+)
+
+PI_LLM = Origin(
+    key="wang2025unable",
+    short_name="PI-LLM",
+    title="Unable to Forget: Proactive Interference Reveals Working Memory Limits in LLMs Beyond "
+    "Context Length",
+    authors=("Chupei Wang", "Jiaqiu Vince Sun"),
+    year=2025,
+    url="https://github.com/zhuangziGiantfish/Unable-to-Forget",
+    arxiv="2506.08184",
+    scorer="overwrites_original",
+    differences=(
+        "Depth places the asked keys' last updates, and other keys run on to fill the length. In the "
+        "original every answer is near the end of the stream.",
+        "Keys are random nouns, and values are an adjective and a noun. They are not categories and "
+        "their members.",
+        "Where an asked key has more updates than there is room between others, they stand side by side.",
+        "The instruction and the question are in our own words.",
+        "By default a reply that leaves a choice of values earns nothing, and neither does a copy of the "
+        "stream.",
+    ),
+)
+
 ANCESTORS = (BABI,)
 """The works that are no variant's origin."""
-
-FORMER_TITLES = {
-    "The Little Retrieval Test": LRT.title,
-    "Needle in a Haystack (Arize)": ARIZE.title,
-    "World Model on Million-Length Video and Language with RingAttention": LWM.title,
-    "Landmark Attention: Random-Access Infinite Context Length for Transformers": PASSKEY.title,
-}
-"""The titles that Hayrick 0.1 gave, by which a plug-in may still name a parent."""

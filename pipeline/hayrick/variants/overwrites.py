@@ -15,11 +15,11 @@ from hayrick.variants import (
     Items,
     Locate,
     Needle,
-    Origin,
     Pool,
     Solution,
     Unsolvable,
     Variant,
+    origins,
     template,
 )
 from hayrick.variants.toolkit import (
@@ -32,28 +32,6 @@ from hayrick.variants.toolkit import (
     pools,
     read_question,
     refuse_whole_leak,
-)
-
-PI_LLM = Origin(
-    key="wang2025unable",
-    short_name="PI-LLM",
-    title="Unable to Forget: Proactive Interference Reveals Working Memory Limits in LLMs Beyond "
-    "Context Length",
-    authors=("Chupei Wang", "Jiaqiu Vince Sun"),
-    year=2025,
-    url="https://github.com/zhuangziGiantfish/Unable-to-Forget",
-    arxiv="2506.08184",
-    scorer="overwrites_original",
-    differences=(
-        "Depth places the asked keys' last updates, and other keys run on to fill the length. In the "
-        "original every answer is near the end of the stream.",
-        "Keys are random nouns, and values are an adjective and a noun. They are not categories and "
-        "their members.",
-        "Where an asked key has more updates than there is room between others, they stand side by side.",
-        "The instruction and the question are in our own words.",
-        "By default a reply that leaves a choice of values earns nothing, and neither does a copy of the "
-        "stream.",
-    ),
 )
 
 UPDATE = "{key}: {adjective} {noun};"
@@ -86,7 +64,7 @@ class Overwrites(Variant):
     name = "overwrites"
     summary = "Report the last value of a key that a long stream of updates overwrites many times."
     scorers = ("stated_values",)
-    origin = PI_LLM
+    origin = origins.PI_LLM
 
     keys: int = Field(46, le=500)
     """How many keys the stream updates."""
