@@ -51,7 +51,8 @@ def broken_links(page):
 
 
 def test_every_link_leads_somewhere():
-    assert [f"{page.relative_to(ROOT)}: {link}" for page in PAGES for link in broken_links(page)] == []
+    broken = [f"{page.relative_to(ROOT)}: {link}" for page in PAGES for link in broken_links(page)]
+    assert not broken, "\n".join(broken)
 
 
 def test_every_page_is_linked_from_another():
