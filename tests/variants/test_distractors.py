@@ -1,6 +1,8 @@
 """Distractors, rows with no needle, and keys in other scripts."""
 
+import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -90,6 +92,18 @@ def test_own_words_count_once_and_replace_the_word_lists():
     longchat = Longchat(adjectives=["red", "red"], nouns=["cat"])
     assert longchat.adjectives == ("red",)
     assert not longchat.uses_word_lists
+
+
+def test_decoys_keep_the_look_alikes_from_pointing_to_the_asked_line():
+    rows = make_rows({"variant": "lrt", "distractors": 2, "decoys": 5}, samples=60)
+    first_is_asked = 0
+    for row in rows:
+        resembled = re.findall(r"line (\d+)[ab]:", row["input"])
+        asked = str(json.loads(row["details"])["line"])
+        assert sorted(Counter(resembled).values()) == [2] * 6
+        assert asked in resembled
+        first_is_asked += resembled[0] == asked
+    assert first_is_asked < len(rows) / 3
 
 
 @pytest.mark.parametrize("variant", ["lrt", "longchat", "lwm"])

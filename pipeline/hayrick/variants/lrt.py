@@ -61,6 +61,8 @@ class Lrt(Variant):
     """Values run from 1 to this."""
     distractors: int = Field(0, ge=0, le=500)
     """How many more lines have the asked number with letters added, as line 27b."""
+    decoys: int = Field(0, ge=0, le=50)
+    """How many other lines have as many look-alikes, so that these do not point to the asked line."""
     absent: Share = 0
     """The share of rows with no needle; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -97,7 +99,10 @@ class Lrt(Variant):
             "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
             "default depths."
         )
-        if self.distractors:
+        if self.distractors and self.decoys:
+            lines = 1 + self.decoys
+            best = f"Reporting any one of the {lines} lines with look-alikes scores about {1 / lines:.2f}."
+        elif self.distractors:
             best = (
                 "Only the asked line has look-alikes, such as line 27b. Reporting the line that they "
                 "resemble scores 1.00, without the instruction."
@@ -112,9 +117,13 @@ class Lrt(Variant):
         gold, spare_gold = cell.rng().sample(range(values.size), 2)
         rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, [gold, spare_gold])
         rivals = [values.render(number) for number in rival_ids.tolist()]
+        decoy_ids = pools.any_ids(
+            cell.rng("decoy values"), values, self.decoys * self.distractors, [gold, spare_gold]
+        )
+        values_of_look_alikes = [*rivals, *map(values.render, decoy_ids.tolist())]
         orders = cell.haystack_orders("order")
         instruction_share = cell.haystack_rng("instruction").fraction()
-        own_lines = self.distractors - 1 if self._absence.lacks_needle(cell) else self.distractors
+        missing_lines = 1 if self._absence.lacks_needle(cell) else 0
 
         def at_size(size: int, locate: Locate) -> Draft:
             order = self._order(size, orders)
@@ -149,9 +158,11 @@ class Lrt(Variant):
             value = gold + 1 if gold + 1 != key else spare_gold + 1
             instruction = fill(self.instruction, key=key, field=self.field)
             needle = Needle(fill(self.line, key=key, field=self.field, value=value), cell.depth, pinned=True)
+            resembled = [key, *self._decoy_lines(cell, size, key)]
+            names = [f"{line}{suffix}" for line in resembled for suffix in _SUFFIXES[: self.distractors]]
             look_alikes = [
-                fill(self.line, key=f"{key}{suffix}", field=self.field, value=rival)
-                for suffix, rival in zip(_SUFFIXES, rivals, strict=False)
+                fill(self.line, key=name, field=self.field, value=other)
+                for name, other in zip(names, values_of_look_alikes, strict=True)
             ]
             draft = Draft(
                 frame=fill_around(self.prompt, "context"),
@@ -163,11 +174,21 @@ class Lrt(Variant):
                 answer=str(value),
                 rivals=list(dict.fromkeys(rivals)),
                 scorer="numbers",
-                details={"line": key, "lines": size + own_lines, "digits": [1, len(str(self.largest_value))]},
+                details={
+                    "line": key,
+                    "lines": size + len(look_alikes) - missing_lines,
+                    "digits": [1, len(str(self.largest_value))],
+                },
             )
             return self._absence.apply(draft, cell)
 
-        return Growing(at_size, _FEWEST_LINES, line_numbers.size)
+        return Growing(at_size, max(_FEWEST_LINES, self.decoys + 1), line_numbers.size)
+
+    def _decoy_lines(self, cell: Cell, size: int, key: int) -> list[int]:
+        if not self.decoys:
+            return []
+        lines = cell.rng("decoys").sample(range(1, size + 1), self.decoys + 1)
+        return [line for line in lines if line != key][: self.decoys]
 
     def _order(self, size: int, orders: Orders) -> Ints:
         if self.order == "ordered":
