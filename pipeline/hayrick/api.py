@@ -1,5 +1,6 @@
 """The public functions that take a dataset or a recipe by its location."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ from hayrick.evaluation.results import DEFAULT_THRESHOLD, Results
 from hayrick.evaluation.score import open_and_score
 from hayrick.hub import open_dataset
 from hayrick.recipe import load_recipe
+from hayrick.recipe.splits import TEST
 from hayrick.workers import worker_pool
 
 Location = str | os.PathLike[str]
@@ -38,17 +40,20 @@ def build(
     With the address of a Dask `scheduler`, its workers write the shards; they must see `out` too.
     """
     with worker_pool(workers) as mapper, connect(scheduler) as cluster:
-        return build_dataset(
+        built = build_dataset(
             load_recipe(os.fspath(recipe)),
             Path(out),
             only=_globs(only),
             inputs=Path(inputs) if inputs else None,
             mapper=mapper,
             cluster=cluster,
-        ).folder
+        )
+    for note in built.notes:
+        logging.getLogger("hayrick").info("%s", note)
+    return built.folder
 
 
-def load(dataset: Location, config: str | None = None) -> Any:
+def load(dataset: Location, config: str | None = None, *, split: str = TEST) -> Any:
     """Rows of a folder or of `ORG/NAME@VERSION` as a `datasets.Dataset`, checked against the manifest.
 
     `config` is a name, or a pattern such as `*-4k`, whose configs follow one another. Only those are
@@ -56,17 +61,18 @@ def load(dataset: Location, config: str | None = None) -> Any:
     """
     opened = open_dataset(dataset, rows=False)
     if config and any(wildcard in config for wildcard in "*?["):
-        opened = open_dataset(dataset, [config])
-        names = opened.select([config])
+        pattern = [f"{split}/{config.removeprefix(split + '/')}"]
+        opened = open_dataset(dataset, pattern)
+        names = opened.select_in_all_splits(pattern)
     else:
-        names = [opened.config_name(config)]
+        names = [opened.config_name(config, split)]
         opened = open_dataset(dataset, names)
-    parts = [load_config(opened, name) for name in names]
+    parts = [load_config(opened, name, split) for name in names]
     if len(parts) == 1:
         return parts[0]
     import datasets
 
-    return datasets.concatenate_datasets(parts, split=datasets.Split.TEST)
+    return datasets.concatenate_datasets(parts, split=datasets.NamedSplit(split))
 
 
 def evaluate(

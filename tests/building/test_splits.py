@@ -10,7 +10,6 @@ import pytest
 import hayrick
 from hayrick.building import inputs, jobs
 from hayrick.dataset import Dataset
-from hayrick.dataset.loading import load_config
 from hayrick.dataset.shards import read_rows
 from hayrick.engine import split_rows
 from hayrick.engine.shares import share_text
@@ -67,10 +66,11 @@ def test_load_dataset_finds_each_split(folder, tmp_path):
 
     assert load("city-mixed") == {"train": 40}
     assert load("city-512") == {"test": 3, "validation": 5}
-    checked = load_config(Dataset.open(folder), "city-mixed", "train")
+    checked = hayrick.load(folder, "city-mixed", split="train")
+    assert hayrick.load(folder, "city-*", split="train")["id"] == checked["id"]
     assert list(checked) == rows_in(folder, "train", "city-mixed")
     with pytest.raises(HayrickError, match="no config 'city-mixed' in its test split"):
-        load_config(Dataset.open(folder), "city-mixed")
+        hayrick.load(folder, "city-mixed")
 
 
 def test_training_rows_end_with_the_answer_and_have_no_canary(folder):
