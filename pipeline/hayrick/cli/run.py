@@ -20,7 +20,6 @@ from hayrick.phrases import counted
 
 if TYPE_CHECKING:
     from hayrick.dataset import Dataset
-    from hayrick.evaluation.asking.token_counts import Count
     from hayrick.evaluation.run import RunCounts
 
 _ERRORS_SHOWN = 3
@@ -95,7 +94,11 @@ def run(
     server = Server(base_url, model, key_variable=key_env, **options)
     if not dry_run:
         server.client()
-    count = _exact_count(tokenizer, completion) if tokenizer else None
+    count = None
+    if tokenizer:
+        from hayrick.evaluation.window import row_counter
+
+        count = row_counter(tokenizer, completion)
     opened = download(dataset, only)
     with open_run(
         opened, server, out, only=only, limit=limit, completion=completion, again=again, count_exactly=count
@@ -112,14 +115,6 @@ def run(
         with progress_bar(f"Asking {model}") as progress:
             counts = planned.ask_all(progress, _announce_stop)
     _report(counts, out)
-
-
-def _exact_count(tokenizer: str, completion: bool) -> "Count":
-    from hayrick.evaluation.window import PromptCounter
-    from hayrick.text.tokenizer import find_tokenizer
-
-    counter = PromptCounter(find_tokenizer(tokenizer, Path()), completion)
-    return lambda row: counter.count([row])[0]
 
 
 def _name(dataset: "Dataset") -> str:

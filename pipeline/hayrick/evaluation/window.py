@@ -9,7 +9,7 @@ from hayrick.dataset.folder import Dataset
 from hayrick.dataset.prompts import messages
 from hayrick.evaluation.asking.rows import completion_prompt
 from hayrick.evaluation.chat_template import find_template
-from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
+from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 
 # Enough for the tokenizer's threads to share; an encoding takes many times the memory of its text.
 _BATCH_CHARACTERS = 2**21
@@ -42,6 +42,12 @@ class PromptCounter:
     def count(self, rows: Sequence[Any]) -> list[int]:
         prompts = [self._render(messages(row)) if self._render else completion_prompt(row) for row in rows]
         return [int(count) + self._added for count in self._tokenizer.count_each(prompts)]
+
+
+def row_counter(tokenizer: str, completion: bool) -> Callable[[Any], int]:
+    """Counts one row's prompt under the tokenizer of that name."""
+    counter = PromptCounter(find_tokenizer(tokenizer, Path()), completion)
+    return lambda row: counter.count([row])[0]
 
 
 def fit_dataset(

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from hayrick.errors import HayrickError, ServerError
-from hayrick.evaluation.asking.token_counts import SHORT_ROW, Count
+from hayrick.evaluation.asking.token_counts import SHORT_ROW
 from hayrick.evaluation.check.asking import LengthAsker
 from hayrick.evaluation.check.own_rows import SMALLEST_WINDOW, USUAL_WINDOW, OwnRows, reported_window
 from hayrick.evaluation.check.result import CheckResult, Step
@@ -25,11 +25,10 @@ from hayrick.evaluation.prediction import MEANINGS
 from hayrick.evaluation.run_file import RequestOptions, RunFile, open_run_file
 from hayrick.evaluation.score import check_scoring
 from hayrick.evaluation.summary import mean_over_tasks
-from hayrick.evaluation.window import PromptCounter
+from hayrick.evaluation.window import row_counter
 from hayrick.phrases import counted
 from hayrick.recipe import length_name, parse_length
 from hayrick.text.cache import cache_folder
-from hayrick.text.tokenizer import find_tokenizer
 
 _SMALL_WINDOW = (
     "That is the server's limit, not the model's failure. Raise the server's window, or give it as --window."
@@ -79,7 +78,7 @@ def check_server(
         budget,
         completion=completion,
         language=given.language if given else "en",
-        count_exactly=_exact_count(tokenizer, completion) if tokenizer else None,
+        count_exactly=row_counter(tokenizer, completion) if tokenizer else None,
     )
     settings = RequestOptions(completion, server.max_tokens, server.extra)
     with open_run_file(out or _new_file(), server.model, settings) as file:
@@ -123,11 +122,6 @@ def _check_options(
         raise HayrickError("--only chooses among the configs of a DATASET. Name one, or use --window.")
     if makes_rows and window and window < SMALLEST_WINDOW:
         raise HayrickError(f"The check's own rows need a window of at least {SMALLEST_WINDOW} tokens.")
-
-
-def _exact_count(tokenizer: str, completion: bool) -> Count:
-    counter = PromptCounter(find_tokenizer(tokenizer, Path()), completion)
-    return lambda row: counter.count([row])[0]
 
 
 def _new_file() -> Path:

@@ -70,7 +70,10 @@ def _pairs(name: str, first: Sequence[str], second: Sequence[str], size: int | N
 
 
 def letters(alphabet: str, width: int, size: int | None = None) -> Pool:
-    """Strings of `width` characters of the alphabet."""
+    """Strings of `width` characters of the alphabet.
+
+    With an alphabet of 2, 4, 8 or 16 characters, the first strings differ only in their first places.
+    """
     span = len(alphabet) ** width
 
     def render(number: int) -> str:
