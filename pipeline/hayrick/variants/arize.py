@@ -183,7 +183,7 @@ class Arize(Variant):
             best = f"{step} any one of the {hidden} hidden sentences scores about {1 / hidden:.2f}."
         else:
             best = f"{step} the one sentence that is out of place scores 1.00, with no city to match."
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()

@@ -210,14 +210,6 @@ class Variant(BaseModel):
         """A sentence on the best known way to score without doing the task, and its score. For the card."""
         return None
 
-    @staticmethod
-    def _with_absent_rows(shortcut: str, share: float) -> str:
-        """`shortcut` for a task in which this share of the rows has no needle."""
-        denial = f"Always saying that there is no answer scores {share:.2f}."
-        if share == 1:
-            return f"{denial} Read this score beside that of a task with needles."
-        return f"{denial} In the rows with a needle: {shortcut}" if share else shortcut
-
     def read_file(self, parameter: str, path: Path) -> str:
         """A file parameter's content as `Cell.files` holds it. This text is what the lock hashes."""
         return read_text(path)

@@ -126,7 +126,7 @@ class KeyValue(Variant):
             "The first or the last pair answers only rows at depth 0 or 100, and scores 0.09 with the "
             "default depths. No other is known."
         )
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:
         queries = [self._query(row) for row in cell.rows()]

@@ -152,7 +152,7 @@ class Longchat(Variant):
             "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
             "default depths. No other is known."
         )
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:
         filler_keys = self._keys(pools.pool_size(cell.length))

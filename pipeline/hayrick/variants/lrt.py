@@ -109,7 +109,7 @@ class Lrt(Variant):
             )
         if "{key}" in self.answer_prefix:
             best += " `answer_prefix` names the asked line, so a base model need not find the instruction."
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:
         line_numbers = pools.counting_from(1, pools.pool_size(cell.length))

@@ -111,7 +111,7 @@ class Lwm(Variant):
         best = f"Quoting any {self.retrieve} of the {hidden} hidden sentences scores about {chance:.2f}."
         if self.retrieve == hidden:
             best = "Quoting every sentence that is out of place scores 1.00, with no city to match."
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()

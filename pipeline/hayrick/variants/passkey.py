@@ -98,7 +98,7 @@ class Passkey(Variant):
         if self.distractors:
             hidden = 1 + self.distractors
             best = f"Giving any one of the {hidden} hidden numbers scores about {1 / hidden:.2f}."
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()

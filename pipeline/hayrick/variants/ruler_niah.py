@@ -143,7 +143,7 @@ class RulerNiah(Variant):
                 f"Quoting any {self._wanted} of the {hidden} hidden sentences scores about "
                 f"{self._wanted / hidden:.2f}, and the first of them somewhat more."
             )
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Draft | Growing:
         key_pool = pools.keys(self.key_kind)

@@ -78,7 +78,7 @@ class UuidChain(Variant):
         if self.distractors:
             chains = 1 + self.distractors
             best = f"Naming any one of the {chains} UUIDs that lead nowhere scores about {1 / chains:.2f}."
-        return self._with_absent_rows(best, self.absent)
+        return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
