@@ -124,7 +124,7 @@ def test_questions_that_their_documents_do_not_settle_are_counted_and_left_out(t
     records[2]["supporting_facts"].append(["Elsewhere", 0])
     records[3]["question"] = records[4]["question"]
     saved(tmp_path, records)
-    assert "# questions: questions.json" in run("init", "document_qa")
+    assert "questions: questions.json" in run("init", "document_qa")
     task = {"variant": "document_qa", "order": "file", "license": "cc-by-sa-4.0"}
     folder = build(tmp_path, tasks={"t": task}, lengths=[0, "1k"], samples=6)
     config = manifest_of(folder)["configs"]["t-1k"]

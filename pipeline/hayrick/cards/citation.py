@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 from urllib.parse import quote
@@ -10,8 +11,9 @@ from hayrick.cards.header import KEYWORDS
 from hayrick.cards.licenses import spdx_license
 from hayrick.cards.markdown import one_line
 from hayrick.dataset.manifest import Description, Manifest, Release
+from hayrick.errors import RecipeError
 from hayrick.recipe import dump_recipe
-from hayrick.variants import Origin, all_variants
+from hayrick.variants import Origin, all_variants, find_variant
 from hayrick.variants.lineage import with_ancestors
 
 _TEX = str.maketrans(
@@ -55,9 +57,12 @@ def authors_of(recipe: Description) -> list[dict[str, str]]:
 
 def originals(release: Release) -> list[Origin]:
     """The works that the variants follow, and their ancestors. A manifest knows those of absent plug-ins."""
-    installed = all_variants()
     names = dict.fromkeys(config.variant for config in release.configs.values())
-    works = with_ancestors(installed[name].origin for name in names if name in installed)
+    installed = {}
+    for name in names:
+        with suppress(RecipeError):
+            installed[name] = find_variant(name)
+    works = with_ancestors(variant.origin for variant in installed.values())
     if names.keys() <= installed.keys() or not isinstance(release, Manifest):
         return works
     keys = {work.key for work in works}
