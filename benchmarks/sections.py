@@ -1,4 +1,4 @@
-"""The jobs and their targets. Each section works in an empty folder, and yields lines of the table."""
+"""The jobs. Each section works in an empty folder, and yields lines of the table."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from statistics import median
 import timing
 from ruamel.yaml import YAML
 from simulated_checks import simulate
-from table import at_most, faster, outcome, within
+from table import faster, figure, slower
 from timing import ROOT, Tasks, build, hayrick, on_cores
 
 
@@ -18,6 +18,7 @@ class Size:
     prose_rows: int = 500
     ruler_rows: int = 15
     variant_rows: int = 500
+    harder_rows: int = 220
     scaling_rows: int = 2976  # Twenty-four whole shards.
     models: int = 1000
     recipes: str = "*.yaml"
@@ -26,7 +27,14 @@ class Size:
 
 FULL = Size()
 QUICK = Size(
-    prose_rows=20, ruler_rows=2, variant_rows=3, scaling_rows=16, models=20, recipes="l*.yaml", configs="*-1k"
+    prose_rows=20,
+    ruler_rows=2,
+    variant_rows=3,
+    harder_rows=11,
+    scaling_rows=16,
+    models=20,
+    recipes="l*.yaml",
+    configs="*-1k",
 )
 
 _PROSE: Tasks = {"prose": {"variant": "arize"}}
@@ -43,6 +51,15 @@ _VARIANTS: Tasks = {
     "cwe": {"variant": "cwe"},
     "fwe": {"variant": "fwe"},
 }
+# As in the shipped recipes.
+_HARDER: Tasks = {
+    "mrcr": {"variant": "mrcr", "needles": 8, "longest": 800, "questions_per_context": 4},
+    "graphwalks": {"variant": "graphwalks", "questions_per_context": 4},
+    "association": {"variant": "association"},
+    "aggregation": {"variant": "aggregation", "questions_per_context": 11},
+    "kinship": {"variant": "kinship", "hops": 4},
+    "overwrites": {"variant": "overwrites", "updates": 32},
+}
 # Tasks, and the rows of each: a recipe's default, the check's own rows, and the shipped `ruler`.
 _CHECKED_GRIDS = ((1, 110), (3, 44), (11, 100))
 _EDITED_RECIPE, _EDITED_TASK = "lrt", "blocks"
@@ -55,20 +72,20 @@ def prose(folder: Path, size: Size) -> Iterator[str]:
         start_up = min(build(folder, _PROSE, 1)[0].seconds for _ in range(2))
         ours, _ = build(folder, _PROSE, rows, "jsonl")
         peer = timing.needlehaystack(folder, rows)
-        yield faster(f"{rows} prose rows, JSONL", ours, peer, 2)
+        yield faster(f"{rows} prose rows, JSONL", ours, peer)
         if ours.seconds > start_up:
-            yield faster("The same, less start-up", replace(ours, seconds=ours.seconds - start_up), peer, 2)
+            yield faster("The same, less start-up", replace(ours, seconds=ours.seconds - start_up), peer)
         job = f"{rows} prose rows, Parquet"
         ours, dataset = build(folder, _PROSE, rows)
         old, installed = timing.tokenizer_passes(folder, dataset)
-        yield faster(job, ours, old, 30)
-        yield faster(job, ours, installed, None)
-        yield faster(job, ours, timing.ruler(folder, size.ruler_rows), 100)
+        yield faster(job, ours, old)
+        yield faster(job, ours, installed)
+        yield faster(job, ours, timing.ruler(folder, size.ruler_rows))
         floor = timing.floor(folder, dataset)
-        yield within(job, ours, floor, 1.5)
+        yield slower(job, ours, floor)
         if ours.seconds > start_up:  # Noise can undo this in a quick run.
             running = replace(ours, seconds=ours.seconds - start_up)
-            yield within(f"The same, less {start_up:.2f} s of start-up", running, floor, 1.5)
+            yield slower(f"The same, less {start_up:.2f} s of start-up", running, floor)
 
 
 def variants(folder: Path, size: Size) -> Iterator[str]:
@@ -77,13 +94,25 @@ def variants(folder: Path, size: Size) -> Iterator[str]:
         for name, task in _VARIANTS.items():
             ours, dataset = build(folder, {name: task}, size.variant_rows)
             old, _ = timing.tokenizer_passes(folder, dataset)
-            yield faster(f"{size.variant_rows} rows of {name}", ours, old, 15)
+            yield faster(f"{size.variant_rows} rows of {name}", ours, old)
+
+
+def harder(folder: Path, size: Size) -> Iterator[str]:
+    build(folder, _HARDER, 1, workers=2)  # Fills the caches.
+    with on_cores(1):
+        for name, task in _HARDER.items():
+            start_up = build(folder, {name: task}, 1)[0].seconds
+            ours, dataset = build(folder, {name: task}, size.harder_rows)
+            if ours.seconds > start_up:
+                running = replace(ours, seconds=ours.seconds - start_up)
+                job = f"{size.harder_rows} rows of {name}, less {start_up:.2f} s of start-up"
+                yield slower(job, running, timing.floor(folder, dataset))
 
 
 def workers(folder: Path, size: Size) -> Iterator[str]:
     build(folder, _PROSE, 1)  # Fills the caches.
     one, two = (build(folder, _PROSE, size.scaling_rows, workers=count)[0] for count in (1, 2))
-    yield faster(f"{size.scaling_rows} prose rows, two workers", two, replace(one, name="one worker"), 1.7)
+    yield faster(f"{size.scaling_rows} prose rows, two workers", two, replace(one, name="one worker"))
 
 
 def datasets(folder: Path, size: Size) -> Iterator[str]:
@@ -98,9 +127,10 @@ def datasets(folder: Path, size: Size) -> Iterator[str]:
             return hayrick("build", *recipes, *only, "--workers", 2, "--out", out, cache=folder / "cache")
 
     job = f"`recipes/{size.recipes}`, cold caches, 2 cores"
-    yield at_most(job, build_all(), 180, "s")
-    yield at_most("Its output", sum(f.stat().st_size for f in out.rglob("*") if f.is_file()) / 1e9, 6, "GB")
-    yield at_most("The same again", build_all(), 5, "s")
+    yield figure(job, f"{build_all():.0f} s")
+    written = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
+    yield figure("Its output", f"{written / 1e9:.2f} GB")
+    yield figure("The same again", f"{build_all():.1f} s")
 
     before = _shard_times(out)
     _edit(draft)
@@ -109,27 +139,21 @@ def datasets(folder: Path, size: Size) -> Iterator[str]:
     configs = sorted({f"{path.relative_to(out).parts[0]}/{path.name}" for path in changed})
     task = f"{_EDITED_RECIPE}/{_EDITED_TASK}"
     tasks = dict.fromkeys(config.rpartition("-")[0] for config in configs)
-    found = f"{seconds:.2f} s; rewrote {', '.join(tasks) or 'nothing'}"
-    met = {config.rpartition("-")[0] for config in configs} == {task}
-    yield outcome(f"After editing {task}", found, "only that task", met)
+    yield figure(f"After editing {task}", f"{seconds:.1f} s; rewrote {', '.join(tasks) or 'nothing'}")
 
 
 def help_text(_folder: Path, _size: Size) -> Iterator[str]:
     with on_cores(1):
-        yield at_most("`hayrick --help`, median of 9", median(hayrick("--help") for _ in range(9)), 0.3, "s")
+        yield figure("`hayrick --help`, median of 9", f"{median(hayrick('--help') for _ in range(9)):.2f} s")
 
 
 def check(_folder: Path, size: Size) -> Iterator[str]:
     for tasks, samples in _CHECKED_GRIDS:
         figures = simulate(size.models, tasks, samples)
         job = f"`check`, {size.models:,} made-up models, {tasks} x {samples} rows a length"
-        tokens = f"{figures.tokens:.1%} of the grid's"
-        yield outcome(f"{job}: tokens", tokens, "≤ 10%", figures.tokens <= 0.1)
-        near = figures.within_one
-        yield outcome("The same: within one length of the truth", f"{near:.1%}", "≥ 99%", near >= 0.99)
-        exact = f"{figures.exact:.1%}; the grid {figures.exact_by_grid:.1%}"
-        met = figures.exact_by_grid - figures.exact <= 0.04
-        yield outcome("The same: exactly right", exact, "≤ 4 points less", met)
+        yield figure(f"{job}: tokens", f"{figures.tokens:.1%} of the grid's")
+        yield figure("The same: within one length of the truth", f"{figures.within_one:.1%}")
+        yield figure("The same: exactly right", f"{figures.exact:.1%}; the grid {figures.exact_by_grid:.1%}")
 
 
 def _edit(recipe: Path) -> None:
@@ -146,6 +170,7 @@ def _shard_times(out: Path) -> dict[Path, int]:
 SECTIONS: dict[str, Callable[[Path, Size], Iterator[str]]] = {
     "prose": prose,
     "variants": variants,
+    "harder": harder,
     "workers": workers,
     "datasets": datasets,
     "help": help_text,

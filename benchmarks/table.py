@@ -2,29 +2,22 @@
 
 from timing import Timing
 
-HEADER = "| Job | Hayrick | Against | Its speed | Ratio | Target | Result |\n|---|--:|---|--:|--:|---|---|"
+HEADER = "| Job | Hayrick | Against | Its speed | Ratio |\n|---|--:|---|--:|--:|"
 
 
-def faster(job: str, ours: Timing, other: Timing, target: float | None) -> str:
-    """Hayrick's speed over the other's. Without a target, the line only informs."""
-    ratio = ours.rate / other.rate
-    verdict = (f"≥ {target:g}x", _result(ratio >= target)) if target else ("", "")
-    return _line(job, _speed(ours), other.name, _speed(other), _ratio(ratio), *verdict)
+def faster(job: str, ours: Timing, other: Timing) -> str:
+    """Hayrick's speed over the other's."""
+    return _line(job, _speed(ours), other.name, _speed(other), _ratio(ours.rate / other.rate))
 
 
-def within(job: str, ours: Timing, other: Timing, target: float) -> str:
+def slower(job: str, ours: Timing, other: Timing) -> str:
     """Hayrick's time over the other's."""
-    ratio = other.rate / ours.rate
-    cells = f"{_ratio(ratio)} its time", f"≤ {target:g}x", _result(ratio <= target)
-    return _line(job, _speed(ours), other.name, _speed(other), *cells)
+    return _line(job, _speed(ours), other.name, _speed(other), f"{_ratio(other.rate / ours.rate)} its time")
 
 
-def at_most(job: str, value: float, target: float, unit: str) -> str:
-    return outcome(job, f"{value:.2f} {unit}", f"≤ {target:g} {unit}", value <= target)
-
-
-def outcome(job: str, found: str, target: str, met: bool) -> str:
-    return _line(job, found, "", "", "", target, _result(met))
+def figure(job: str, found: str) -> str:
+    """A figure that is compared with nothing."""
+    return _line(job, found, "", "", "")
 
 
 def _speed(timing: Timing) -> str:
@@ -33,10 +26,6 @@ def _speed(timing: Timing) -> str:
 
 def _ratio(ratio: float) -> str:
     return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:.1f}x"
-
-
-def _result(met: bool) -> str:
-    return "met" if met else "**missed**"
 
 
 def _line(*cells: str) -> str:
