@@ -8,7 +8,7 @@ import openpyxl
 import pandas
 import pytest
 
-from hayrick import HayrickError, score
+from hayrick import HayrickError, evaluate, score
 from hayrick.variants.facts import Facts
 from shapes.tables import NEEDLES
 from short_answer_cheats import COPIES, best_constant, candidates, mean_score
@@ -214,3 +214,18 @@ def test_the_starter_builds_the_same_dataset_from_any_saved_form(tmp_path):
     assert "cc-by-4.0" in [record["license"] for record in manifest_of(clean)["inputs"]]
     assert "Written by our lab." in (clean / "README.md").read_text("utf-8")
     assert "is sound" in run("verify", clean, "--inputs", tmp_path / "excel")
+
+
+def test_asking_the_same_questions_again_does_not_narrow_the_interval(tmp_path):
+    questions = sum(1 for cells in csv.DictReader(CLEAN.splitlines()) if cells["question"])
+
+    def width(samples):
+        home = tmp_path / str(samples)
+        folder = build(
+            home, tasks={"t": {"variant": "facts", "table": str(NEEDLES)}}, samples=samples, lengths=[0]
+        )
+        results = evaluate(folder, lambda row: row["answer"] * (len(row["question"]) % 2), progress=False)
+        assert 0.2 < results.overall.accuracy < 0.8
+        return results.overall.high - results.overall.low
+
+    assert width(10 * questions) > 0.8 * width(questions)

@@ -262,7 +262,7 @@ def _outcomes(match: _Match, marks: Iterator[Mark], same_as: Mapping[str, str]) 
     """A row's outcome in each epoch, or one that says why it has none. Each scored one takes a mark."""
     row = match.row
     place = (row["id"], match.config, row["task"], row["length"], row["depth"])
-    drawn = row["id"].rpartition("/")[2] if match.context is None else f"context {match.context}"
+    drawn = _question_of(row) if match.context is None else f"context {match.context}"
     cluster = f"{same_as.get(row['task'], row['task'])}/{drawn}"
     if not match.predictions:
         return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
@@ -290,6 +290,12 @@ def _outcomes(match: _Match, marks: Iterator[Mark], same_as: Mapping[str, str]) 
             )
         )
     return outcomes
+
+
+def _question_of(row: Mapping[str, Any]) -> str:
+    """What the rows that ask one question have in common: a table's fact, or else their number."""
+    fact = orjson.loads(row["details"]).get("fact") if '"fact"' in row["details"] else None
+    return f"fact {fact}" if fact else str(row["id"].rpartition("/")[2])
 
 
 def _over_epochs(epochs: Sequence[Outcome]) -> Outcome:

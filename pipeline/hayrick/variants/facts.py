@@ -70,8 +70,8 @@ class _Fact:
 
 class Facts(Variant):
     name = "facts"
-    summary = "Answer a question from your own table of facts, one of which is hidden in prose."
-    origin = origins.KAMRADT
+    summary = "Answer a question from your own table of facts, one of which is hidden in the text."
+    origin = origins.OWN_FACTS
     scorers = ("one_answer", "absent")
     file_parameters = ("table",)
     takes_turns = True

@@ -32,6 +32,14 @@ KAMRADT = Origin(
     ),
 )
 
+OWN_FACTS = replace(
+    KAMRADT,
+    differences=(
+        "With `facts`, the needles and questions come from a table, and each row starts elsewhere.",
+        "Replies are scored by the table's answers, not by a model, and the haystack is screened for them.",
+    ),
+)
+
 LRT = Origin(
     key="anadim2023little",
     short_name="Little Retrieval Test",
