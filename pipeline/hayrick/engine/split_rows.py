@@ -8,15 +8,16 @@ from functools import cache, cached_property
 from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import Parted
 from hayrick.dataset.parting import DRAWN
-from hayrick.engine.fingerprints import fingerprints
+from hayrick.engine.fingerprints import fingerprint, fingerprints
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec, cell_of
+from hayrick.errors import HayrickError
 from hayrick.files import hash_value
-from hayrick.recipe import length_name
+from hayrick.recipe import Task, length_name
 from hayrick.recipe.splits import MIXED
 from hayrick.text.index import open_index
 from hayrick.text.randomness import Rng
-from hayrick.variants import Cell, LeftOut
+from hayrick.variants import Cell, Draft, Growing, LeftOut
 
 # Rows of a block draw from one stream, which keeps answers balanced. bAbI makes a stream's stories in order,
 # so a longer block would make each further attempt slower.
@@ -62,6 +63,16 @@ class _Attempt(RowSpec):
     def samples(self) -> int:
         return 1
 
+    def draft(self, index: int, task: Task | None = None) -> Draft | Growing:
+        """The row's one draft, which is made only once."""
+        if index not in self._drafts:
+            self._drafts[index] = super().draft(index)
+        return self._drafts[index]
+
+    @cached_property
+    def _drafts(self) -> dict[int, Draft | Growing]:
+        return {}
+
     def cell(self, index: int) -> Cell:
         return replace(
             cell_of(self.config.task, self.seed, self.engine, self.longest, index),
@@ -76,11 +87,25 @@ class _Attempt(RowSpec):
 def make_split_row(spec: RowSpec, drawing: Drawing, index: int, recount: bool = False) -> Row:
     """The first attempt at a row that shares nothing of the parted kinds with the test split."""
     for attempt in range(_ATTEMPTS):
-        row = make_row(_attempt(spec, drawing, index, attempt), index, recount)
+        tried = _attempt(spec, drawing, index, attempt)
+        if _draft_is_shared(tried, drawing, index):
+            continue
+        row = make_row(tried, index, recount)
         found = fingerprints(row)
         if all(drawing.tested.isdisjoint(found.get(kind, ())) for kind in drawing.parted):
             return row
     raise LeftOut("every attempt was like a test row")
+
+
+def _draft_is_shared(tried: _Attempt, drawing: Drawing, index: int) -> bool:
+    """Whether the draft already shows a test row's question, which spares fitting it."""
+    if "questions" not in drawing.parted or tried.config.task.variant.rows_per_draft > 1:
+        return False
+    try:
+        draft = tried.draft(index)
+    except HayrickError:
+        return False  # Making the row raises it again, with the row's id.
+    return isinstance(draft, Draft) and fingerprint("questions", draft.question) in drawing.tested
 
 
 def find_parted(spec: RowSpec, drawing: Drawing) -> tuple[Parted, ...]:
