@@ -73,6 +73,11 @@ def test_load_dataset_finds_each_split(folder, tmp_path):
         hayrick.load(folder, "city-mixed")
 
 
+def test_the_rows_are_pinned(folder):
+    """Frozen versions with splits rebuild only while stripes, streams and probes stay as they are."""
+    assert manifest_of(folder)["digest"] == "8036b6db0953e152cf1f84007d43c9ee75f4315289c2312cc6d41c3db3c78e73"
+
+
 def test_training_rows_end_with_the_answer_and_have_no_canary(folder):
     for row in rows_in(folder, "train") + rows_in(folder, "validation"):
         prompt = {"role": "user", "content": row["input"]}
