@@ -44,7 +44,11 @@ class RowStats(BaseModel):
         guess = set(json.loads(self.answers.most_common(1)[0][0]))
         targets = ((json.loads(answer), count) for answer, count in self.answers.items())
         # Naming some of a row's items, and nothing else, earns their share.
-        earned = sum(count * len(guess) / len(items) for items, count in targets if guess.issubset(items))
+        earned = sum(
+            count * len(guess) / len(items) if items else count
+            for items, count in targets
+            if guess.issubset(items)
+        )
         last = None if self.last_candidate is None else round(self.last_candidate / self.rows, 4)
         return Baselines(most_common_answer=round(earned / self.rows, 4), last_candidate=last)
 
