@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hayrick.engine.drafting import joint_draft
-from hayrick.engine.fit_blocks import blocks_layout, grow_blocks, take_blocks
+from hayrick.engine.fit_blocks import blocks_layout, grow_blocks, grow_loosely, take_blocks
 from hayrick.engine.fit_items import fit_items, list_layout, locate
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
-from hayrick.variants import Blocks, Draft, Growing, LeftOut
+from hayrick.variants import Blocks, Draft, Growing, Items, LeftOut
 
 _ROWS_TO_SIZE = 5000
 _SIZING_ROUNDS = 8
@@ -52,6 +52,8 @@ def _fitted(draft: Draft | Growing, spec: RowSpec, index: int) -> Layout:
     if isinstance(draft, Growing):
         if isinstance(smallest.draft.haystack, Blocks):
             return grow_blocks(draft, partial(locate, spec), smallest, spec)
+        if isinstance(smallest.draft.haystack, Items) and smallest.draft.haystack.loose:
+            return grow_loosely(partial(list_layout, draft, spec=spec), draft, smallest, spec)
         return fit_items(draft, smallest, spec)
     if isinstance(draft.haystack, Blocks):
         return take_blocks(draft, smallest, spec)

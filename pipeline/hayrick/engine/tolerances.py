@@ -74,7 +74,7 @@ def _fill_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
         # The window may be filled under a further tokenizer, which the gauges lack.
         count = gauges.count if tokens == row["prompt_tokens"] else None
         full = task.verbatim and _within_a_line(slack - PROSE_SLACK, row, count)
-    elif isinstance(haystack, Items):
+    elif isinstance(haystack, Items) and not haystack.loose:
         full = _within_an_item(slack, row, haystack)
     else:
         full = slack <= max(_BLOCKS_SLACK, BLOCKS_SHARE * row["length"]) or _within_an_item(slack, row, None)
