@@ -1,0 +1,17 @@
+name: graphwalks_large
+version: 1.0.0
+title: Graphwalks, 256k to 1M
+description: The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance from it.
+license: apache-2.0
+year: 2026
+seed: 2026
+tokenizer:
+  - openai-community/gpt2
+  - HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+headroom: 3%
+lengths: [256k, 512k, 1M]
+samples: 24
+reserve: 4096
+tasks:
+  bfs_3: {variant: graphwalks, hops: 3, most_nodes: 27, questions_per_context: 4}
+  parents: {variant: graphwalks, operation: parents, questions_per_context: 4}
