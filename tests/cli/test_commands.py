@@ -51,6 +51,10 @@ def test_plan_writes_nothing_and_foretells_the_build():
     assert plan["tokens"] == pytest.approx(sum(config["tokens"][0]["total"] for config in built), rel=0.03)
 
 
+def test_preview_shows_the_middle_depth_unless_told():
+    assert json.loads(run("preview", "tiny.yaml", "--only", "city-1k", "--json"))["depth"] == 50
+
+
 def test_preview_shows_the_row_that_is_built():
     words = ("preview", "tiny.yaml", "--only", "city-1k", "--index", 2)
     row, short, full = json.loads(run(*words, "--json")), run(*words), run(*words, "--full")

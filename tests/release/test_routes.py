@@ -32,6 +32,10 @@ def test_a_frozen_version_outlives_a_new_revision_and_new_defaults(tmp_path, mon
         newest_revision = arize.newest_revision + 1
         digits: int = 9
 
+        @property
+        def default_reserve(self):
+            return 300
+
         @model_validator(mode="after")
         def _check_stricter(self):
             if self.revision == self.newest_revision and self.distractors == 2:

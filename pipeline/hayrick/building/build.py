@@ -19,6 +19,7 @@ from hayrick.cards.documents import documents_for
 from hayrick.dataset.formats import dataset_digest
 from hayrick.dataset.manifest import ConfigRecord, Example, Manifest, Work
 from hayrick.dataset.parting import parting_notes
+from hayrick.engine.depths import middle_row
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe
@@ -233,4 +234,5 @@ def _example(
     file = configs[config.name].files[0]
     maker = next(job for job in jobs if job.spec.config is config and file in output.receipt(job).files)
     folder = homes[maker.key] or output.staging
-    return example_row(folder / file.path, min(len(config.task.depths), file.rows) // 2)
+    position = middle_row(config.task.depths, file.rows, config.length, maker.spec.engine)
+    return example_row(folder / file.path, position)

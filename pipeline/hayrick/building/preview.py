@@ -11,6 +11,7 @@ from hayrick.building.drawings import drawings_for
 from hayrick.building.inputs import Inputs
 from hayrick.building.plan import chosen_configs
 from hayrick.dataset.formats import FORMATS
+from hayrick.engine.depths import middle_row
 from hayrick.engine.fingerprints import all_fingerprints
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec
@@ -35,7 +36,7 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
     make = partial(make_row, spec)
     if config.split != TEST:
         make = partial(make_split_row, spec, _drawing(spec, recipe, inputs))
-    middle = min(len(config.task.depths), spec.samples) // 2
+    middle = middle_row(config.task.depths, spec.samples, config.length, recipe.engine)
     left_out: Counter[str] = Counter()
     for number in chain(range(middle, spec.samples), range(middle)) if index is None else [index]:
         try:

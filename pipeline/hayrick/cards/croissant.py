@@ -39,7 +39,7 @@ _TYPES = {"string": "sc:Text", "int64": "sc:Integer", "double": "sc:Float", "boo
 def render_croissant(manifest: Manifest, recipe: Recipe, repo: str | None) -> str:
     kind = main_format(recipe)
     spdx = spdx_license(recipe.license)
-    files = {name: _files(name, config, kind) for name, config in manifest.configs.items()}
+    files = {name: _files(name, config, kind) for name, config in manifest.all_configs.items()}
     data = {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",

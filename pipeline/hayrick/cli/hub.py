@@ -125,7 +125,7 @@ def pull(address: str, out: Path, only: tuple[str, ...], workers: int | None) ->
 def cite(dataset: str) -> None:
     """Print BibTeX for this version of DATASET, and for the tests that it comes from."""
     from hayrick.cards.citation import bibtex, uncredited_variants
-    from hayrick.dataset.checking import check_settings
+    from hayrick.dataset.checking import check_cited_settings
     from hayrick.hub import open_dataset
 
     opened = open_dataset(dataset, rows=False)
@@ -134,7 +134,7 @@ def cite(dataset: str) -> None:
             f"{dataset} was built with --only, so its digest is not that of {opened.manifest.label}. "
             "Build the whole recipe, and cite that."
         )
-    check_settings(opened.folder, opened.manifest, ["title", "authors", "year", "repo", "doi", "tasks"])
+    check_cited_settings(opened.folder, opened.manifest)
     repo, commit = (opened.provenance.repo, opened.provenance.commit) if opened.provenance else (None, None)
     click.echo(bibtex(opened.manifest, repo=repo, commit=commit).rstrip())
     for variant in uncredited_variants(opened.manifest):

@@ -166,6 +166,11 @@ def check_config(folder: Path, claims: Claims) -> None:
     remember(claims.key, "sound")
 
 
+def check_cited_settings(folder: Path, manifest: Manifest) -> None:
+    """Refuse a manifest in which something that a citation prints was altered."""
+    check_settings(folder, manifest, ["title", "authors", "year", "repo", "doi"])
+
+
 def check_settings(folder: Path, manifest: Manifest, keys: Sequence[str]) -> None:
     """Refuse a manifest whose recipe differs under these keys from the recipe.yaml beside it.
 

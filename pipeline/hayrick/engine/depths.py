@@ -15,6 +15,14 @@ def depth_of(depths: Sequence[float], index: int, length: int, engine: int) -> f
     return sorted(depths)[(index + _turn_of(length)) * _stride(count) % count]
 
 
+def middle_row(depths: Sequence[float], rows: int, length: int, engine: int) -> int:
+    """The one of a config's first rows that has the middle depth among them."""
+    first = list(range(min(len(depths), rows)))
+    if engine > 1:
+        first.sort(key=lambda index: depth_of(depths, index, length, engine))
+    return first[len(first) // 2]
+
+
 @cache
 def _stride(count: int) -> int:
     """The step that visits every depth once, and keeps the first ones furthest apart."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hayrick.cards.citation import bibtex
-from hayrick.dataset.checking import check_settings
+from hayrick.dataset.checking import check_cited_settings
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.evaluation.report.standings import Standings
@@ -37,7 +37,7 @@ def citation_of(dataset: Dataset) -> Citation:
         caveat = f"This copy was built with --only, so its digest is not that of {manifest.label}."
         return Citation(address, None, f"{caveat} Build the whole recipe, and cite that.")
     try:
-        check_settings(dataset.folder, manifest, ["title", "authors", "year", "repo", "doi", "tasks"])
+        check_cited_settings(dataset.folder, manifest)
     except HayrickError as error:
         return Citation(address, None, str(error))
     entries = bibtex(manifest, repo=repo, commit=source.commit if source else None)

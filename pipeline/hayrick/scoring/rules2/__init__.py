@@ -1,5 +1,6 @@
 """Scoring rules 2: a reply is first read for what it asserts, and only that is scored.
 
+They are released, so nothing here may change: a test holds the hash of this code.
 `reading.read` is the way in. It takes these steps:
 
 1. `reasoning` and `markup` reduce the reply to plain text.
