@@ -23,12 +23,14 @@ def digests(case, tasks, home):
     recipe["tasks"] = {name: tasks[name] for name in case["tasks"]}
     if case["corpus"] in CORPORA:
         (home / "corpus.txt").write_text(CORPORA[case["corpus"]](), "utf-8")
-        recipe["haystack"] = {"path": "corpus.txt"}
+        recipe["haystack"] = {"path": "corpus.txt", **case.get("haystack", {})}
     else:
         recipe["haystack"] = case["corpus"]
     (home / "pinned.yaml").write_text(json.dumps(recipe))
     manifest = manifest_of(hayrick.build(home / "pinned.yaml", home / "dist", workers=1))
     found = {name: config["digest"][:12] for name, config in manifest["configs"].items()}
+    if "splits" in recipe:
+        found["all splits"] = manifest["digest"][:12]
     for record in manifest["inputs"]:
         found[f"{record['role']} {record['name']}"] = record["sha256"][:12]
     return found

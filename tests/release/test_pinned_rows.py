@@ -1,5 +1,8 @@
 """Released engines and revisions make the rows that they made when they were released."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import hayrick
@@ -16,6 +19,8 @@ CASES = [(release, case) for release, pins in PINS.items() for case in pins["cas
 @pytest.mark.parametrize(("release", "name"), CASES)
 def test_pinned_rows_have_their_digests(release, name, tmp_path):
     case = PINS[release]["cases"][name]
+    for path in Path(__file__).parent.glob(f"{release}/inputs/*"):
+        shutil.copy(path, tmp_path)
     assert digests(case, PINS[release]["tasks"], tmp_path) == case["digests"]
 
 

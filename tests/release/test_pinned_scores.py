@@ -30,7 +30,10 @@ def code_of(path):
     ]
 
 
-def test_the_code_of_rules_1_is_as_it_was_released():
+@pytest.mark.parametrize(
+    ("package", "released"), [("rules1", "479c92d80cd8d9cf"), ("rules2", "00c368a2c1da7317")]
+)
+def test_the_code_of_the_rules_is_as_it_was_released(package, released):
     """A table cannot reach every constant. To read replies another way, add new rules."""
-    folder = Path(hayrick.__file__).parent / "scoring/rules1"
-    assert hash_value([code_of(path) for path in sorted(folder.glob("*.py"))])[:16] == "479c92d80cd8d9cf"
+    folder = Path(hayrick.__file__).parent / "scoring" / package
+    assert hash_value([code_of(path) for path in sorted(folder.glob("*.py"))])[:16] == released
