@@ -89,7 +89,12 @@ def test_a_large_recipe_is_found_by_its_own_name_and_frozen(name):
     assert recipe.name == name and name not in shipped_recipes()
     assert {config.length for config in recipe.configs()} == {2**18, 2**19, 2**20}
     release = read_lock(lock_path(recipe)).release(recipe.version)
-    assert release and find_locked(recipe).apply(recipe).resolved() == release.recipe
+    resolved = find_locked(recipe).apply(recipe).resolved()
+    # A frozen recipe may gain errata, and its variant a parameter.
+    assert all(resolved[key] == value for key, value in release.recipe.items() if key != "tasks")
+    assert resolved["tasks"].keys() == release.recipe["tasks"].keys()
+    for task, settings in release.recipe["tasks"].items():
+        assert settings.items() <= resolved["tasks"][task].items()
 
 
 def test_the_example_at_ten_million_tokens():

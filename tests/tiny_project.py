@@ -41,7 +41,7 @@ def build(home, **changes):
 
 
 def jsonl_rows(folder, config):
-    paths = sorted(Path(folder, "jsonl", config).iterdir())
+    paths = sorted(Path(folder, "jsonl", config).glob("test-*"))
     return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
 
 

@@ -20,7 +20,8 @@ def test_defaults():
     recipe = read()
     assert (recipe.seed, recipe.engine, recipe.repeat, recipe.recount) == (0, 2, False, False)
     assert recipe.tokenizers == ("openai-community/gpt2",)
-    assert (recipe.haystack, recipe.language, recipe.formats) == (Haystack(), ENGLISH, ("parquet", "jsonl"))
+    assert recipe.haystack == Haystack(corpus="sotu_screened")
+    assert (recipe.language, recipe.formats) == (ENGLISH, ("parquet", "jsonl"))
     assert (recipe.title, recipe.authors, recipe.path) == (None, (), None)
     task = recipe.tasks["magic"]
     assert (task.depths, task.samples, task.reserve) == (tuple(range(0, 101, 10)), 110, 200)

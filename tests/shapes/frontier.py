@@ -9,9 +9,9 @@ _PASSAGES = {"longest": 800, "reserve": 300}
 SHAPES = {
     "graphwalks": {
         "shared": {"questions_per_context": 3, "order": "grouped"},
-        "bfs_2": {"questions_per_context": 4},
+        "bfs_2": {"questions_per_context": 4, "reserve": 250},
         "bfs_3": {"hops": 3, "most_nodes": 27, "questions_per_context": 4, "reserve": 330, **_LONGER},
-        "parents": {"operation": "parents", "questions_per_context": 4},
+        "parents": {"operation": "parents", "questions_per_context": 4, "reserve": 250},
         "no_parents": {"operation": "parents", "empty": 1, "questions_per_context": 4},
     },
     "mrcr": {

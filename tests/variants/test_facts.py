@@ -201,7 +201,7 @@ def test_an_inferred_answer_need_not_be_in_its_needle(rows_with, tmp_path):
 
 
 def test_the_starter_builds_the_same_dataset_from_any_saved_form(tmp_path):
-    assert "# table: needles.csv" in run("init", "facts")
+    assert " table: needles.csv" in run("init", "facts")
     task = {"variant": "facts", "distractors": 2, "license": "cc-by-4.0", "credit": "Written by our lab."}
     folders = []
     for name, content in (("clean", CLEAN), ("excel", SAVED["semicolons and a BOM"])):

@@ -1,7 +1,7 @@
 """Holding rows to their digest. Whatever reads rows, for any figure, passes through here first."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -21,6 +21,8 @@ from hayrick.files import hash_file, hash_value
 from hayrick.recipe import dump_recipe
 from hayrick.recipe.splits import TEST, split_of
 from hayrick.text.cache import recall, remember, remembered_hash
+
+Settings = dict[str, Any]
 
 _RULES = 1  # Raise it when a check is added, so that rows that passed before are checked again.
 
@@ -168,11 +170,28 @@ def check_config(folder: Path, claims: Claims) -> None:
 
 def check_cited_settings(folder: Path, manifest: Manifest) -> None:
     """Refuse a manifest in which something that a citation prints was altered."""
-    check_settings(folder, manifest, ["title", "authors", "year", "repo", "doi"])
+    keys = ("title", "authors", "year", "repo", "doi")
+    _check_settings(folder, manifest, lambda recipe: {key: recipe.get(key) for key in keys})
 
 
-def check_settings(folder: Path, manifest: Manifest, keys: Sequence[str]) -> None:
-    """Refuse a manifest whose recipe differs under these keys from the recipe.yaml beside it.
+def check_read_settings(folder: Path, manifest: Manifest) -> None:
+    """Refuse a manifest in which something that evaluation reads was altered."""
+    _check_settings(folder, manifest, _read_by_evaluation)
+
+
+def _read_by_evaluation(recipe: Settings) -> Settings:
+    """What it takes to tell truncated rows, to spread a sample over the depths, and to pair tasks."""
+    tasks = recipe.get("tasks")
+    named = tasks.items() if isinstance(tasks, dict) else ()
+    return {
+        "language": recipe.get("language"),
+        "engine": recipe.get("engine", 1) == 1,
+        "tasks": {name: task.get("same_as") for name, task in named if isinstance(task, dict)},
+    }
+
+
+def _check_settings(folder: Path, manifest: Manifest, relied_on: Callable[[Settings], Settings]) -> None:
+    """Refuse a manifest whose recipe differs in these settings from the recipe.yaml beside it.
 
     The digest does not cover the recipe, so its second copy is all that can vouch for it.
     """
@@ -186,8 +205,8 @@ def check_settings(folder: Path, manifest: Manifest, keys: Sequence[str]) -> Non
     recorded = _settings_in(expected)
     if any(written.get(key) != recorded.get(key) for key in ("name", "version")):
         return  # Its owner has made it into the recipe of another version.
-    for key in keys:
-        if written.get(key) != recorded.get(key):
+    for key, value in relied_on(recorded).items():
+        if relied_on(written)[key] != value:
             raise IntegrityError(
                 f"The manifest and {path} differ in `{key}`, so one of them has been altered. "
                 "Undo the edit, or build or pull the dataset again."

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from hayrick.dataset.checking import Claims, check_config, check_file, check_settings, file_rows, holds
+from hayrick.dataset.checking import Claims, check_config, check_file, check_read_settings, file_rows, holds
 from hayrick.dataset.manifest import MANIFEST, Manifest, read_manifest
 from hayrick.dataset.provenance import Provenance, read_provenance
 from hayrick.errors import HayrickError
@@ -15,9 +15,6 @@ from hayrick.recipe import Recipe, length_name, parse_length, select_configs, st
 from hayrick.recipe.splits import TEST, bare_name, full_name, split_of
 
 __all__ = ["Dataset", "check_file", "holds", "work_folder"]
-
-# Those that evaluation reads: to tell truncated rows, to spread a sample, and to group questions.
-_READ_SETTINGS = ("language", "engine", "tasks")
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,7 @@ class Dataset:
         """Refuse a config unless every row is the digest's, and agrees with the manifest's record of it."""
         self._check_held([config])
         check_config(self.folder, Claims.of(self.manifest, config))
-        check_settings(self.folder, self.manifest, _READ_SETTINGS)
+        check_read_settings(self.folder, self.manifest)
 
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
         """The rows of a config. All of them are checked, whole, before the first is given."""
