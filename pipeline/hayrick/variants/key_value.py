@@ -126,6 +126,11 @@ class KeyValue(Variant):
             "The first or the last pair answers only rows at depth 0 or 100, and scores 0.09 with the "
             "default depths. No other is known."
         )
+        if self.distractors > 1:
+            best = (
+                "None is known that saves reading. The asked key is the one that all the look-alikes "
+                "resemble, but finding it that way means comparing every key with every other."
+            )
         return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:

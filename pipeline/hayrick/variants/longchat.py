@@ -152,6 +152,9 @@ class Longchat(Variant):
             "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
             "default depths. No other is known."
         )
+        if self.distractors:
+            alike = 1 + self.distractors
+            best = f"Reporting any one of the {alike} lines with like keys scores about {1 / alike:.2f}."
         return self._absence.shortcut(best)
 
     def draft(self, cell: Cell) -> Growing:
