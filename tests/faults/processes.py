@@ -1,5 +1,6 @@
 """Real processes for the fault tests, and what must hold after each fault."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -20,6 +21,8 @@ BUILD = ("-m", "hayrick", "build", "tiny.yaml")
 def python(*words, **options):
     """In a session of its own, so that a signal to its group reaches nothing else."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    # A shell starts background jobs, the tests perhaps among them, with SIGINT ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([sys.executable, *map(str, words)], start_new_session=True, **options) as process:
         try:
             yield process
