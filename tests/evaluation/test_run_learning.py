@@ -235,6 +235,9 @@ def test_another_vocabulary_or_a_long_template_is_not_truncation(command, model,
     model.reply = counting(ratio, overhead)
     run(*command)
     assert statuses(out) == ALL_SCORED
+    # What is expected of a row rests on the replies before it, so their order must be fixed.
+    out.unlink()
+    run(*command, "--concurrency", 1)
     for line in lines(out)[-3:]:
         assert line["expected_prompt_tokens"] == pytest.approx(line["usage"]["prompt_tokens"], rel=0.05)
 
