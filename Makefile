@@ -32,7 +32,9 @@ hub-round-trip: .venv/installed
 	$(NEED_NAMESPACE)
 	PYTHONPATH=tests $(BIN)/python tests/hub/round_trip.py $(HF_NAMESPACE)
 
+# The tests start many processes. Where Python may not save bytecode, each would compile the package anew.
 test: .venv/installed-dev
+	$(BIN)/python -m compileall -q pipeline
 	$(BIN)/pytest -n auto
 
 test-harnesses: .venv-harnesses/installed

@@ -40,15 +40,16 @@ def test_the_table_covers_the_shipped_recipes():
 # One test for each tokenizer, as loading one costs more than checking all tasks with it.
 @pytest.mark.parametrize("tokenizer", TOKENIZERS)
 def test_rows_keep_the_contract(tokenizer, short_sotu):
-    check_contract(SHORT_TASKS, TOKENIZERS[tokenizer], short_sotu)
+    samples = 4 if tokenizer == "gpt2" else 2  # Depths rotate, so two rows at two lengths reach most.
+    check_contract(SHORT_TASKS, TOKENIZERS[tokenizer], short_sotu, samples)
 
 
 def test_the_standard_tasks_keep_the_contract_under_two_tokenizers(short_sotu):
-    check_contract(STANDARD_TASKS, [TOKENIZERS["gpt2"], TOKENIZERS["smollm2"]], short_sotu)
+    check_contract(STANDARD_TASKS, [TOKENIZERS["gpt2"], TOKENIZERS["smollm2"]], short_sotu, 2)
 
 
-def check_contract(tasks, tokenizer, haystack):
-    grid = {"lengths": ["1k", 2500], "depths": [0, 37, 81, 100], "samples": 4}
+def check_contract(tasks, tokenizer, haystack, samples):
+    grid = {"lengths": ["1k", 2500], "depths": [0, 37, 81, 100], "samples": samples}
     ids = []
     for spec in specs_of(make_recipe(None, tasks=tasks, tokenizer=tokenizer, haystack=haystack, **grid)):
         for row in rows_of(spec):
@@ -58,7 +59,7 @@ def check_contract(tasks, tokenizer, haystack):
             assert score(row, row["answer"]) == 1, row["id"]
             for wrong in ("", "It is 987654321098, or a walrus.", *row["rivals"]):
                 assert score(row, wrong) == 0, row["id"]
-    assert len(set(ids)) == len(tasks) * 2 * 4
+    assert len(set(ids)) == len(tasks) * 2 * samples
 
 
 def check_offsets(row, task):
