@@ -17,11 +17,10 @@ from hayrick.dataset.manifest import Example, Release
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, load_recipe
 from hayrick.versions.lock import read_lock
+from hayrick.versions.locked import ADDED_LATER
 
 LINEAGE = "docs/reference/lineage.md"
 
-# A recipe may gain these after it is frozen, so its lock may lack them.
-_ADDED_LATER = ("errata", "year")
 _EXAMPLES = re.compile(rf"^### {EXAMPLES_HEADING}\n.*?^(?=## Configs\n)", re.MULTILINE | re.DOTALL)
 
 
@@ -32,8 +31,8 @@ def shipped(root: Path) -> Iterator[tuple[Path, Recipe, Release]]:
         release = read_lock(path.with_name(f"{recipe.name}.lock")).release(recipe.version)
         if release is None:
             raise HayrickError(f"{recipe.name} {recipe.version} is not frozen. Run `hayrick freeze {path}`.")
-        frozen = {key: value for key, value in release.recipe.items() if key not in _ADDED_LATER}
-        added = {key: value for key, value in recipe.resolved().items() if key in _ADDED_LATER}
+        frozen = {key: value for key, value in release.recipe.items() if key not in ADDED_LATER}
+        added = {key: value for key, value in recipe.resolved().items() if key in ADDED_LATER}
         yield (
             root / "cards" / f"{recipe.name}.md",
             recipe,

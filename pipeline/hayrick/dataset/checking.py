@@ -205,8 +205,9 @@ def _check_settings(folder: Path, manifest: Manifest, relied_on: Callable[[Setti
     recorded = _settings_in(expected)
     if any(written.get(key) != recorded.get(key) for key in ("name", "version")):
         return  # Its owner has made it into the recipe of another version.
+    vouched = relied_on(written)
     for key, value in relied_on(recorded).items():
-        if relied_on(written)[key] != value:
+        if vouched[key] != value:
             raise IntegrityError(
                 f"The manifest and {path} differ in `{key}`, so one of them has been altered. "
                 "Undo the edit, or build or pull the dataset again."

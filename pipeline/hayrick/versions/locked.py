@@ -34,6 +34,9 @@ from hayrick.versions.numbering import check_number
 RowHashes = Callable[[str], Iterable[str]]
 """Gives the row hashes of a config that was just built."""
 
+ADDED_LATER = ("errata", "year")
+"""The keys that a recipe may gain after it is frozen. They need no new version; its lock may lack them."""
+
 
 @dataclass(frozen=True)
 class Locked:
@@ -137,10 +140,8 @@ class Locked:
         notes = [*self._lost(recipe), *_shipped_namesake(built, recipe)]
         if not self.frozen or built.partial:
             return notes
-        # Errata are written for a version that is out already, so they call for no new one.
-        changed = [
-            cause for cause in causes(self.frozen, built) if not cause.startswith(("errata:", "year:"))
-        ]
+        excused = tuple(f"{key}:" for key in ADDED_LATER)
+        changed = [cause for cause in causes(self.frozen, built) if not cause.startswith(excused)]
         if not changed:
             return notes
         patch = next_version(built.version, "patch", self.taken)
