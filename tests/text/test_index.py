@@ -58,6 +58,12 @@ def test_the_index_finds_terms_names_and_numbers():
     assert sentences.naming("Mary") == sentences.with_number("1234567") == (1,)
 
 
+def test_a_name_is_found_beside_its_longer_twin_and_at_the_very_end():
+    sentences = Sentences(Path(index_corpus(b"Anna left. Annabel met Ann. It was Ann", (), []).folder))
+    assert sentences.naming("Ann") == (1, 2)
+    assert sentences.mentioning("a" * 99) == ()
+
+
 def test_a_damaged_index_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("HAYRICK_CACHE", str(tmp_path))
     index = index_corpus(b"One here. Two here.", (), [])

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hayrick.text.templates import check, fill, fill_around, find_all, places_of
+from hayrick.text.templates import check, fill, fill_around, find_all
 
 
 def test_values_and_other_braces_stay_text():
@@ -20,12 +20,6 @@ def test_every_filling_is_found_once():
     text = "a is 1. a is 22. b is 3." + " filler" * 200 + " a is x. a is 4."
     found = find_all("{key} is {value}.", text, key="a", value=re.compile(r"\d+"))
     assert [match["value"] for match in found] == ["1", "22", "4"]
-
-
-@pytest.mark.parametrize("value", ["Quiz", "a Quiz", "zz", "so on", "and Q", "absent!"])
-def test_a_long_text_gives_every_place_whether_or_not_the_value_has_a_rare_character(value):
-    text = "Quizzz, a Quiz, " + "and so on " * 10_000 + "and Quiz and Q"
-    assert places_of(value, text) == [match.start() for match in re.finditer(f"(?={value})", text)]
 
 
 def test_a_long_text_gives_the_same_fillings_as_a_short_one():

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from hayrick.engine.text_store import TextStore
 from hayrick.errors import RecipeError
 from hayrick.text.randomness import Ints, Rng
 from hayrick.text.templates import parse
@@ -34,29 +35,37 @@ class _Piece:
     def text(self, number: int) -> str:
         return self.prefix + self.pool.render(number) + self.suffix
 
+    def texts(self, numbers: list[int]) -> list[str]:
+        return [f"{self.prefix}{value}{self.suffix}" for value in map(self.pool.render, numbers)]
+
 
 class _Table:
-    def __init__(self, piece: _Piece, previous: _Piece, sources: tuple[TokenizerSource, ...]) -> None:
+    def __init__(
+        self, piece: _Piece, previous: _Piece, sources: tuple[TokenizerSource, ...], store: TextStore
+    ) -> None:
         if piece.pool.size > _LARGEST_POOL:
             raise RecipeError(
                 f"A list may draw on {_LARGEST_POOL:,} values at most, not {piece.pool.size:,}."
             )
-        self._piece = piece
+        self.piece = piece
         self._before = previous.text(0)
         self._sources = sources
         self._known = np.zeros(piece.pool.size, dtype=bool)
-        self.texts = np.empty(piece.pool.size, dtype=object)
+        self.store = store
+        self.numbers = np.zeros(piece.pool.size, dtype=np.int32)
+        """Where the store holds each value's piece."""
         self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
 
     def learn(self, ids: Ints) -> None:
-        known = self._known[ids]
+        known = self._known.take(ids)
         if known.all():
             return
-        new = np.unique(ids[~known])
-        texts = [self._piece.text(number) for number in new.tolist()]
-        self.texts[new] = texts
+        new = np.sort(ids[~known])
+        new = new[np.append(True, np.diff(new) > 0)]  # Quicker than `np.unique`.
+        texts = self.piece.texts(new.tolist())
         for costs, source in zip(self.costs, self._sources, strict=True):
-            costs[new] = load_tokenizer(source).costs([self._before] * len(texts), texts)
+            costs[new] = load_tokenizer(source).costs_after(self._before, texts)
+        self.numbers[new] = self.store.add(texts)
         self._known[new] = True
 
 
@@ -65,7 +74,8 @@ def _tables(
     pieces: tuple[_Piece, ...], sources: tuple[TokenizerSource, ...]
 ) -> tuple[list[_Table], list[bool]]:
     """A table for each piece, and for each tokenizer whether their costs add up."""
-    tables = [_Table(piece, pieces[place - 1], sources) for place, piece in enumerate(pieces)]
+    store = TextStore()
+    tables = [_Table(piece, pieces[place - 1], sources, store) for place, piece in enumerate(pieces)]
     columns = [
         Rng("probe", place).integers(piece.pool.size, _PROBE_ITEMS) for place, piece in enumerate(pieces)
     ]
@@ -82,12 +92,14 @@ def _tables(
 
 
 def _join(tables: list[_Table], columns: list[Ints], start: int, stop: int) -> str:
-    if len(tables) == 1:
-        return "".join(tables[0].texts[columns[0][start:stop]].tolist())
-    texts: list[str] = [""] * ((stop - start) * len(tables))
+    if stop == start + 1:
+        return "".join(
+            [table.piece.text(ids.item(start)) for table, ids in zip(tables, columns, strict=True)]
+        )
+    numbers = np.empty((stop - start, len(tables)), dtype=np.int32)
     for place, (table, ids) in enumerate(zip(tables, columns, strict=True)):
-        texts[place :: len(tables)] = table.texts[ids[start:stop]].tolist()
-    return "".join(texts)
+        numbers[:, place] = table.numbers.take(ids[start:stop])
+    return tables[0].store.join(numbers.ravel())
 
 
 def _fill_fixed(template: str, fixed: Mapping[str, str]) -> tuple[list[str], list[str]]:

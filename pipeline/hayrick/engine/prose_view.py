@@ -26,7 +26,7 @@ def screened(index: IndexSource, prose: Prose) -> frozenset[int]:
     sentences = open_index(index)
     return frozenset().union(
         *map(sentences.mentioning, filter(None, prose.terms)),
-        *map(sentences.naming, prose.names),
+        *map(sentences.naming, filter(None, prose.names)),
         *map(sentences.with_number, prose.numbers),
     )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from hayrick.text.randomness import Ints
+from hayrick.text.searching import places_in_file
 from hayrick.text.tokenizer import TokenizerSource
 from hayrick.text.unicode import pinned
 
@@ -87,11 +88,11 @@ class Sentences:
         """The sentences that hold `term`, in any case, even inside a word."""
         text = _map(self._folder / FOLDED)
         ends = _map_numbers(self._folder / FOLDED_ENDS)
-        return _holding(re.escape(fold(term, self._engine).encode()), text, ends)
+        return _holding(fold(term, self._engine).encode(), b"", text, ends)
 
     def _naming(self, name: str) -> tuple[int, ...]:
         """The sentences that hold `name` as written, and not as the start of a longer word."""
-        return _holding(re.escape(name.encode()) + rb"(?![a-z])", self._text, self._ends)
+        return _holding(name.encode(), rb"(?![a-z])", self._text, self._ends)
 
     @cached_property
     def _numbers(self) -> dict[bytes, tuple[int, ...]]:
@@ -112,8 +113,15 @@ class Sentences:
         return {digits: tuple(sentences) for digits, sentences in found.items()}
 
 
-def _holding(pattern: bytes, text: mmap.mmap, ends: Ints) -> tuple[int, ...]:
-    starts = [match.start() for match in re.finditer(pattern, text)]
+def _holding(value: bytes, ending: bytes, text: mmap.mmap, ends: Ints) -> tuple[int, ...]:
+    """The sentences in which `value` starts, where the pattern `ending` matches after it."""
+    follows = re.compile(ending).match
+    starts = []
+    free = 0  # Finds do not overlap.
+    for start in places_in_file(value, text):
+        if start >= free and follows(text, start + len(value)):
+            starts.append(start)
+            free = start + len(value)
     return tuple(dict.fromkeys((np.searchsorted(ends, starts, side="right") - 1).tolist()))
 
 

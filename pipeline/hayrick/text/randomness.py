@@ -77,7 +77,10 @@ class Rng:
 
     def integers(self, bound: int, count: int) -> Ints:
         """`count` numbers below `bound`. A longer draw begins with the shorter one."""
-        return (self._bits.random_raw(count) % np.uint64(bound)).astype(np.int64)
+        raw = self._bits.random_raw(count)
+        # The remainder. numpy divides by one number several times as fast as it takes `%`.
+        raw -= raw // np.uint64(bound) * np.uint64(bound)
+        return raw.astype(np.int64)
 
     def permutation(self, count: int) -> Ints:
         return self._sorted_places(count, count.bit_length())

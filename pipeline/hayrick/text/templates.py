@@ -4,14 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
+from hayrick.text.searching import clue_to, places_of
+
 _MARK = re.compile(r"\{\{(\w+)\}\}|\{([^\W\d]\w*)\}")
 _EXPRESSION = re.compile(r"\{(?:[^\W\d]\w*(?:[.\[!(]|:(?! ))[^{}\n]*|\d*)\}")
 LONGEST_VALUE = 200
-_LONG_TEXT = 2**16
-_SAMPLE_CHARACTERS = 2048
-_RARE_IN_SAMPLE = 4
 _SHORTEST_ANCHOR = 8
-_COMMON_CHARACTERS = frozenset(" acdehilmnorstu")
 
 
 @lru_cache(maxsize=1024)
@@ -79,38 +77,11 @@ def _any_of(words: tuple[str, ...]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
-def places_of(value: str, text: str) -> list[int]:
-    """Every offset at which `value` starts."""
-    clue = _clue(value, text)
-    offset = value.index(clue)
-    places = []
-    hit = text.find(clue, offset)
-    while hit >= 0:
-        if text.startswith(value, hit - offset):
-            places.append(hit - offset)
-        hit = text.find(clue, hit + 1)
-    return places
-
-
-def _clue(value: str, text: str) -> str:
-    """What to search for: a character of `value` that is rare in the text, or else all of `value`.
-
-    Python passes over a text about ten times as fast for one character as for several.
-    """
-    if len(text) < _LONG_TEXT or _COMMON_CHARACTERS.issuperset(value):
-        return value
-    # One stretch, as every nth character could miss a letter of a sentence that repeats.
-    middle = len(text) // 2
-    sample = text[middle : middle + _SAMPLE_CHARACTERS]
-    rarest = min(set(value) - _COMMON_CHARACTERS, key=sample.count)
-    return rarest if sample.count(rarest) <= _RARE_IN_SAMPLE else value
-
-
 def _anchor(fixed: Iterable[str], text: str) -> str:
     """The fixed text that is quickest to search for: a long one with a rare character, or the longest."""
     longest, *others = sorted(fixed, key=len, reverse=True)
     candidates = (part for part in (longest, *others) if len(part) >= _SHORTEST_ANCHOR)
-    return next((part for part in candidates if _clue(part, text) != part), longest)
+    return next((part for part in candidates if clue_to(part, text) != part), longest)
 
 
 def find_all(

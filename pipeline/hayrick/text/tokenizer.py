@@ -61,8 +61,13 @@ class Tokenizer:
         context = last_word(previous)
         return self._remembered_count(context + text) - self._remembered_count(context)
 
+    def costs_after(self, previous: str, texts: Sequence[str]) -> Ints:
+        """What each text adds after one and the same."""
+        context = last_word(previous)
+        return self.count_each([context + text for text in texts]) - self.count(context)
+
     def costs(self, previous: Sequence[str], texts: Sequence[str]) -> Ints:
-        contexts = list(map(lru_cache(maxsize=1)(last_word), previous))  # Often all are the same.
+        contexts = list(map(last_word, previous))
         unique = list(dict.fromkeys(contexts))
         alone = dict(zip(unique, self.count_each(unique).tolist(), strict=True))
         joined = self.count_each([context + text for context, text in zip(contexts, texts, strict=True)])
@@ -182,7 +187,7 @@ def _counter(definition: str) -> CountEach:
     def count_each(texts: Sequence[str]) -> list[int]:
         if len(texts) == 1:
             return [len(tokenizer.encode(texts[0], **options))]
-        return [len(encoding) for encoding in tokenizer.encode_batch(list(texts), **options)]
+        return list(map(len, tokenizer.encode_batch(list(texts), **options)))
 
     return count_each
 

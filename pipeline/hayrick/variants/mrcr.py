@@ -5,6 +5,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -268,20 +269,29 @@ def _has_a_double(replies: list[str], place: int) -> bool:
     """Whether another of the replies would earn real credit for this one, by either original's rule."""
     gold = replies[place]
     return any(
-        SequenceMatcher(None, *pair).ratio() >= _MOST_ALIKE
+        _likeness(*pair) >= _MOST_ALIKE
         for rival in replies[:place] + replies[place + 1 :]
         for pair in ((gold, rival), (rival, gold))
     )
 
 
+@lru_cache(maxsize=2**15)  # It is slow, and a row has the same replies at every length.
+def _likeness(first: str, second: str) -> float:
+    matcher = copy(_matcher_against(second))
+    matcher.set_seq1(first)
+    return matcher.ratio()
+
+
+@lru_cache(maxsize=len(ORDINALS))
+def _matcher_against(text: str) -> SequenceMatcher[str]:
+    """A matcher indexes its second text, which all the comparisons with that text can share."""
+    return SequenceMatcher(None, "", text)
+
+
 @lru_cache(maxsize=4)
 def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> list[Topic]:
     """Words, each with `size` passages that hold it. No passage is given to two words."""
-    passages = list(dict.fromkeys(_passages(corpus, shortest, longest)))
-    holders = defaultdict(list)
-    for number, passage in enumerate(passages):
-        for word in set(_LONG_WORD.findall(passage)):
-            holders[word].append(number)
+    passages, holders = _indexed_passages(corpus, shortest, longest)
     common = [word for word in holders if len(holders[word]) >= size and word.islower()]
     # English nouns make the most natural topics. A corpus in another language has next to none.
     english = {noun for noun in nouns() if not noun.endswith("ing")}.intersection(common)
@@ -296,6 +306,19 @@ def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> list[T
             taken.update(spread)
             topics.append((word, [passages[number] for number in spread]))
     return topics
+
+
+@lru_cache(maxsize=2)
+def _indexed_passages(
+    corpus: Sentences, shortest: int, longest: int
+) -> tuple[list[str], dict[str, list[int]]]:
+    """The passages, and for each long word the numbers of those that hold it."""
+    passages = list(dict.fromkeys(_passages(corpus, shortest, longest)))
+    holders = defaultdict(list)
+    for number, passage in enumerate(passages):
+        for word in set(_LONG_WORD.findall(passage)):
+            holders[word].append(number)
+    return passages, holders
 
 
 def _passages(corpus: Sentences, shortest: int, longest: int) -> Iterator[str]:

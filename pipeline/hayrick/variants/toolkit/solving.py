@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hayrick.text.decoding import UNSPACED
+from hayrick.text.searching import places_of as places_of
 from hayrick.text.templates import LONGEST_VALUE, any_of, find_all, parse
-from hayrick.text.templates import places_of as places_of
 from hayrick.variants.base import Span, Unsolvable
 
 DIGITS = re.compile(r"(?<![0-9])[0-9]+(?![0-9])")
