@@ -91,9 +91,10 @@ def test_blocks_fill_the_window_under_every_tokenizer(form):
     assert len(rows) == 9
 
 
-def test_blocks_that_run_out_are_refused():
+@pytest.mark.parametrize("form", ["plain", "growing"])
+def test_blocks_that_run_out_are_refused(form):
     with pytest.raises(RecipeError, match="runs out after"):
-        make_rows({"variant": "diary", "entries": 5})
+        make_rows({"variant": "diary", "form": form, "entries": 5})
 
 
 @pytest.mark.parametrize("form", ["plain", "growing", "turns"])

@@ -69,6 +69,11 @@ def test_the_solver_reads_the_task_from_the_question(question, answer):
         (LIST.replace("violin", "violin and the goat"), "no single label"),
         (LIST.replace("violin.", "violin. || Label: fruit"), "no single label"),
         (LIST.replace("4 records", "5 records"), "the header says 5"),
+        (LIST.replace("User: 22222", "Item: 22222"), "not one record"),
+        (LIST.replace("User: 22222", "User: 222222"), "not one record"),
+        (LIST.replace("violin.", "violin.\nA remark."), "not one record"),
+        (LIST.replace("violin.\n", "violin. "), "not one record"),
+        (LIST.replace("Apr 09", "Foo 09"), "no month"),
     ],
 )
 def test_the_solver_refuses_a_list_without_one_answer(text, message):

@@ -8,7 +8,7 @@ import pytest
 from hayrick import HayrickError, score
 from hayrick.dataset.prompts import prompt_parts
 from hayrick.variants import Unsolvable
-from hayrick.variants.graphwalks import Graphwalks
+from hayrick.variants.graphwalks import BFS, Graphwalks
 from support import context_of, make_recipe, make_rows
 
 A, B, C, ASKED, WRONG = "0a1b2c3d4e", "1234567890", "ffee001122", "abcdef0123", "9999aaaa00"
@@ -47,6 +47,19 @@ def test_the_solver_takes_the_shortest_distance_and_leaves_the_node_out(operatio
     graph = "a -> a\na -> b\na -> c\nb -> c\nc -> a\nc -> d\nc -> d\ne -> b"
     question = operation.format("(not nodes at intermediate depths)")
     assert Graphwalks(operation="parents", hops=5).solve(f"{graph}\n\n{question}").target == nodes
+
+
+def test_the_solver_tells_apart_nodes_that_begin_or_end_alike():
+    graph = "node1 -> 1node\nnode12 -> 21node\nnode -> node1\nnode1 -> node"
+    search = BFS.format(node="node1", hops=1)
+    assert Graphwalks().solve(f"{graph}\n\n{search}").target == ["1node", "node"]
+    assert Graphwalks().solve(f"{graph}\n\nFind the parents of node 1node.").target == ["node1"]
+
+
+@pytest.mark.parametrize("graph", ["a -> b\n\nc -> b", "a -> b c -> b", "a -> b\nremark", "a -> b\nc -> b x"])
+def test_a_graph_that_is_not_one_edge_to_a_line_is_unsolvable(graph):
+    with pytest.raises(Unsolvable, match="an edge on each line"):
+        Graphwalks().solve(f"{graph}\n\nFind the parents of node b.")
 
 
 def test_two_operations_are_unsolvable():

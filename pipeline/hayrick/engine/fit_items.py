@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hayrick.engine.fit_blocks import block_at, blocks_layout
+from hayrick.engine.fit_blocks import Costs, block_at, blocks_layout
 from hayrick.engine.item_tables import ItemList
 from hayrick.engine.layout import Bulk, Layout, Part, Seam, nearest
 from hayrick.engine.spec import RowSpec
@@ -17,11 +17,11 @@ _FIRST_STEP = 32
 _GUESSES = 10  # After these the search bisects, so it always ends.
 
 
-def list_layout(growing: Growing, size: int, spec: RowSpec) -> Layout:
+def list_layout(growing: Growing, size: int, spec: RowSpec, costs: Costs | None = None) -> Layout:
     """A Growing's draft at one size, with its haystack."""
     draft = growing.at_size(size, partial(locate, spec))
     if isinstance(draft.haystack, Blocks):
-        return blocks_layout(draft, list(draft.haystack.texts), spec, {})
+        return blocks_layout(draft, list(draft.haystack.texts), spec, {} if costs is None else costs)
     return _lay_out(draft, spec)
 
 

@@ -1,20 +1,23 @@
 """Fitting any draft to its length and depth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
 from hayrick.engine.drafting import joint_draft
-from hayrick.engine.fit_blocks import blocks_layout, grow_blocks, grow_loosely, take_blocks
-from hayrick.engine.fit_items import fit_items, list_layout, locate
+from hayrick.engine.fit_blocks import blocks_layout
+from hayrick.engine.fit_items import fit_items, list_layout
+from hayrick.engine.fit_loosely import Hint, grow_from, grow_loosely, take_blocks
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
+from hayrick.recipe.splits import TEST
 from hayrick.variants import Blocks, Draft, Growing, Items, LeftOut
 
 _ROWS_TO_SIZE = 5000
 _SIZING_ROUNDS = 8
+_ROWS_TO_HINT = 8
 
 
 @dataclass
@@ -26,7 +29,14 @@ class _Latest:
     layouts: Sequence[Layout] = ()
 
 
+@dataclass
+class _LatestHint:
+    spec: RowSpec | None = None
+    hint: Hint | None = None
+
+
 _latest = _Latest()
+_latest_hint = _LatestHint()
 
 
 def lay_out(spec: RowSpec, index: int) -> Layout:
@@ -46,18 +56,52 @@ def lay_out(spec: RowSpec, index: int) -> Layout:
 
 
 def _fitted(draft: Draft | Growing, spec: RowSpec, index: int) -> Layout:
+    if isinstance(draft, Growing) and (hint := _hint(spec)) and (layout := grow_from(hint, draft, spec)):
+        return layout
     smallest = check_length(draft, spec)
     if not spec.config.length:
         return smallest
     if isinstance(draft, Growing):
-        if isinstance(smallest.draft.haystack, Blocks):
-            return grow_blocks(draft, partial(locate, spec), smallest, spec)
-        if isinstance(smallest.draft.haystack, Items) and smallest.draft.haystack.loose:
-            return grow_loosely(partial(list_layout, draft, spec=spec), draft, smallest, spec)
+        if _is_loose(smallest):
+            return grow_loosely(draft, smallest, spec)[0]
         return fit_items(draft, smallest, spec)
     if isinstance(draft.haystack, Blocks):
         return take_blocks(draft, smallest, spec)
     return ProseFit(draft, spec.cell(index), spec, spec.budget - smallest.need).layout()
+
+
+def _is_loose(layout: Layout) -> bool:
+    haystack = layout.draft.haystack
+    return isinstance(haystack, Blocks) or (isinstance(haystack, Items) and haystack.loose)
+
+
+def _hint(spec: RowSpec) -> Hint | None:
+    """Where the fits of a config start. Every worker finds the same hint, so each makes the same rows."""
+    # In a further split each row has a spec of its own, so a hint would serve only one.
+    if spec.config.split != TEST or not spec.config.length:
+        return None
+    if _latest_hint.spec is not spec:
+        _latest_hint.hint = _find_hint(spec)
+        _latest_hint.spec = spec
+    return _latest_hint.hint
+
+
+def _find_hint(spec: RowSpec) -> Hint | None:
+    """The hint of the first row that has a draft, if that is a loose list or a Growing of blocks."""
+    try:
+        draft = next(_first_drafts(spec), None)
+        if not isinstance(draft, Growing):
+            return None
+        smallest = check_length(draft, spec)
+        return grow_loosely(draft, smallest, spec)[1] if _is_loose(smallest) else None
+    except (LeftOut, RecipeError):
+        return None  # Making that row raises it again.
+
+
+def _first_drafts(spec: RowSpec) -> Iterator[Draft | Growing]:
+    for index in range(_ROWS_TO_HINT):
+        with suppress(LeftOut):
+            yield joint_draft(spec, index)[0]
 
 
 def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:

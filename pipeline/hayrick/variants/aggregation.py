@@ -1,14 +1,15 @@
 """Counting over a long list of records, after Oolong. No record can be skipped."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import product, zip_longest
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from hayrick.variants import (
@@ -61,7 +62,7 @@ _VALUES = 6
 _TRIO = 3
 _ENDS = 2
 _MOST_RANKINGS = 12
-_FEWEST_TOKENS_OF_A_RECORD = 12
+_FEWEST_TOKENS_OF_A_RECORD = 18  # It has so many words and marks.
 
 Column = Literal["label", "user", "month"]
 _COLUMNS: tuple[Column, ...] = ("label", "user", "month")
@@ -162,14 +163,13 @@ class Aggregation(Variant):
         questions = _drawn_in_turn(kinds, self.questions_per_context, rng)
         fewest = _VALUES * self.margin
         most = fewest + cell.length // _FEWEST_TOKENS_OF_A_RECORD
-        values = {column: self._column(cell, column, most) for column in _COLUMNS}
+        draws = cell.haystack_rng("records")
+        values = {column: self._column(rng.between(25, 75), draws, most) for column in _COLUMNS}
         place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
         instances = _instances(self.labels == "shown")
         per_label = instances.size // _VALUES
-        sentences = place["label"] * per_label + cell.haystack_rng("instances").integers(per_label, most)
-        days = (year * len(_MONTHS) + place["month"]) * _DAYS + cell.haystack_rng("days").integers(
-            _DAYS, most
-        )
+        sentences = place["label"] * per_label + draws.integers(per_label, most)
+        days = (year * len(_MONTHS) + place["month"]) * _DAYS + draws.integers(_DAYS, most)
         # Each column is shuffled by itself, so a label says nothing of its record's user or date.
         orders = {column: cell.haystack_orders(f"order of {column}") for column in _COLUMNS}
 
@@ -187,15 +187,14 @@ class Aggregation(Variant):
 
         return Growing(at_size, fewest, most)
 
-    def _column(self, cell: Cell, column: Column, size: int) -> Ints:
+    def _column(self, percent: int, draws: Rng, size: int) -> Ints:
         """The values of a column before it is shuffled. A longer column begins with the shorter one.
 
-        The two trios share the records unevenly, so that no count follows from the length. The values of a
-        trio take turns, after head starts that keep them `margin` apart.
+        The first trio gets `percent` of the records, so that no count follows from the length. The values
+        of a trio take turns, after head starts that keep them `margin` apart.
         """
         head_starts = np.repeat(np.arange(_VALUES), [2 * self.margin, self.margin, 0] * 2)
-        percent = cell.rng(f"share of {column}").between(25, 75)
-        first_trio = cell.haystack_rng(f"trios of {column}").integers(100, size - len(head_starts)) < percent
+        first_trio = draws.integers(100, size - len(head_starts)) < percent
         values = np.empty(len(first_trio), dtype=np.int64)
         for places, first_value in ((np.flatnonzero(first_trio), 0), (np.flatnonzero(~first_trio), _TRIO)):
             for turn in range(_TRIO):
@@ -243,8 +242,8 @@ class Aggregation(Variant):
         around = f"{text[: first.start()]}\n{text[last.end() :]}"
         stated = int(the_one(re.finditer(r"Below are (\d+) records", around), "the header")[1])
         records = _read_records(text[first.start() : last.end()])
-        if records.total() != stated:
-            raise Unsolvable(f"the header says {stated} records, and there are {records.total()}")
+        if len(records.labels) != stated:
+            raise Unsolvable(f"the header says {stated} records, and there are {len(records.labels)}")
         return Solution([_answer(around, records)], [first.span(), last.span()])
 
 
@@ -321,7 +320,8 @@ def _with_marked_ends(columns: Mapping[str, tuple[Pool, Ints]], size: int) -> tu
 
     inner = {name: (pool, ids[1:-1]) for name, (pool, ids) in columns.items()}
     count = size - _ENDS
-    return Items(_RECORD, count, inner), [Needle(record(0), gap=0), Needle(record(-1), gap=count)]
+    ends = [Needle(record(0), gap=0), Needle(record(-1), gap=count)]
+    return Items(_RECORD, count, inner, loose=True), ends
 
 
 def _other_spellings(name: str) -> list[str]:
@@ -330,9 +330,11 @@ def _other_spellings(name: str) -> list[str]:
     return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
 
 
-_WRITTEN_HEAD = r"Date: ([A-Z][a-z][a-z]) [0-9][0-9], [0-9]{4} \|\| User: ([0-9]+) \|\| Instance: "
-_WRITTEN_RECORD = re.compile(_WRITTEN_HEAD + r"[^.\n]+\.(?: \|\| Label: [a-z]+)?")
-_WRITTEN_LINE = re.compile(rf"\n{_WRITTEN_HEAD}(.*)")
+_WRITTEN_RECORD = re.compile(
+    r"Date: (?P<month>[A-Z][a-z][a-z]) (?P<day>[0-9][0-9]), (?P<year>[0-9]{4}) "
+    r"\|\| User: (?P<user>[0-9]{5}) "
+    r"\|\| Instance: (?P<instance>[^.\n]+\.(?: \|\| Label: [a-z]+)?)"
+)
 _WRITTEN_COUNT = re.compile(
     r"How many records(?: from user (?P<user>\d+)| dated (?P<when>in|before) (?P<month>\w+))?"
     r" have the label (?P<label>\w+)\?"
@@ -340,18 +342,96 @@ _WRITTEN_COUNT = re.compile(
 _WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) records: (\w+), (\w+) or (\w+)\?")
 
 
+@dataclass(frozen=True)
+class _Records:
+    """The fields of the records. A user or a month is its characters, read as one number."""
+
+    labels: NDArray[np.int8]
+    users: Ints
+    months: Ints
+
+    def having(self, column: str, value: str) -> NDArray[np.bool_]:
+        """Which of the records have this label, user or month."""
+        if column == "label":
+            return np.equal(
+                self.labels, list(_written_words()).index(value) if value in _written_words() else -1
+            )
+        if column == "user":
+            return np.equal(self.users, int.from_bytes(value.encode(), "little"))
+        return np.equal(self.months, int.from_bytes(value[:3].encode(), "little"))
+
+    def dated_in(self, months: Sequence[str]) -> NDArray[np.bool_]:
+        found = np.zeros(len(self.months), dtype=bool)
+        for month in months:
+            found |= self.having("month", month)
+        return found
+
+
 @lru_cache(maxsize=1)  # Rows that share a list follow one another.
-def _read_records(lines: str) -> Counter[tuple[str, str, str]]:
-    """How many records there are of each label, user and month."""
-    # Each line gives what stands before its record, which should be nothing, and then its three fields.
-    fields = _WRITTEN_LINE.split(f"\n{lines}")
-    if any(fields[::4]):
+def _read_records(lines: str) -> _Records:
+    first = _WRITTEN_RECORD.match(lines)
+    assert first is not None
+    heads, instances = _cut_lines(lines, first.start("instance"))
+    is_fixed = np.ones(heads.shape[1], dtype=bool)
+    for field in ("month", "day", "year", "user"):
+        is_fixed[slice(*first.span(field))] = False
+    if ((heads[1:] != heads[:-1]).ravel() & np.tile(is_fixed, len(heads) - 1)).any():
         raise Unsolvable("a line of the list is not one record")
-    found = Counter(zip(map(_label_of, fields[3::4]), fields[2::4], fields[1::4], strict=True))
-    return Counter({(label, user, _month_name(month)): n for (label, user, month), n in found.items()})
+    users, months = (_as_numbers(heads, *first.span(field)) for field in ("user", "month"))
+    records = _Records(_known_instances().labels_of(instances), users, months)
+    if not records.dated_in(_MONTHS).all():
+        raise Unsolvable("a record's date has no month")
+    return records
 
 
-@cache
+def _as_numbers(table: NDArray[np.uint8], start: int, end: int) -> Ints:
+    """These bytes of each row, as one number."""
+    eight_bytes: Ints = table[:, start : start + 8].view("<i8").ravel()
+    return eight_bytes & (1 << 8 * (end - start)) - 1
+
+
+def _cut_lines(text: str, width: int) -> tuple[NDArray[np.uint8], Any]:
+    """A table of each line's first bytes, in which the fields of records line up, and the rests in Arrow."""
+    import pyarrow.compute as pc  # It is slow to import.
+
+    content = f"{text}\n".encode()
+    bounds = np.append(0, np.flatnonzero(np.frombuffer(content, dtype=np.uint8) == ord("\n")) + 1)
+    if np.diff(bounds).min() <= width:
+        raise Unsolvable("a line of the list is not one record")
+    count = len(bounds) - 1
+    lines = pa.Array.from_buffers(
+        pa.large_binary(), count, [None, pa.py_buffer(bounds), pa.py_buffer(content)]
+    )
+    heads = np.frombuffer(pc.binary_slice(lines, 0, width).buffers()[2], np.uint8, count * width)
+    return heads.reshape(count, width), pc.binary_slice(lines, width, -1)
+
+
+class _KnownInstances:
+    """The instances that were read so far. A list repeats them, so each is labelled only once."""
+
+    def __init__(self) -> None:
+        self._instances = pa.nulls(0, pa.large_binary())
+        self._labels = np.zeros(0, dtype=np.int8)
+
+    def labels_of(self, instances: Any) -> NDArray[np.int8]:
+        """The place of each instance's label among the labels."""
+        known = len(self._instances)
+        numbered = pa.concat_arrays([self._instances, instances]).dictionary_encode()
+        names = list(_written_words())
+        new = [
+            names.index(_label_of(each.decode(errors="replace")))
+            for each in numbered.dictionary[known:].to_pylist()
+        ]
+        self._labels = np.append(self._labels, np.array(new, dtype=np.int8))
+        self._instances = numbered.dictionary
+        return self._labels.take(
+            np.frombuffer(numbered.indices.buffers()[1], np.int32, len(instances), 4 * known)
+        )
+
+
+_known_instances = cache(_KnownInstances)
+
+
 def _label_of(instance: str) -> str:
     sentence, _, stated = instance.partition(". || Label: ")
     if " || " in sentence:
@@ -369,33 +449,26 @@ def _written_words() -> dict[str, re.Pattern[str]]:
     return {label: re.compile(f" (?:{any_of(words)}) ") for label, words in _classes().items()}
 
 
-def _answer(text: str, records: Counter[tuple[str, str, str]]) -> str:
+def _answer(text: str, records: _Records) -> str:
     """The answer to the question that stands in the text."""
     asked = {match[0]: match for each in (_WRITTEN_COUNT, _WRITTEN_RANKING) for match in each.finditer(text)}
     question = the_one(asked.values(), "the question")
     if question.re is _WRITTEN_COUNT:
-        return str(sum(count for record, count in records.items() if _is_counted(question, *record)))
+        return str(np.count_nonzero(_counted(question, records)))
     column, extreme, *options = question.groups()
-    totals: Counter[str] = Counter()
-    for (label, user, month), count in records.items():
-        totals[{"label": label, "user": user, "month": month}[column]] += count
+    totals = {option: np.count_nonzero(records.having(column, option)) for option in options}
     winner, runner_up, _ = sorted(options, key=totals.__getitem__, reverse=extreme == "most")
     if totals[winner] == totals[runner_up]:
         raise Unsolvable(f"{winner} and {runner_up} tie, with {totals[winner]} records each")
     return str(winner)
 
 
-def _is_counted(question: re.Match[str], label: str, user: str, month: str) -> bool:
-    if label != question["label"] or question["user"] not in (None, user):
-        return False
+def _counted(question: re.Match[str], records: _Records) -> NDArray[np.bool_]:
+    counted = records.having("label", question["label"])
+    if question["user"]:
+        counted &= records.having("user", question["user"])
+    if question["when"] == "in":
+        counted &= records.having("month", question["month"])
     if question["when"] == "before":
-        return _MONTHS.index(month) < _MONTHS.index(question["month"])
-    return question["month"] in (None, month)
-
-
-@cache
-def _month_name(short: str) -> str:
-    for name in _MONTHS:
-        if name.startswith(short):
-            return name
-    raise Unsolvable(f"{short} is no month")
+        counted &= records.dated_in(_MONTHS[: _MONTHS.index(question["month"])])
+    return counted

@@ -61,6 +61,7 @@ _HEADINGS_AND_SEPARATORS = {
     "lost_in_the_middle": ("Document [{}]", "\n"),
 }
 _NOT_SPANS = ("yes", "no")
+_FIRST_DRAW = 2048
 
 
 class DocumentQa(Variant):
@@ -169,14 +170,15 @@ class DocumentQa(Variant):
         # The first supporting document stands at the row's depth, and any other at random.
         rng = cell.rng("depths")
         depths = [cell.depth, *(100 * rng.fraction() for _ in supporting[1:])]
-        supply = library.padding(question, cell)
+        supply = map(bodies.__getitem__, library.padding(question, cell))
         padding: list[str] = []
         orders = cell.haystack_orders("documents")
 
         def at_size(size: int, locate: Locate) -> Draft:
-            padding.extend(bodies[place] for place in islice(supply, max(size - len(padding), 0)))
+            padding.extend(islice(supply, max(size - len(padding), 0)))
             # Shuffled, or the related documents, which are taken first, would all stand at the start.
-            texts = [padding[place] for place in orders.of(min(size, len(padding))).tolist()]
+            shuffled = _rounded_down(min(size, len(padding)))
+            texts = [padding[place] for place in orders.of(shuffled).tolist()] + padding[shuffled:size]
             # Blank space stands in for the headings, whose numbers depend on the gaps.
             unnumbered = Blocks(texts, separator + " " * len(heading.format(size)))
             gaps = [locate(unnumbered, depth) for depth in depths]
@@ -212,7 +214,9 @@ class DocumentQa(Variant):
             raise Unsolvable("a supporting document stands twice")
         if gold.casefold() not in _NOT_SPANS:
             _check_span(gold, bodies, claim.details["from_end"])
-            rest = folded_for(spellings, rest).replace("(title: ", "")
+            rest = folded_for(spellings, rest)
+            if self.layout == "lost_in_the_middle":
+                rest = rest.replace("(title: ", "")
             own_words = fill(self._prompt, context="\n", question=claim.question).casefold()
             for spelling in map(str.casefold, spellings):
                 if count_whole(spelling, rest) > count_whole(spelling, own_words):
@@ -282,13 +286,16 @@ class _Library:
         used = {self._documents[place].text for place in question.supporting} | {""}
         longest = max(self._sizes[place] for place in question.supporting)
         waiting: list[tuple[int, int]] = []
-        for place in chain(nearest, map(int, rng.permutation(len(self._documents)))):
+        for place in chain(nearest, _in_random_order(cell, len(self._documents))):
             text = self._documents[place].text
             if text in used or self._holds_any(place, spellings):
                 continue
             used.add(text)
-            heappush(waiting, (self._sizes[place], place))
+            if self._sizes[place] <= longest:
+                yield place
+                continue
             # A document far longer than those before it waits, as it could leave most of a window empty.
+            heappush(waiting, (self._sizes[place], place))
             while waiting and waiting[0][0] <= 2 * longest:
                 size, ready = heappop(waiting)
                 longest = max(longest, size)
@@ -304,6 +311,20 @@ class _Library:
 
 
 _load = lru_cache(maxsize=4)(_Library)
+
+
+def _in_random_order(cell: Cell, count: int) -> Iterator[int]:
+    """The numbers below `count`. Few are drawn at first, as a file may have far more than a row needs."""
+    drawn = 0
+    while drawn < count:
+        more = min(2 * drawn + _FIRST_DRAW, count)
+        yield from cell.haystack_rng("any documents").distinct(count, more)[drawn:].tolist()
+        drawn = more
+
+
+def _rounded_down(size: int) -> int:
+    """A size at most a sixteenth smaller. Close sizes share it, and so share text that is already counted."""
+    return size - size % (1 << max(size.bit_length() - 5, 0))
 
 
 def _numbered(heading: str, bodies: Sequence[str], gaps: Sequence[int]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 from typing import Literal, Self
 
@@ -31,8 +32,6 @@ from hayrick.variants.toolkit import (
     fill,
     fill_around,
     find_all,
-    places_of,
-    pools,
     the_one,
 )
 
@@ -69,6 +68,8 @@ Operation:
 End your reply with a line that lists the nodes, with empty brackets if there are none:
 Final Answer: [node1, node2]"""
 
+_FEWEST_IDS = 2**14
+_FEWEST_TOKENS_OF_AN_EDGE = 4
 _TOKENS_PER_ID = 11
 _TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
 
@@ -78,6 +79,11 @@ def _node_id(number: int) -> str:
     bits = (number + 1) * 0x9E3779B97F % 2**40
     bits = (bits ^ bits >> 20) * 0xBF58476D1D % 2**40
     return f"{bits ^ bits >> 20:010x}"
+
+
+def _node_ids(nodes: int) -> Pool:
+    """Ids for so many nodes. Rows draw on one pool, so that each id is counted once."""
+    return Pool("node ids", max(_FEWEST_IDS, 1 << nodes.bit_length()), _node_id, shared=True)
 
 
 @dataclass(frozen=True)
@@ -160,7 +166,7 @@ class Graphwalks(Variant):
         return 160 + _TOKENS_PER_ID * self.most_nodes
 
     def draft(self, cell: Cell) -> Growing:
-        names = Pool("node ids", pools.pool_size(cell.length // self.degree), _node_id, shared=True)
+        names = _node_ids(cell.length // (self.degree * _FEWEST_TOKENS_OF_AN_EDGE))
         rows = [replace(cell, index=cell.index + place) for place in range(self.rows_per_draft)]
         empty_rows = [row.among(self.empty, "empty") for row in rows]
         edge_orders = cell.haystack_orders("edges")
@@ -252,52 +258,75 @@ class Graphwalks(Variant):
             )
 
     def solve(self, text: str) -> Solution:
-        task = text[max(text.find(END_OF_EXAMPLE), 0) :]
-        before, edges, after = _split_at_graph(task)
-        wording = before + after
+        opening = max(text.find(END_OF_EXAMPLE), 0)
+        shift, graph_end = _find_graph(text, opening)
+        edges = _read_edges(text[shift:graph_end])
+        wording = text[opening:shift] + text[graph_end:]
         operations = [*find_all(BFS, wording, node=WORD, hops=DIGITS), *find_all(PARENTS, wording, node=WORD)]
         # A prompt may ask both before and after the graph.
         operation = the_one({match[0]: match for match in operations}.values(), "the operation")
         node = operation["node"]
         if "hops" in operation.groupdict():
-            found = _search(edges, node, int(operation["hops"]))
-            spans = _edges_from(node, edges)
+            found = edges.search(node, int(operation["hops"]))
+            spans = edges.leaving(node)
         else:
-            spans = _edges_to(node, edges)
-            found = {edges[start:end].partition(" ")[0] for start, end in spans} - {node}
-        shift = len(text) - len(task) + len(before) - 1
+            spans = edges.reaching(node)
+            found = {edges.text[start:end].partition(" ")[0] for start, end in spans} - {node}
         needles = [(start + shift, end + shift) for start, end in spans]
         return Solution(sorted(found), needles, ordered=False, complete=False)
 
 
-def _split_at_graph(text: str) -> tuple[str, str, str]:
-    """The text before the edges, the edges with a line break added at each end, and the text after them."""
-    first = text.find(" -> ")
+def _find_graph(text: str, start: int) -> Span:
+    """The lines from the first edge after `start` to the last."""
+    first = text.find(" -> ", start)
     if first < 0:
         raise Unsolvable("there is no graph")
-    start = text.rfind("\n", 0, first) + 1
-    end = text.find("\n\n", first)
-    end = len(text) if end < 0 else end
-    edges = f"\n{text[start:end]}\n"
-    lines = edges.count("\n") - 1
-    if " -> " in text[end:] or edges.count(">") != lines or edges.count(" ") != 2 * lines:
-        raise Unsolvable("the graph is not one paragraph with an edge on each line")
-    return text[:start], edges, text[end:]
+    end = text.find("\n\n", text.rfind(" -> "))
+    return text.rfind("\n", 0, first) + 1, len(text) if end < 0 else end
 
 
-def _edges_from(node: str, edges: str) -> list[Span]:
-    return [(at + 1, edges.find("\n", at + 1)) for at in places_of(f"\n{node} -> ", edges)]
+class _WrittenEdges:
+    """A paragraph with an edge on each line. A line is looked up by its first or last four characters."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        codes = np.frombuffer(text.encode("ascii", "replace"), dtype=np.uint8)
+        breaks = np.flatnonzero(codes == ord("\n"))
+        self._starts = np.append(0, breaks + 1)
+        self._ends = np.append(breaks, len(text))
+        lines = len(self._starts)
+        if (
+            np.count_nonzero(codes == ord(">")) != lines
+            or np.count_nonzero(codes == ord(" ")) != 2 * lines
+            or (self._ends - self._starts).min() < len("a -> b")
+        ):
+            raise Unsolvable("the graph is not one paragraph with an edge on each line")
+        fours = np.ndarray(len(codes) - 3, "<u4", codes, strides=1)  # Those from each offset, as one number.
+        self._openings = fours[self._starts]
+        self._endings = fours[self._ends - 4]
+
+    def leaving(self, node: str) -> list[Span]:
+        opening = f"{node} -> "
+        return [
+            span for span in self._lines(self._openings, opening[:4]) if self.text.startswith(opening, *span)
+        ]
+
+    def reaching(self, node: str) -> list[Span]:
+        ending = f" -> {node}"
+        return [span for span in self._lines(self._endings, ending[-4:]) if self.text.endswith(ending, *span)]
+
+    def search(self, start: str, depth: int) -> set[str]:
+        visited = {start}
+        frontier = {start}
+        for _ in range(depth):
+            lines = (self.text[first:last] for node in frontier for first, last in self.leaving(node))
+            frontier = {line.rpartition(" ")[2] for line in lines} - visited
+            visited |= frontier
+        return frontier
+
+    def _lines(self, fours: Ints, wanted: str) -> Iterator[Span]:
+        lines = np.flatnonzero(fours == int.from_bytes(wanted.encode("ascii", "replace"), "little"))
+        return zip(self._starts[lines].tolist(), self._ends[lines].tolist(), strict=True)
 
 
-def _edges_to(node: str, edges: str) -> list[Span]:
-    return [(edges.rfind("\n", 0, at) + 1, edges.find("\n", at)) for at in places_of(f" -> {node}\n", edges)]
-
-
-def _search(edges: str, start: str, depth: int) -> set[str]:
-    visited = {start}
-    frontier = {start}
-    for _ in range(depth):
-        lines = (edges[first:last] for node in frontier for first, last in _edges_from(node, edges))
-        frontier = {line.rpartition(" ")[2] for line in lines} - visited
-        visited |= frontier
-    return frontier
+_read_edges = lru_cache(maxsize=1)(_WrittenEdges)  # Rows that share a graph follow one another.

@@ -1,0 +1,51 @@
+"""A loose list is fitted from the size of its config's first row."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hayrick.engine import fit_loosely
+from hayrick.engine.rows import make_row
+from hayrick.engine.text_store import TextStore
+from support import checked_rows, make_recipe, make_rows, specs_of
+
+LOOSE = ["aggregation", "graphwalks", "kinship", "overwrites"]
+
+
+@pytest.mark.parametrize("variant", LOOSE)
+def test_a_row_does_not_depend_on_the_rows_made_before_it(variant):
+    task = {"variant": variant}
+    in_order = make_rows(task, lengths=["8k"], samples=4)
+    (spec,) = specs_of(make_recipe(task, lengths=["8k"], samples=40))
+    assert [make_row(spec, index) for index in (3, 1)] == [in_order[3], in_order[1]]
+
+
+@pytest.mark.parametrize("variant", LOOSE)
+def test_most_rows_take_a_try_or_two(variant, monkeypatch):
+    tries = []
+    list_layout = fit_loosely.list_layout
+
+    def counted(growing, size, *arguments, **options):
+        tries.append(size)
+        return list_layout(growing, size, *arguments, **options)
+
+    monkeypatch.setattr(fit_loosely, "list_layout", counted)
+    rows = make_rows({"variant": variant}, lengths=["32k"], samples=20)
+    assert len(rows) <= len(tries) <= 2.5 * len(rows)
+
+
+@pytest.mark.parametrize(("size", "rate"), [(0, 1e6), (10**9, 0.01), (40, 20)])
+def test_a_bad_hint_still_gives_full_rows(size, rate, monkeypatch):
+    monkeypatch.setattr("hayrick.engine.fitting._find_hint", lambda spec: fit_loosely.Hint(size, rate))
+    assert len(checked_rows({"variant": "kinship"}, lengths=["4k"], samples=3)) == 3
+
+
+@given(st.lists(st.lists(st.text(max_size=9), min_size=1), min_size=1), st.data())
+def test_stored_texts_join_as_python_joins_them(batches, data):
+    store = TextStore()
+    texts = {}
+    for batch in batches:
+        texts.update(zip(store.add(batch).tolist(), batch, strict=True))
+        numbers = data.draw(st.lists(st.sampled_from(list(texts))))
+        assert store.join(np.array(numbers, dtype=np.int32)) == "".join(texts[each] for each in numbers)
