@@ -3,14 +3,16 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
 import timing
+from questions import write_questions
 from ruamel.yaml import YAML
 from simulated_checks import simulate
 from table import faster, figure, slower
-from timing import ROOT, Tasks, build, hayrick, on_cores
+from timing import ROOT, Tasks, Timing, build, hayrick, on_cores
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Size:
     ruler_rows: int = 15
     variant_rows: int = 500
     harder_rows: int = 220
+    runs: int = 3
     scaling_rows: int = 2976  # Twenty-four whole shards.
     models: int = 1000
     recipes: str = "*.yaml"
@@ -31,6 +34,7 @@ QUICK = Size(
     ruler_rows=2,
     variant_rows=3,
     harder_rows=11,
+    runs=1,
     scaling_rows=16,
     models=20,
     recipes="l*.yaml",
@@ -51,14 +55,30 @@ _VARIANTS: Tasks = {
     "cwe": {"variant": "cwe"},
     "fwe": {"variant": "fwe"},
 }
-# As in the shipped recipes.
+# Each with its defaults, and the dearest tasks of the shipped recipes.
 _HARDER: Tasks = {
-    "mrcr": {"variant": "mrcr", "needles": 8, "longest": 800, "questions_per_context": 4},
-    "graphwalks": {"variant": "graphwalks", "questions_per_context": 4},
+    "mrcr": {"variant": "mrcr"},
+    "mrcr, 8 needles, 4 questions": {
+        "variant": "mrcr",
+        "needles": 8,
+        "longest": 800,
+        "questions_per_context": 4,
+    },
+    "graphwalks": {"variant": "graphwalks"},
+    "graphwalks, 3 hops, 4 questions": {
+        "variant": "graphwalks",
+        "hops": 3,
+        "most_nodes": 27,
+        "questions_per_context": 4,
+    },
+    "document_qa": {"variant": "document_qa"},
     "association": {"variant": "association"},
-    "aggregation": {"variant": "aggregation", "questions_per_context": 11},
-    "kinship": {"variant": "kinship", "hops": 4},
-    "overwrites": {"variant": "overwrites", "updates": 32},
+    "aggregation": {"variant": "aggregation"},
+    "aggregation, 11 questions": {"variant": "aggregation", "questions_per_context": 11},
+    "kinship": {"variant": "kinship"},
+    "kinship, 8 hops": {"variant": "kinship", "hops": 8},
+    "overwrites": {"variant": "overwrites"},
+    "overwrites, 32 updates": {"variant": "overwrites", "updates": 32},
 }
 # Tasks, and the rows of each: a recipe's default, the check's own rows, and the shipped `ruler`.
 _CHECKED_GRIDS = ((1, 110), (3, 44), (11, 100))
@@ -98,15 +118,23 @@ def variants(folder: Path, size: Size) -> Iterator[str]:
 
 
 def harder(folder: Path, size: Size) -> Iterator[str]:
-    build(folder, _HARDER, 1, workers=2)  # Fills the caches.
+    write_questions(folder / "questions.json")
     with on_cores(1):
         for name, task in _HARDER.items():
-            start_up = build(folder, {name: task}, 1)[0].seconds
-            ours, dataset = build(folder, {name: task}, size.harder_rows)
-            if ours.seconds > start_up:
-                running = replace(ours, seconds=ours.seconds - start_up)
-                job = f"{size.harder_rows} rows of {name}, less {start_up:.2f} s of start-up"
-                yield slower(job, running, timing.floor(folder, dataset))
+            runs = [_against_floor(folder, {"task": task}, size.harder_rows) for _ in range(size.runs)]
+            # The least of each, as other work on the machine only ever adds time.
+            start_up, ours, floor = (min(side, key=attrgetter("seconds")) for side in zip(*runs, strict=True))
+            if ours.seconds > start_up.seconds:
+                running = replace(ours, seconds=ours.seconds - start_up.seconds)
+                job = f"{size.harder_rows} rows of {name}, less {start_up.seconds:.2f} s of start-up"
+                yield slower(job, running, floor)
+
+
+def _against_floor(folder: Path, tasks: Tasks, rows: int) -> tuple[Timing, Timing, Timing]:
+    """The times of a one-row build, of the whole build, and of the floor."""
+    start_up, _ = build(folder, tasks, 1)
+    ours, dataset = build(folder, tasks, rows)
+    return start_up, ours, timing.floor(folder, dataset)
 
 
 def workers(folder: Path, size: Size) -> Iterator[str]:
