@@ -3,8 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import hayrick
+from hayrick.cli import main
 from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hub_standin import FAULTS, StandIn
@@ -30,6 +32,16 @@ def test_load_fetches_one_file_and_then_needs_no_hub(hub, built, commit):
     hub.calls.clear()
     assert list(hayrick.load(f"{REPO}@v1.0.0", "city-1k")) == rows
     assert hub.calls == []
+
+
+@pytest.mark.parametrize("command", [["score"], ["report", "--out", "report"]])
+def test_scoring_fetches_the_configs_that_were_run_and_shows_its_progress(command, hub, built, commit):
+    replies = [{"id": row["id"], "response": row["answer"]} for row in jsonl_rows(built.one, "city-1k")]
+    Path("replies.json").write_text(json.dumps(replies))
+    result = CliRunner().invoke(main, [*command, ONE, "replies.json"])
+    assert result.exit_code == 0
+    assert f"Downloading {ONE}: 100%" in result.stderr
+    assert hub.shards_fetched() == {SHARD}
 
 
 def test_another_cached_version_is_never_handed_back(hub, commit):

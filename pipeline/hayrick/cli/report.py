@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hayrick.cli.common import progress_bar
+from hayrick.cli.common import download, progress_bar
 from hayrick.cli.score import scoring_options
 from hayrick.errors import HayrickError
 
@@ -33,7 +33,7 @@ def report(dataset: str, files: tuple[Path, ...], out: Path, **options: Any) -> 
     from hayrick.evaluation.report import write_report
     from hayrick.evaluation.score import open_and_score
 
-    opened, scored = open_and_score(dataset, files, **options)
+    opened, scored = open_and_score(dataset, files, download=download, **options)
     results = dict(zip(files, scored, strict=True))
     for path, result in results.items():
         click.echo(f"{click.format_filename(path)}: {_counts(result)}", err=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hayrick.cli.check import check
-from hayrick.cli.common import echo_json, json_option, only_option, progress_bar, threshold_option
+from hayrick.cli.common import download, echo_json, json_option, only_option, progress_bar, threshold_option
 from hayrick.cli.server_options import server_options
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def score(
 
     if bool(judge) != bool(judge_url):
         raise click.UsageError("--judge and --judge-url go together.")
-    opened, (results,) = open_and_score(dataset, [file], **options)
+    opened, (results,) = open_and_score(dataset, [file], download=download, **options)
     judged = None
     if judge and judge_url:
         from hayrick.evaluation.client import Server
@@ -120,7 +120,7 @@ def compare(
 
     if as_json and form != "text":
         raise click.UsageError("Give --json or --format, not both.")
-    _, results = open_and_score(dataset, files, **options)
+    _, results = open_and_score(dataset, files, download=download, **options)
     compared = comparison.compare(
         *results,
         names=comparison.names_for_files(results, files),

@@ -181,13 +181,18 @@ def check_read_settings(folder: Path, manifest: Manifest) -> None:
 
 def _read_by_evaluation(recipe: Settings) -> Settings:
     """What it takes to tell truncated rows, to spread a sample over the depths, and to pair tasks."""
-    tasks = recipe.get("tasks")
-    named = tasks.items() if isinstance(tasks, dict) else ()
     return {
         "language": recipe.get("language"),
         "engine": recipe.get("engine", 1) == 1,
-        "tasks": {name: task.get("same_as") for name, task in named if isinstance(task, dict)},
+        "tasks": named_same_as(recipe),
     }
+
+
+def named_same_as(recipe: Settings) -> dict[str, object]:
+    """What each task of a stored recipe says under `same_as`."""
+    tasks = recipe.get("tasks")
+    named = tasks.items() if isinstance(tasks, dict) else ()
+    return {name: task.get("same_as") for name, task in named if isinstance(task, dict)}
 
 
 def _check_settings(folder: Path, manifest: Manifest, relied_on: Callable[[Settings], Settings]) -> None:

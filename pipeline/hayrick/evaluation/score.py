@@ -1,10 +1,10 @@
-"""Matching predictions with a dataset's rows, and scoring them."""
+"""Scoring a model's predictions on a dataset."""
 
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -12,49 +12,33 @@ from typing import Any
 import orjson
 
 from hayrick.dataset import Dataset
+from hayrick.dataset.checking import named_same_as
 from hayrick.errors import HayrickError
 from hayrick.evaluation.effective import DEFAULT_THRESHOLD, ConfigSize
 from hayrick.evaluation.marking import Case, Mark, mark_all
+from hayrick.evaluation.matching import Match, match_rows
 from hayrick.evaluation.outcome import Outcome, grouped
-from hayrick.evaluation.prediction import Prediction, Status, status_of
+from hayrick.evaluation.prediction import Prediction
 from hayrick.evaluation.prediction_files import read_predictions
 from hayrick.evaluation.results import Results
-from hayrick.evaluation.token_counts import Count, Reading, read_counts
+from hayrick.evaluation.statuses import set_statuses
 from hayrick.hub import open_dataset
 from hayrick.recipe import select_configs
 from hayrick.scoring import resolve_rules
 from hayrick.scoring.registry import find_scorer
 
-_COLUMNS = (
-    *("id", "row_hash", "task", "length", "depth", "prompt_tokens", "context_start"),
-    *("scorer", "question", "target", "aliases", "rivals", "details"),
-)
-_CHARACTERS_PER_TOKEN = 4
-_END_OF_THINKING = "</think>"
-
-
-@dataclass(slots=True)
-class _Match:
-    """A row, and the prediction that counts for it in each epoch."""
-
-    config: str
-    row: dict[str, Any]
-    predictions: list[Prediction]
-    offered: bool
-    """Whether any prediction had its id, whatever its hash."""
-    context: object
-    """The number of the context that it shares with other rows, if it does."""
-    readings: dict[int, Reading] = field(default_factory=dict)
-    """What the server's token counts show, by the prediction's place in the list."""
-    statuses: list[Status] = field(default_factory=list)
-
 
 def open_and_score(
-    dataset: str | os.PathLike[str], paths: Sequence[Path], *, only: Sequence[str] = (), **options: Any
+    dataset: str | os.PathLike[str],
+    paths: Sequence[Path],
+    *,
+    only: Sequence[str] = (),
+    download: Callable[[Any, Sequence[str]], Dataset] = open_dataset,
+    **options: Any,
 ) -> tuple[Dataset, list[Results]]:
     """Score files against a folder or a version on the Hub, of which only the configs run are downloaded.
 
-    The options are those of `score_predictions`.
+    `download` fetches those configs. The other options are those of `score_predictions`.
     """
     files = [list(read_predictions(path)) for path in paths]
     opened = open_dataset(dataset, rows=False)
@@ -63,7 +47,7 @@ def open_and_score(
         predicted = {prediction.id.rpartition("/")[0] for file in files for prediction in file}
         configs = list(opened.manifest.configs)
         wanted = [name for name in configs if name in predicted] or configs[:1]
-    opened = open_dataset(dataset, wanted)
+    opened = download(dataset, wanted)
     return opened, [
         score_predictions(opened, predictions, path, only=only, **options)
         for path, predictions in zip(paths, files, strict=True)
@@ -96,23 +80,9 @@ def score_predictions(
         raise HayrickError("The share that marks truncation must be a number from 0 to 1.")
     predictions = list(predictions)
     model = _model(predictions, source)
-    waiting: dict[str, list[Prediction]] = defaultdict(list)
-    for prediction in predictions:
-        waiting[prediction.id].append(prediction)
-
     manifest = dataset.manifest
-    configs = dataset.select(only)
-    duplicates: list[str] = []
-    matches = [match for config in configs for match in _match(dataset, config, waiting, duplicates)]
-    _check_any_match(dataset, matches, list(waiting), source)
-    unchosen = set(manifest.configs).difference(configs)
-    unknown = [row_id for row_id in waiting if row_id.rpartition("/")[0] not in unchosen]
-
-    if truncated_below is None:
-        _find_truncation(matches, manifest.about.language)
-    opens_thinking = _opens_thinking(predictions)
-    for match in matches:
-        match.statuses = _statuses(match, truncated_below, opens_thinking)
+    matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
+    set_statuses(matches, predictions, truncated_below, manifest.about.language)
     marks = iter(mark_all(list(_scorable(matches)), scorer, rules))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
@@ -146,119 +116,23 @@ def check_scoring(scorer: str | None, rules: int | None, threshold: float) -> No
         raise HayrickError(f"The threshold must be a number from 0 to 1, not {threshold}.")
 
 
-def _match(
-    dataset: Dataset, config: str, waiting: dict[str, list[Prediction]], duplicates: list[str]
-) -> Iterator[_Match]:
-    """The rows of a config. Their predictions leave `waiting`, and the spare ones go to `duplicates`."""
-    for row in dataset.columns(config, _COLUMNS):
-        offered = waiting.pop(row["id"], [])
-        epochs: dict[int, Prediction] = {}
-        for prediction in offered:
-            if prediction.row_hash not in (None, row["row_hash"]):
-                continue
-            earlier = epochs.get(prediction.epoch)
-            if earlier is None or _supersedes(prediction, earlier):
-                epochs[prediction.epoch] = prediction
-            elif prediction.response is not None:
-                duplicates.append(row["id"])
-        yield _Match(config, row, list(epochs.values()), bool(offered), _shared_context(row))
-
-
-def _supersedes(later: Prediction, earlier: Prediction) -> bool:
-    """Whether a reply is a retry of one that did not count. Otherwise the first counts, not the best."""
-    if status_of(earlier, 0, 0) == "failed":
-        return True
-    if earlier.status is None or later.status is None:
-        return False
-    if earlier.status != "scored":
-        return True
-    # A failed retry must not take a wrong reply out of the score.
-    return earlier.finish_reason == "length" and later.response is not None
-
-
-def _shared_context(row: Mapping[str, Any]) -> object:
-    if "shared_context" not in row["details"]:
-        return None
-    return orjson.loads(row["details"]).get("shared_context")
-
-
 def _same_as(dataset: Dataset) -> dict[str, str]:
     """For each task that draws another's rows, the task at the end of that chain."""
-    tasks = dataset.manifest.recipe["tasks"]
-    named = {name: task.get("same_as") for name, task in tasks.items() if isinstance(task, dict)}
+    named = named_same_as(dataset.manifest.recipe)
     sources = {name: source for name, source in named.items() if isinstance(source, str)}
     for _ in sources:
         sources = {name: sources.get(source, source) for name, source in sources.items()}
     return sources
 
 
-def _find_truncation(matches: Sequence[_Match], language: str) -> None:
-    """Read the token counts of the predictions that `run` has not judged."""
-    places = []
-    counts = []
-    for match in matches:
-        row = match.row
-        context = None if match.context is None else (match.config, str(match.context))
-        for number, prediction in enumerate(match.predictions):
-            if prediction.status is None and prediction.prompt_tokens and prediction.response is not None:
-                places.append((match, number))
-                counts.append(
-                    Count(
-                        row["task"],
-                        row["length"],
-                        row["depth"],
-                        ours=row["prompt_tokens"],
-                        theirs=prediction.prompt_tokens,
-                        cached=prediction.cached_tokens or 0,
-                        context=context,
-                        preamble=row["context_start"] // _CHARACTERS_PER_TOKEN,
-                    )
-                )
-    for (match, number), reading in zip(places, read_counts(counts, language), strict=True):
-        match.readings[number] = reading
-
-
-def _opens_thinking(predictions: Sequence[Prediction]) -> bool:
-    """Whether the chat template opens the reasoning, so that finished replies show only its end."""
-    finished = [p.response for p in predictions if p.response and p.finish_reason != "length"]
-    closing = sum(1 for reply in finished if _END_OF_THINKING in reply and "<think>" not in reply)
-    return closing > len(finished) / 2
-
-
-def _statuses(match: _Match, truncated_below: float | None, opens_thinking: bool) -> list[Status]:
-    """The status of each of a row's predictions."""
-    statuses: list[Status] = []
-    for number, prediction in enumerate(match.predictions):
-        status = _status(prediction, match.row["prompt_tokens"], truncated_below, opens_thinking)
-        reading = match.readings.get(number)
-        if reading and reading.truncated and status in ("scored", "cut_off"):
-            status = "truncated"
-        statuses.append(status)
-    return statuses
-
-
-def _status(
-    prediction: Prediction, row_tokens: int, truncated_below: float | None, opens_thinking: bool
-) -> Status:
-    if prediction.status and truncated_below is None:
-        return prediction.status
-    if prediction.status in ("failed", "filtered", "too_long"):
-        return prediction.status
-    status = status_of(prediction, row_tokens, truncated_below or 0)
-    if status != "scored" or prediction.finish_reason != "length":
-        return status
-    is_still_thinking = opens_thinking and _END_OF_THINKING not in (prediction.response or "")
-    return "cut_off" if is_still_thinking or prediction.status == "cut_off" else status
-
-
-def _scorable(matches: Sequence[_Match]) -> Iterator[Case]:
+def _scorable(matches: Sequence[Match]) -> Iterator[Case]:
     for match in matches:
         for prediction, status in zip(match.predictions, match.statuses, strict=True):
             if status == "scored":
                 yield match.row, prediction.response or ""
 
 
-def _outcomes(match: _Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -> list[Outcome]:
+def _outcomes(match: Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -> list[Outcome]:
     """A row's outcome in each epoch, or one that says why it has none. Each scored one takes a mark."""
     row = match.row
     place = (row["id"], match.config, row["task"], row["length"], row["depth"])
@@ -346,18 +220,3 @@ def _model(predictions: Sequence[Prediction], source: Path) -> str:
     if models or len(served) == 1:
         return (models or served)[0]
     return source.stem or source.absolute().name
-
-
-def _check_any_match(dataset: Dataset, matches: Sequence[_Match], unmatched: list[str], source: Path) -> None:
-    label = dataset.manifest.label
-    if any(match.predictions for match in matches):
-        return
-    if any(match.offered for match in matches):
-        raise HayrickError(
-            f"The predictions in {source} were made on other rows than those of {label}. "
-            "Score them against the version that they were made on."
-        )
-    raise HayrickError(
-        f"No prediction in {source} is for a chosen row of {label}: its ids are like {unmatched[0][:80]!r}, "
-        f"and the rows' like {matches[0].row['id']!r}."
-    )
