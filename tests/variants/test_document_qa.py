@@ -9,7 +9,9 @@ from damage import appended, spliced
 from hayrick import AuditError, HayrickError, score
 from hayrick.engine.audit import audit
 from hayrick.recipe import load_recipe
+from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
 from hayrick.variants.document_qa import DocumentQa
+from hub_standin import StandIn
 from shapes.tables import SHAPES, hotpotqa, squad
 from short_answer_cheats import COPIES, best_constant, mean_score
 from support import checked_rows, context_of, make_recipe, make_rows, needles_of
@@ -177,7 +179,30 @@ def test_any_accepted_answer_counts_under_rulers_rule():
     assert score({"target": ["four"], "aliases": [["4"]]}, "4", "ruler_qa_original") == 1
 
 
-def test_the_example_recipe_has_all_of_rulers_tasks():
+def test_the_example_recipe_builds_all_of_rulers_tasks_from_the_hub(tmp_path, monkeypatch):
     recipes = Path(__file__).parents[2] / "recipes"
-    tasks = load_recipe(recipes / "examples/ruler13.yaml").tasks
-    assert list(tasks) == [*load_recipe(recipes / "ruler.yaml").tasks, "qa_1", "qa_2"]
+    example = recipes / "examples/ruler13.yaml"
+    tasks = load_recipe(example).tasks
+    find_tokenizer(DEFAULT_TOKENIZER, None)  # The stand-in does not have it.
+    with StandIn() as hub:
+        for name, value in hub.environment(tmp_path).items():
+            if name != "HAYRICK_CACHE":  # It holds the index of the corpus.
+                monkeypatch.setenv(name, value)
+        for task, records in (("qa_1", squad_as_on_the_hub), ("qa_2", hotpotqa_as_on_the_hub)):
+            owner, repo, path = tasks[task].variant.questions.removeprefix("hf://datasets/").split("/", 2)
+            hub.seed(f"{owner}/{repo}", {path: pandas.DataFrame(records()).to_parquet()})
+        run(
+            "build",
+            example,
+            "--lengths",
+            "4k",
+            "--samples",
+            "2",
+            "--workers",
+            "1",
+            "--out",
+            tmp_path / "dist",
+        )
+    (manifest,) = tmp_path.glob("dist/ruler13*/[0-9]*/manifest.json")
+    built = [config["task"] for config in manifest_of(manifest.parent)["configs"].values()]
+    assert built == [*load_recipe(recipes / "ruler.yaml").tasks, "qa_1", "qa_2"]
