@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hayrick.engine import fit_loosely
 from hayrick.engine.rows import make_row
 from hayrick.engine.text_store import TextStore
-from support import checked_rows, make_recipe, make_rows, specs_of
+from support import checked_rows, context_of, make_recipe, make_rows, specs_of
 
 LOOSE = ["aggregation", "graphwalks", "kinship", "overwrites"]
 
@@ -39,6 +39,32 @@ def test_most_rows_take_a_try_or_two(variant, monkeypatch):
 def test_a_bad_hint_still_gives_full_rows(size, rate, monkeypatch):
     monkeypatch.setattr("hayrick.engine.fitting._find_hint", lambda spec: fit_loosely.Hint(size, rate))
     assert len(checked_rows({"variant": "kinship"}, lengths=["4k"], samples=3)) == 3
+
+
+def pairs_of(task, changes, **keys):
+    rows = make_rows(None, tasks={"a": task, "b": task | changes | {"same_as": "a"}}, **keys)
+    return list(zip(*([row for row in rows if row["task"] == name] for name in "ab"), strict=True))
+
+
+@pytest.mark.parametrize("questions", [1, 3])
+def test_counts_and_rankings_can_be_asked_of_one_list(questions):
+    task = {"variant": "aggregation", "questions_per_context": questions}
+    for count, rank in pairs_of(task, {"ask": "rank"}, lengths=["2k"], samples=12):
+        assert context_of(count) == context_of(rank)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tasks_that_are_alike_in_only_some_rows_have_the_same_text_in_those(seed):
+    task = {"variant": "graphwalks", "operation": "parents", "empty": 0.6}
+    pairs = pairs_of(task, {"empty": 0}, lengths=["16k", "32k"], samples=10, seed=seed)
+    alike = [(a, b) for a, b in pairs if a["target"]]
+    assert alike and all(a["input"] == b["input"] for a, b in alike)
+
+
+def test_tasks_that_differ_only_in_a_long_list_are_each_fitted_on_their_own():
+    task = {"variant": "graphwalks", "operation": "parents", "most_nodes": 9, "reserve": 500}
+    pairs = pairs_of(task, {"most_nodes": 3}, lengths=["16k"], samples=12, seed=1)
+    assert max(len(a["target"]) for a, _ in pairs) > 3 == max(len(b["target"]) for _, b in pairs)
 
 
 @given(st.lists(st.lists(st.text(max_size=9), min_size=1), min_size=1), st.data())

@@ -81,6 +81,10 @@ def test_the_solver_refuses_a_list_without_one_answer(text, message):
         Aggregation().solve(text)
 
 
+def test_a_date_in_the_prompt_is_no_record():
+    assert rows_with(1, prompt="Date: today\n{header}\n\n{context}\n\nDate: 25 December 2026\n{question}")
+
+
 def test_the_labels_have_equally_many_words_and_share_none():
     lists = [row["words"].split(", ") for row in data_table("classes.tsv")]
     assert [len(words) for words in lists] == [32] * 6

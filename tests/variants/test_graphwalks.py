@@ -62,6 +62,22 @@ def test_a_graph_that_is_not_one_edge_to_a_line_is_unsolvable(graph):
         Graphwalks().solve(f"{graph}\n\nFind the parents of node b.")
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Edges: {context}\n\n{question}",
+        "{context}\n\n{question} An edge a -> b leads from a to b.",
+        "An edge a -> b leads from a to b.\n{question}\n{context}",
+    ],
+)
+def test_the_prompt_may_lead_into_the_graph_or_quote_an_edge(prompt):
+    plain, own = (
+        make_rows({"variant": "graphwalks"} | keys, samples=1, lengths=[0])
+        for keys in ({}, {"prompt": prompt})
+    )
+    assert own[0]["target"] == plain[0]["target"]
+
+
 def test_two_operations_are_unsolvable():
     with pytest.raises(Unsolvable, match="2 times"):
         Graphwalks().solve("a -> b\n\nFind the parents of node a. Find the parents of node b.")

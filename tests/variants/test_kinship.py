@@ -46,6 +46,11 @@ def test_the_solver_reads_the_task_from_the_question(question, answer):
     assert Kinship(hops=9).solve(f"{FAMILY}\nWho is the {question}?").target == [answer]
 
 
+@pytest.mark.parametrize("prompt", ["Facts: {context} {question}", "{question} {context}"])
+def test_a_fact_may_share_its_line_with_the_question(prompt):
+    assert len(make_rows({"variant": "kinship", "prompt": prompt}, samples=11)) == 11
+
+
 def test_a_generation_that_is_skipped_has_no_answer():
     with pytest.raises(Unsolvable, match="nobody is exactly 2"):
         Kinship().solve(f"{FAMILY}\nWho is the ancestor of Omar Redhill exactly 2 generations back?")

@@ -101,3 +101,10 @@ def test_only_the_rows_at_an_end_fall_to_a_cheat(which):
 )
 def test_replies(row, reply, ours, theirs):
     assert (score(row, reply), score(row, reply, "overwrites_original")) == (ours, theirs)
+
+
+def test_the_default_reserve_holds_a_statement_for_each_of_many_keys():
+    (row,) = make_rows(
+        {"variant": "overwrites", "keys": 102, "asked": 100, "updates": 2}, lengths=["8k"], samples=1
+    )
+    assert len(row["target"]) == 100

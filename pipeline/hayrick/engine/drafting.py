@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,11 +14,22 @@ from hayrick.variants import Blocks, Draft, Growing, Items, Locate, Prose
 _SIZE_COMPARED = 8
 
 
-def joint_draft(spec: RowSpec, index: int) -> tuple[Draft | Growing, int]:
-    """The draft for all rows that share a haystack with this one, and the place of its task's first row.
+T = TypeVar("T")
+
+
+class _Parted(Exception):
+    """Drafts that were alike at smaller sizes differ at this one."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+def with_joint_draft(spec: RowSpec, index: int, use: Callable[[Draft | Growing], T]) -> tuple[T, int]:
+    """What `use` makes of the draft for all rows that share a haystack with this one.
 
     Paired tasks are fitted together, so that they get the very same text. One whose parameters lead to
-    other needles, or to another kind of haystack, only draws from the same random streams.
+    other needles, or to another kind of haystack, only draws from the same random streams. The second
+    result is the place of this task's first row in the draft.
     """
     task = spec.config.task
     own = _prepared(spec.draft(index), task)
@@ -27,10 +39,14 @@ def joint_draft(spec: RowSpec, index: int) -> tuple[Draft | Growing, int]:
         if spec.config.length in member.lengths or member.name == task.name
     ]
     alike = [draft for draft in drafts if draft is own or _same_content(draft, own)]
-    if len(alike) < 2:
-        return own, 0
-    place = next(place for place, draft in enumerate(alike) if draft is own)
-    return _combined(alike, _joined), place * task.variant.rows_per_draft
+    while len(alike) > 1:
+        place = next(place for place, draft in enumerate(alike) if draft is own)
+        try:
+            return use(_combined(alike, _joined)), place * task.variant.rows_per_draft
+        except _Parted as parted:
+            still = [draft for draft in alike if draft is own or _same_at(parted.size, draft, own)]
+            alike = still if len(still) < len(alike) else [own]
+    return use(own), 0
 
 
 def _prepared(draft: Draft | Growing, task: Task) -> Draft | Growing:
@@ -67,7 +83,10 @@ def _combined(
         return combine([draft for draft in drafts if isinstance(draft, Draft)])
 
     def at_size(size: int, locate: Locate) -> Draft:
-        return combine([draft.at_size(size, locate) for draft in drafts if isinstance(draft, Growing)])
+        sized = [draft.at_size(size, locate) for draft in drafts if isinstance(draft, Growing)]
+        if not all(_same_content(sized[0], other) for other in sized[1:]):
+            raise _Parted(size)
+        return combine(sized)
 
     return replace(first, at_size=at_size)
 
@@ -77,10 +96,15 @@ def _same_content(one: Draft | Growing, other: Draft | Growing) -> bool:
         size = min(one.fewest + _SIZE_COMPARED, one.most or one.fewest + _SIZE_COMPARED)
         if (one.fewest, one.most) != (other.fewest, other.most):
             return False
-        return _same_content(one.at_size(size, _at_the_start), other.at_size(size, _at_the_start))
+        return _same_at(size, one, other)
     if isinstance(one, Growing) or isinstance(other, Growing):
         return False
     return list(one.needles) == list(other.needles) and _same_haystack(one.haystack, other.haystack)
+
+
+def _same_at(size: int, one: Draft | Growing, other: Draft | Growing) -> bool:
+    assert isinstance(one, Growing) and isinstance(other, Growing)
+    return _same_content(one.at_size(size, _at_the_start), other.at_size(size, _at_the_start))
 
 
 def _same_haystack(one: Prose | Items | Blocks, other: Prose | Items | Blocks) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-from hayrick.engine.drafting import joint_draft
+from hayrick.engine.drafting import with_joint_draft
 from hayrick.engine.fit_blocks import blocks_layout
 from hayrick.engine.fit_items import fit_items, list_layout
 from hayrick.engine.fit_loosely import Hint, grow_from, grow_loosely, take_blocks
@@ -45,8 +46,7 @@ def lay_out(spec: RowSpec, index: int) -> Layout:
     first = index - index % rows
     if rows > 1 and _latest.spec is spec and _latest.first == first:
         return _latest.layouts[index - first]
-    draft, place = joint_draft(spec, first)
-    layout = _fitted(draft, spec, first)
+    layout, place = with_joint_draft(spec, first, lambda draft: _fitted(draft, spec, first))
     layouts = [layout, *layout.others][place : place + rows]
     if rows > 1:
         _latest.spec = spec
@@ -81,7 +81,11 @@ def _hint(spec: RowSpec) -> Hint | None:
     if spec.config.split != TEST or not spec.config.length:
         return None
     if _latest_hint.spec is not spec:
-        _latest_hint.hint = _find_hint(spec)
+        # Paired tasks must try the same sizes, so all take the hint of the task that they name.
+        named = spec.pairing[0]
+        _latest_hint.hint = _find_hint(
+            replace(spec, config=replace(spec.config, task=named), pairing=(named,))
+        )
         _latest_hint.spec = spec
     return _latest_hint.hint
 
@@ -101,7 +105,7 @@ def _find_hint(spec: RowSpec) -> Hint | None:
 def _first_drafts(spec: RowSpec) -> Iterator[Draft | Growing]:
     for index in range(_ROWS_TO_HINT):
         with suppress(LeftOut):
-            yield joint_draft(spec, index)[0]
+            yield with_joint_draft(spec, index, lambda draft: draft)[0]
 
 
 def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:
@@ -141,8 +145,11 @@ def _smallest_length(spec: RowSpec, length: int) -> int:
     """The shortest length that holds every row. It is found by trial, as filler depends on it."""
     for _ in range(_SIZING_ROUNDS):
         longer = replace(spec, config=replace(spec.config, length=length))
-        drafts = (joint_draft(longer, index)[0] for index in range(min(spec.samples, _ROWS_TO_SIZE)))
-        need = max(_smallest(draft, longer)[1] for draft in drafts)
+        smallest = partial(_smallest, spec=longer)
+        found = (
+            with_joint_draft(longer, index, smallest)[0] for index in range(min(spec.samples, _ROWS_TO_SIZE))
+        )
+        need = max(length_needed for _, length_needed in found)
         if need <= length:
             break
         length = need

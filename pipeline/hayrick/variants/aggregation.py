@@ -164,7 +164,8 @@ class Aggregation(Variant):
         fewest = _VALUES * self.margin
         most = fewest + cell.length // _FEWEST_TOKENS_OF_A_RECORD
         draws = cell.haystack_rng("records")
-        values = {column: self._column(rng.between(25, 75), draws, most) for column in _COLUMNS}
+        shares = cell.rng("shares")  # Not `rng`, whose draws so far depend on what is asked.
+        values = {column: self._column(shares.between(25, 75), draws, most) for column in _COLUMNS}
         place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
         instances = _instances(self.labels == "shown")
         per_label = instances.size // _VALUES
@@ -236,9 +237,9 @@ class Aggregation(Variant):
 
     def solve(self, text: str) -> Solution:
         first = _WRITTEN_RECORD.search(text)
-        last = _WRITTEN_RECORD.search(text, max(text.rfind("Date: "), 0))
-        if not first or not last:
+        if not first:
             raise Unsolvable("there are no records")
+        last = _last_record(text)
         around = f"{text[: first.start()]}\n{text[last.end() :]}"
         stated = int(the_one(re.finditer(r"Below are (\d+) records", around), "the header")[1])
         records = _read_records(text[first.start() : last.end()])
@@ -340,6 +341,14 @@ _WRITTEN_COUNT = re.compile(
     r" have the label (?P<label>\w+)\?"
 )
 _WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) records: (\w+), (\w+) or (\w+)\?")
+
+
+def _last_record(text: str) -> re.Match[str]:
+    """The last record of a text that has one."""
+    start = text.rindex("Date: ")
+    while not (record := _WRITTEN_RECORD.match(text, start)):
+        start = text.rindex("Date: ", 0, start)
+    return record
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Graphwalks: the edges of a random graph, and a search or a look-up to carry out on it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -276,13 +277,26 @@ class Graphwalks(Variant):
         return Solution(sorted(found), needles, ordered=False, complete=False)
 
 
-def _find_graph(text: str, start: int) -> Span:
-    """The lines from the first edge after `start` to the last."""
-    first = text.find(" -> ", start)
-    if first < 0:
+_EDGE_THAT_ENDS_A_LINE = re.compile(rf"{WORD.pattern} -> {WORD.pattern}$", re.MULTILINE)
+_MISSHAPEN = "the graph is not one paragraph with an edge on each line"
+
+
+def _find_graph(text: str, opening: int) -> Span:
+    """From the first edge after `opening` to the last. A sentence of the prompt may quote an edge too."""
+    first = _EDGE_THAT_ENDS_A_LINE.search(text, max(text.rfind("\n", 0, text.find(" -> ", opening)), opening))
+    if not first:
         raise Unsolvable("there is no graph")
-    end = text.find("\n\n", text.rfind(" -> "))
-    return text.rfind("\n", 0, first) + 1, len(text) if end < 0 else end
+    last = first
+    before = len(text)
+    while (arrow := text.rfind(" -> ", first.end(), before)) >= 0:
+        before = text.rfind("\n", 0, arrow) + 1
+        if edge := _EDGE_THAT_ENDS_A_LINE.match(text, before):
+            last = edge
+            break
+    lead_in = text[text.rfind("\n", 0, first.start()) + 1 : first.start()]
+    if " -> " in lead_in or text[last.end() : last.end() + 2].strip("\n"):
+        raise Unsolvable(_MISSHAPEN)
+    return first.start(), last.end()
 
 
 class _WrittenEdges:
@@ -300,7 +314,7 @@ class _WrittenEdges:
             or np.count_nonzero(codes == ord(" ")) != 2 * lines
             or (self._ends - self._starts).min() < len("a -> b")
         ):
-            raise Unsolvable("the graph is not one paragraph with an edge on each line")
+            raise Unsolvable(_MISSHAPEN)
         fours = np.ndarray(len(codes) - 3, "<u4", codes, strides=1)  # Those from each offset, as one number.
         self._openings = fours[self._starts]
         self._endings = fours[self._ends - 4]

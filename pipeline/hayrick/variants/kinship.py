@@ -58,6 +58,7 @@ QUESTION = "Who is the {relative} of {person} exactly {generations} generations 
 DIRECTIONS = {"ancestor": "back", "descendant": "down"}
 
 _SPARE_LINKS = 4
+_LONGEST_FACT = 80
 _NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 _WORD = re.compile(r"[a-z]+")
 _STATED = re.compile(
@@ -208,17 +209,16 @@ def _links_of(person: str, text: str, question: str) -> list[tuple[str, int, Spa
     """For each fact that names the person: the relative, by how many generations older, and its place."""
     links = []
     for place in places_of(person, text):
-        start = text.rfind("\n", 0, place) + 1
-        line = text[start : start + 1000].partition("\n")[0]
-        if question in line and person in question:
+        if person in question and text.startswith(question, max(place - question.index(person), 0)):
             continue
-        fact = _STATED.search(line)
+        near = _STATED.finditer(text, max(place - _LONGEST_FACT, 0), place + _LONGEST_FACT)
+        fact = next((fact for fact in near if fact.start() <= place < fact.end()), None)
         if not fact or person not in (fact["subject"], fact["other"]):
-            raise Unsolvable(f"{person} stands outside the facts: {line!r}")
+            raise Unsolvable(f"{person} stands outside the facts: {text[place : place + _LONGEST_FACT]!r}")
         older_by = 2 if fact["grand"] else 1
         subject_is_older = fact["kin"] in ("mother", "father")
         if subject_is_older == (fact["subject"] == person):
             older_by = -older_by
         relative = fact["other"] if fact["subject"] == person else fact["subject"]
-        links.append((relative, older_by, (start + fact.start(), start + fact.end())))
+        links.append((relative, older_by, fact.span()))
     return links

@@ -45,6 +45,7 @@ _RESERVED = """
     previous question recent reply result sentence stream term text update updated value word
 """
 _NOUNS_PER_KEY = 8
+_TOKENS_PER_STATEMENT = 16
 _SPREAD = 3  # How many points of depth the answers of several keys are spread over.
 _VALUE = re.compile(r"([a-z]+ [a-z]+);")
 
@@ -69,7 +70,7 @@ class Overwrites(Variant):
     keys: int = Field(46, le=500)
     """How many keys the stream updates."""
     asked: int = Field(1, ge=1, le=100)
-    """How many of them are asked for. The others fill the length."""
+    """How many of them are asked for. The others fill the length. Beyond 16, the default `reserve` grows."""
     updates: int = Field(8, ge=2, le=1000)
     """How many values each asked key is given."""
     which: Literal["current", "first"] = "current"
@@ -104,7 +105,7 @@ class Overwrites(Variant):
 
     @property
     def default_reserve(self) -> int:
-        return 400
+        return max(400, 144 + _TOKENS_PER_STATEMENT * self.asked)
 
     def draft(self, cell: Cell) -> Growing:
         all_keys, qualities, things = _vocabulary()
