@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
 .PHONY: publish hub-round-trip
-.PHONY: test-harnesses test-llama test-lowest
+.PHONY: test-slow test-harnesses test-llama test-lowest
 .PHONY: build-datasets cards test check format bench demo
 
 build-datasets: .venv/installed
@@ -35,7 +35,10 @@ hub-round-trip: .venv/installed
 # The tests start many processes. Where Python may not save bytecode, each would compile the package anew.
 test: .venv/installed-dev
 	$(BIN)/python -m compileall -q pipeline
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal -m 'not slow'
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m slow
 
 test-harnesses: .venv-harnesses/installed
 	.venv-harnesses/bin/pytest tests/harnesses

@@ -60,6 +60,7 @@ def peaks(home, rows):
         }
 
 
+@pytest.mark.slow
 def test_memory_is_flat_when_the_rows_grow_tenfold(tmp_path):
     folder = build(tmp_path / "imports", "64k", 3)
     with MockModel(lambda _: "42") as model:

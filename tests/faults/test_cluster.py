@@ -146,6 +146,7 @@ def test_a_port_that_accepts_and_never_answers_is_given_up(tmp_path, monkeypatch
     assert "Cannot reach" in said and "no answer in 1 s" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["SIGKILL", "SIGTERM", "SIGSTOP"])
 def test_a_scheduler_lost_midway_gives_one_error_and_nothing_else(tmp_path, fault):
     write_recipe(tmp_path)

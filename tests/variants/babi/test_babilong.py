@@ -31,6 +31,7 @@ def task(qa, **parameters):
     return {"variant": "babilong", "qa": qa, **parameters}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("qa", ALL)
 def test_a_thousand_rows_are_distinct_solved_and_defeat_shortcuts(qa):
     rows = make_rows(task(qa), lengths=[0], samples=1000)
