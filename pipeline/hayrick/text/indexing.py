@@ -72,14 +72,14 @@ def index_corpus(
 
 def special_tokens_in(text: bytes, tokenizers: Sequence[TokenizerSource]) -> tuple[str, ...]:
     """The special tokens of these tokenizers that the text spells out. tiktoken counts its own as text."""
-    special = set()
-    for source in tokenizers:
-        if not source.is_tiktoken:
-            definition = orjson.loads(Path(source.path).read_text(encoding="utf-8-sig"))
-            special |= {
-                token["content"] for token in definition.get("added_tokens") or () if token.get("special")
-            }
+    special = {token for source in tokenizers if not source.is_tiktoken for token in _special_tokens(source)}
     return tuple(sorted(token for token in special if token.strip() and token.encode() in text))
+
+
+@cache
+def _special_tokens(source: TokenizerSource) -> list[str]:
+    definition = orjson.loads(Path(source.path).read_text(encoding="utf-8-sig"))
+    return [token["content"] for token in definition.get("added_tokens") or () if token.get("special")]
 
 
 @cache
