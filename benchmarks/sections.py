@@ -20,7 +20,7 @@ class Size:
     prose_rows: int = 500
     ruler_rows: int = 15
     variant_rows: int = 500
-    harder_rows: int = 220
+    harder_rows: int = 500
     runs: int = 3
     scaling_rows: int = 2976  # Twenty-four whole shards.
     models: int = 1000

@@ -14,7 +14,7 @@ from hayrick.text.randomness import Ints
 from hayrick.text.tokenizer import CONTEXT_CHARACTERS, Tokenizer, last_word
 from hayrick.variants import Blocks, Draft, Needle
 
-_CHUNK_CHARACTERS = 2**15
+_CHUNK_CHARACTERS = 2**14
 
 Costs = dict[tuple[str, str], list[int]]
 """What each chunk of a row costs after its last word. The tries of one fit share most of their chunks."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import product, zip_longest
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -64,6 +64,7 @@ _ENDS = 2
 _MOST_RANKINGS = 12
 _FEWEST_TOKENS_OF_A_RECORD = 18  # It has so many words and marks.
 
+T = TypeVar("T")
 Column = Literal["label", "user", "month"]
 _COLUMNS: tuple[Column, ...] = ("label", "user", "month")
 
@@ -74,8 +75,8 @@ class _Count:
 
     text: str
     label: int
-    column: Column = "label"
-    values: Sequence[int] = range(_VALUES)
+    column: Column
+    values: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -159,8 +160,7 @@ class Aggregation(Variant):
             "user": [_USERS.render(place) for place in places["user"]],
             "month": [_MONTHS[place] for place in places["month"]],
         }
-        kinds = _counts(names) if self.ask == "count" else _rankings(names, rng)
-        questions = _drawn_in_turn(kinds, self.questions_per_context, rng)
+        questions = (_counts if self.ask == "count" else _rankings)(names, self.questions_per_context, rng)
         fewest = _VALUES * self.margin
         most = fewest + cell.length // _FEWEST_TOKENS_OF_A_RECORD
         draws = cell.haystack_rng("records")
@@ -171,11 +171,13 @@ class Aggregation(Variant):
         per_label = instances.size // _VALUES
         sentences = place["label"] * per_label + draws.integers(per_label, most)
         days = (year * len(_MONTHS) + place["month"]) * _DAYS + draws.integers(_DAYS, most)
-        # Each column is shuffled by itself, so a label says nothing of its record's user or date.
-        orders = {column: cell.haystack_orders(f"order of {column}") for column in _COLUMNS}
+        orders = cell.haystack_orders("order")
 
         def at_size(size: int, locate: Locate) -> Draft:
-            order = {column: orders[column].of(size) for column in _COLUMNS}
+            # The columns are shuffled once, twice and thrice, so a label says nothing of its user or date.
+            once = orders.of(size)
+            twice = once[once]
+            order = {"label": once, "user": twice, "month": once[twice]}
             columns = {
                 "date": (_dates(), days[order["month"]]),
                 "user": (_USERS, place["user"][order["user"]]),
@@ -272,8 +274,8 @@ def _dates() -> Pool:
     return pools.listed([f"{month[:3]} {day:02}, {year}" for year, month, day in days])
 
 
-def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Question]]:
-    """Every question that asks for a count, by kind."""
+def _counts(names: Mapping[str, Sequence[str]], count: int, rng: Rng) -> Sequence[_Question]:
+    """So many questions that ask for a count. Each scope is a kind."""
     months = sorted(range(_VALUES), key=lambda value: _MONTHS.index(names["month"][value]))
     scopes: list[list[tuple[str, Column, Sequence[int]]]] = [
         [("", "label", range(_VALUES))],
@@ -282,17 +284,15 @@ def _counts(names: Mapping[str, Sequence[str]]) -> list[list[_Question]]:
         [(f" dated before {names['month'][months[n]]}", "month", months[:n]) for n in range(2, _VALUES)],
     ]
     question = 'How many records{} have the label {}? End your reply with "Answer:" and the number.'
+    kinds = [list(product(kind, enumerate(names["label"]))) for kind in scopes]
     return [
-        [
-            _Count(question.format(words, name), label, column, values)
-            for (words, column, values), (label, name) in product(kind, enumerate(names["label"]))
-        ]
-        for kind in scopes
+        _Count(question.format(words, name), label, column, values)
+        for (words, column, values), (label, name) in _drawn_in_turn(kinds, count, rng)
     ]
 
 
-def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Question]]:
-    """Every question that asks for a ranking, by column."""
+def _rankings(names: Mapping[str, Sequence[str]], count: int, rng: Rng) -> Sequence[_Question]:
+    """So many questions that ask for a ranking. Each column is a kind."""
     question = (
         'Which of these {}s has the {} records: {}, {} or {}? End your reply with "Answer:" and the {}.'
     )
@@ -304,10 +304,10 @@ def _rankings(names: Mapping[str, Sequence[str]], rng: Rng) -> list[list[_Questi
             text = question.format(column, extreme, *options, column)
             rankings.append(_Ranking(text, column, trio, extreme == "most"))
         kinds.append(rankings)
-    return kinds
+    return _drawn_in_turn(kinds, count, rng)
 
 
-def _drawn_in_turn(kinds: Sequence[Sequence[_Question]], count: int, rng: Rng) -> list[_Question]:
+def _drawn_in_turn(kinds: Sequence[Sequence[T]], count: int, rng: Rng) -> list[T]:
     """So many different questions, of which the kinds take turns."""
     rounds = zip_longest(*(rng.sample(kind, min(count, len(kind))) for kind in rng.shuffled(kinds)))
     return [question for questions in rounds for question in questions if question][:count]
@@ -411,8 +411,8 @@ def _cut_lines(text: str, width: int) -> tuple[NDArray[np.uint8], Any]:
     lines = pa.Array.from_buffers(
         pa.large_binary(), count, [None, pa.py_buffer(bounds), pa.py_buffer(content)]
     )
-    heads = np.frombuffer(pc.binary_slice(lines, 0, width).buffers()[2], np.uint8, count * width)
-    return heads.reshape(count, width), pc.binary_slice(lines, width, -1)
+    heads = np.ndarray(len(content) - width + 1, f"V{width}", content, strides=1)[bounds[:-1]]
+    return heads.view(np.uint8).reshape(count, width), pc.binary_slice(lines, width, -1)
 
 
 class _KnownInstances:

@@ -204,20 +204,25 @@ class DocumentQa(Variant):
         bodies = [claim.text[ends_of_headings.get(start, start) : end] for start, end in claim.asked]
         if _seal(claim.question, gold, bodies) != claim.details["record"]:
             raise Unsolvable("its supporting documents, question and answer are not one record of the file")
+        if bodies and not headings:
+            raise Unsolvable("its documents are not numbered in order")
         if not bodies:
             if headings:
                 raise Unsolvable("it has documents, and none that supports the answer")
             return Solution([gold], [])
-        # A heading's number is no answer. The span of a supporting document takes in its heading.
-        rest = without_spans(claim.text, (ends_of_headings | dict(claim.asked)).items())
-        if any(f"\n{body}\n" in rest for body in bodies):
+        rest = without_spans(claim.text, claim.asked)
+        end_of_heading = headings[0][0][-1]
+        if any(f"{end_of_heading}{body}\n" in rest for body in bodies):
             raise Unsolvable("a supporting document stands twice")
         if gold.casefold() not in _NOT_SPANS:
             _check_span(gold, bodies, claim.details["from_end"])
             rest = folded_for(spellings, rest)
             if self.layout == "lost_in_the_middle":
                 rest = rest.replace("(title: ", "")
-            own_words = fill(self._prompt, context="\n", question=claim.question).casefold()
+            # A heading's number is no answer. Those of the supporting documents went with their spans.
+            supporting = {start for start, _ in claim.asked}
+            numbers = "\n".join(heading[0] for heading in headings if heading.start() not in supporting)
+            own_words = fill(self._prompt, context=f"\n{numbers}\n", question=claim.question).casefold()
             for spelling in map(str.casefold, spellings):
                 if count_whole(spelling, rest) > count_whole(spelling, own_words):
                     raise Unsolvable(f"the answer {spelling!r} also stands in another document")

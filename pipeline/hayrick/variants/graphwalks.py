@@ -75,6 +75,10 @@ _TOKENS_PER_ID = 11
 _TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
 
 
+_Asked = tuple[int, list[int]]
+"""A node, and the nodes that answer the question about it."""
+
+
 def _node_id(number: int) -> str:
     """Ten hex digits that look random. Each step can be undone, so different numbers give different ids."""
     bits = (number + 1) * 0x9E3779B97F % 2**40
@@ -179,7 +183,7 @@ class Graphwalks(Variant):
                 order = edge_orders.of(edges)
                 graph = _Graph(graph.nodes, graph.sources[order], graph.targets[order])
             starts = self._starts(graph, node_orders.of(graph.nodes), dead_ends)
-            unused = iter(dead_ends)
+            unused = ((node, self._answer(graph, node)) for node in dead_ends)
             asked = [next(unused if is_empty else starts) for is_empty in empty_rows]
             ids = cell.haystack_rng("ids").distinct(names.size, graph.nodes)
             first, *others = self._drafts(graph, asked, names, ids)
@@ -201,26 +205,27 @@ class Graphwalks(Variant):
         # Folding, unlike a remainder, moves few edges when a node is added, so the tokens grow steadily.
         span = 1 << (nodes - lowest).bit_length()
         targets = cell.haystack_rng("targets").integers(span, edges)
-        targets = np.where(targets < nodes - lowest, targets, targets - span // 2)
+        targets -= (targets >= nodes - lowest) * (span // 2)
         return _Graph(nodes, sources, targets + lowest), dead_ends
 
     def _answer(self, graph: _Graph, node: int) -> list[int]:
         return graph.level(node, self.hops) if self.operation == "bfs" else graph.parents(node)
 
-    def _starts(self, graph: _Graph, order: Ints, dead_ends: range) -> Iterator[int]:
+    def _starts(self, graph: _Graph, order: Ints, dead_ends: range) -> Iterator[_Asked]:
         """The nodes to ask about, in that order. Those with no answer or too large a one come last."""
         unfit = []
 
-        def fit() -> Iterator[int]:
+        def fit() -> Iterator[_Asked]:
             for node in map(int, order[order >= len(dead_ends)]):
-                if 0 < len(self._answer(graph, node)) <= self.most_nodes:
-                    yield node
+                answer = self._answer(graph, node)
+                if 0 < len(answer) <= self.most_nodes:
+                    yield node, answer
                 else:
-                    unfit.append(node)
+                    unfit.append((node, answer))
 
         return chain(fit(), unfit)
 
-    def _drafts(self, graph: _Graph, asked: list[int], names: Pool, ids: Ints) -> Iterator[Draft]:
+    def _drafts(self, graph: _Graph, asked: list[_Asked], names: Pool, ids: Ints) -> Iterator[Draft]:
         """A draft for each asked node. Its needles are the edges of the operation's first step."""
 
         def name(node: int) -> str:
@@ -228,18 +233,18 @@ class Graphwalks(Variant):
 
         near_ends = graph.sources if self.operation == "bfs" else graph.targets
         is_asked = np.zeros(graph.nodes, dtype=bool)
-        is_asked[asked] = True
+        is_asked[[node for node, _ in asked]] = True
         marked = is_asked[near_ends]
         places = np.flatnonzero(marked).tolist()
         lines = [fill(EDGE, source=name(graph.sources[at]), target=name(graph.targets[at])) for at in places]
         columns = {
-            "source": (names, ids[graph.sources[~marked]]),
-            "target": (names, ids[graph.targets[~marked]]),
+            "source": (names, ids.take(graph.sources[~marked])),
+            "target": (names, ids.take(graph.targets[~marked])),
         }
         haystack = Items(EDGE, len(marked) - len(places), columns, loose=True)
         owners = near_ends[places].tolist()
-        for node in asked:
-            gold = sorted(map(name, self._answer(graph, node)))
+        for node, answer in asked:
+            gold = sorted(map(name, answer))
             question = fill(BFS if self.operation == "bfs" else PARENTS, node=name(node), hops=self.hops)
             yield Draft(
                 frame=fill_around(self.prompt, "context", question=question),

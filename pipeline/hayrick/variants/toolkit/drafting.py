@@ -1,7 +1,7 @@
 """Small parts that several drafts are made of."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -61,7 +61,12 @@ def in_turn(cell: Cell, count: int) -> int:
     With one order for all rounds, a thing could meet the same depth every time.
     """
     rounds, turn = divmod(cell.index, count)
-    return int(replace(cell, index=rounds).rng("turns").permutation(count)[turn])
+    return int(_turns(cell.seed, cell.task, rounds, count)[turn])
+
+
+@lru_cache(maxsize=4)
+def _turns(seed: int, task: str, rounds: int, count: int) -> Ints:
+    return Rng(seed, task, rounds, "turns").permutation(count)
 
 
 def opening_of(frame: tuple[str, str], question: str) -> str:
