@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import WhitespaceSplit
 
 from hayrick.engine import fit_loosely
 from hayrick.engine.rows import make_row
@@ -39,6 +42,15 @@ def test_most_rows_take_a_try_or_two(variant, monkeypatch):
 def test_a_bad_hint_still_gives_full_rows(size, rate, monkeypatch):
     monkeypatch.setattr("hayrick.engine.fitting._find_hint", lambda spec: fit_loosely.Hint(size, rate))
     assert len(checked_rows({"variant": "kinship"}, lengths=["4k"], samples=3)) == 3
+
+
+@pytest.mark.parametrize("task", [{"variant": "aggregation"}, {"variant": "graphwalks", "degree": 1}])
+def test_a_list_does_not_run_out_under_one_token_to_a_word(task, tmp_path):
+    tokenizer = Tokenizer(WordLevel({"?": 0}, unk_token="?"))
+    tokenizer.pre_tokenizer = WhitespaceSplit()
+    tokenizer.save(str(tmp_path / "words.json"))
+    (row,) = make_rows(task, tokenizer=str(tmp_path / "words.json"), lengths=[60_000], samples=1)
+    assert len(row["input"].split()) == row["prompt_tokens"] > 59_000
 
 
 def pairs_of(task, changes, **keys):

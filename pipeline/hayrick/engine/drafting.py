@@ -13,7 +13,6 @@ from hayrick.variants import Blocks, Draft, Growing, Items, Locate, Prose
 
 _SIZE_COMPARED = 8
 
-
 T = TypeVar("T")
 
 

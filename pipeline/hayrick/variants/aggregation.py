@@ -62,7 +62,8 @@ _VALUES = 6
 _TRIO = 3
 _ENDS = 2
 _MOST_RANKINGS = 12
-_FEWEST_TOKENS_OF_A_RECORD = 18  # It has so many words and marks.
+_WORDS_OF_A_RECORD = 13
+_WORDS_AND_MARKS_OF_A_RECORD = 18
 
 T = TypeVar("T")
 Column = Literal["label", "user", "month"]
@@ -162,25 +163,33 @@ class Aggregation(Variant):
         }
         questions = (_counts if self.ask == "count" else _rankings)(names, self.questions_per_context, rng)
         fewest = _VALUES * self.margin
-        most = fewest + cell.length // _FEWEST_TOKENS_OF_A_RECORD
-        draws = cell.haystack_rng("records")
-        shares = cell.rng("shares")  # Not `rng`, whose draws so far depend on what is asked.
-        values = {column: self._column(shares.between(25, 75), draws, most) for column in _COLUMNS}
-        place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
+        usual = fewest + cell.length // _WORDS_AND_MARKS_OF_A_RECORD
+        most = fewest + cell.length // _WORDS_OF_A_RECORD
         instances = _instances(self.labels == "shown")
         per_label = instances.size // _VALUES
-        sentences = place["label"] * per_label + draws.integers(per_label, most)
-        days = (year * len(_MONTHS) + place["month"]) * _DAYS + draws.integers(_DAYS, most)
         orders = cell.haystack_orders("order")
 
+        @cache
+        def unshuffled(count: int) -> tuple[dict[Column, Ints], Ints, Ints, Ints]:
+            """The values of each column, and the ids of the users, sentences and days that stand for them."""
+            draws = cell.haystack_rng("records")
+            shares = cell.rng("shares")  # Not `rng`, whose draws so far depend on what is asked.
+            values = {column: self._column(shares.between(25, 75), draws, count) for column in _COLUMNS}
+            place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
+            sentences = place["label"] * per_label + draws.integers(per_label, count)
+            days = (year * len(_MONTHS) + place["month"]) * _DAYS + draws.integers(_DAYS, count)
+            return values, place["user"], sentences, days
+
         def at_size(size: int, locate: Locate) -> Draft:
+            # Only a tokenizer that keeps marks with their words needs more than the usual records.
+            values, users, sentences, days = unshuffled(usual if size <= usual else most)
             # The columns are shuffled once, twice and thrice, so a label says nothing of its user or date.
             once = orders.of(size)
             twice = once[once]
             order = {"label": once, "user": twice, "month": once[twice]}
             columns = {
                 "date": (_dates(), days[order["month"]]),
-                "user": (_USERS, place["user"][order["user"]]),
+                "user": (_USERS, users[order["user"]]),
                 "instance": (instances, sentences[order["label"]]),
             }
             records = {column: values[column][order[column]] for column in _COLUMNS}
@@ -191,7 +200,7 @@ class Aggregation(Variant):
         return Growing(at_size, fewest, most)
 
     def _column(self, percent: int, draws: Rng, size: int) -> Ints:
-        """The values of a column before it is shuffled. A longer column begins with the shorter one.
+        """The values of a column before it is shuffled. Any first part of it is such a column too.
 
         The first trio gets `percent` of the records, so that no count follows from the length. The values
         of a trio take turns, after head starts that keep them `margin` apart.

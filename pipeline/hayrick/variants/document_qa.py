@@ -204,12 +204,12 @@ class DocumentQa(Variant):
         bodies = [claim.text[ends_of_headings.get(start, start) : end] for start, end in claim.asked]
         if _seal(claim.question, gold, bodies) != claim.details["record"]:
             raise Unsolvable("its supporting documents, question and answer are not one record of the file")
-        if bodies and not headings:
-            raise Unsolvable("its documents are not numbered in order")
         if not bodies:
             if headings:
                 raise Unsolvable("it has documents, and none that supports the answer")
             return Solution([gold], [])
+        if not headings:
+            raise Unsolvable("its documents have no numbers")
         rest = without_spans(claim.text, claim.asked)
         end_of_heading = headings[0][0][-1]
         if any(f"{end_of_heading}{body}\n" in rest for body in bodies):

@@ -70,10 +70,9 @@ End your reply with a line that lists the nodes, with empty brackets if there ar
 Final Answer: [node1, node2]"""
 
 _FEWEST_IDS = 2**14
-_FEWEST_TOKENS_OF_AN_EDGE = 4
+_WORDS_OF_AN_EDGE = 3
 _TOKENS_PER_ID = 11
 _TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
-
 
 _Asked = tuple[int, list[int]]
 """A node, and the nodes that answer the question about it."""
@@ -171,7 +170,7 @@ class Graphwalks(Variant):
         return 160 + _TOKENS_PER_ID * self.most_nodes
 
     def draft(self, cell: Cell) -> Growing:
-        names = _node_ids(cell.length // (self.degree * _FEWEST_TOKENS_OF_AN_EDGE))
+        names = _node_ids(cell.length // (self.degree * _WORDS_OF_AN_EDGE))
         rows = [replace(cell, index=cell.index + place) for place in range(self.rows_per_draft)]
         empty_rows = [row.among(self.empty, "empty") for row in rows]
         edge_orders = cell.haystack_orders("edges")
