@@ -73,6 +73,8 @@ def test_the_solver_reads_the_task_from_the_question(question, answer):
         (LIST.replace("User: 22222", "User: 222222"), "not one record"),
         (LIST.replace("violin.", "violin.\nA remark."), "not one record"),
         (LIST.replace("violin.\n", "violin. "), "not one record"),
+        (LIST.replace("User: 22222", "User: 22x22"), "not one record"),
+        (LIST.replace("Apr 09, 2023", "Apr 09, 20-3"), "not one record"),
         (LIST.replace("Apr 09", "Foo 09"), "no month"),
     ],
 )

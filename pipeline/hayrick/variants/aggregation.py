@@ -340,6 +340,7 @@ def _other_spellings(name: str) -> list[str]:
     return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
 
 
+_NOT_A_RECORD = "a line of the list is not one record"
 _WRITTEN_RECORD = re.compile(
     r"Date: (?P<month>[A-Z][a-z][a-z]) (?P<day>[0-9][0-9]), (?P<year>[0-9]{4}) "
     r"\|\| User: (?P<user>[0-9]{5}) "
@@ -390,16 +391,25 @@ def _read_records(lines: str) -> _Records:
     first = _WRITTEN_RECORD.match(lines)
     assert first is not None
     heads, instances = _cut_lines(lines, first.start("instance"))
-    is_fixed = np.ones(heads.shape[1], dtype=bool)
-    for field in ("month", "day", "year", "user"):
-        is_fixed[slice(*first.span(field))] = False
-    if ((heads[1:] != heads[:-1]).ravel() & np.tile(is_fixed, len(heads) - 1)).any():
-        raise Unsolvable("a line of the list is not one record")
+    if not _are_like(first, heads):
+        raise Unsolvable(_NOT_A_RECORD)
     users, months = (_as_numbers(heads, *first.span(field)) for field in ("user", "month"))
     records = _Records(_known_instances().labels_of(instances), users, months)
     if not records.dated_in(_MONTHS).all():
         raise Unsolvable("a record's date has no month")
     return records
+
+
+def _are_like(first: re.Match[str], heads: NDArray[np.uint8]) -> bool:
+    """Whether each line begins as the first record does, but for its digits and its month."""
+    lowest = heads[0].copy()
+    leeway = np.zeros_like(lowest)
+    for field, characters in {"month": "Az", "day": "09", "year": "09", "user": "09"}.items():
+        low, high = characters.encode()
+        lowest[slice(*first.span(field))] = low
+        leeway[slice(*first.span(field))] = high - low
+    # A byte below the lowest wraps round, and so is too high.
+    return bool((heads.ravel() - np.tile(lowest, len(heads)) <= np.tile(leeway, len(heads))).all())
 
 
 def _as_numbers(table: NDArray[np.uint8], start: int, end: int) -> Ints:
@@ -415,7 +425,7 @@ def _cut_lines(text: str, width: int) -> tuple[NDArray[np.uint8], Any]:
     content = f"{text}\n".encode()
     bounds = np.append(0, np.flatnonzero(np.frombuffer(content, dtype=np.uint8) == ord("\n")) + 1)
     if np.diff(bounds).min() <= width:
-        raise Unsolvable("a line of the list is not one record")
+        raise Unsolvable(_NOT_A_RECORD)
     count = len(bounds) - 1
     lines = pa.Array.from_buffers(
         pa.large_binary(), count, [None, pa.py_buffer(bounds), pa.py_buffer(content)]
@@ -453,7 +463,7 @@ _known_instances = cache(_KnownInstances)
 def _label_of(instance: str) -> str:
     sentence, _, stated = instance.partition(". || Label: ")
     if " || " in sentence:
-        raise Unsolvable("a line of the list is not one record")
+        raise Unsolvable(_NOT_A_RECORD)
     spaced = f" {sentence.removesuffix('.')} "
     labels = [label for label, pattern in _written_words().items() if pattern.search(spaced)]
     if len(labels) != 1 or stated not in ("", *labels):
