@@ -23,6 +23,11 @@ class _Parted(Exception):
         self.size = size
 
 
+def own_draft(spec: RowSpec, index: int) -> Draft | Growing:
+    """A row's draft, without those of the tasks that are paired with its own."""
+    return _prepared(spec.draft(index), spec.config.task)
+
+
 def with_joint_draft(spec: RowSpec, index: int, use: Callable[[Draft | Growing], T]) -> tuple[T, int]:
     """What `use` makes of the draft for all rows that share a haystack with this one.
 
@@ -31,7 +36,7 @@ def with_joint_draft(spec: RowSpec, index: int, use: Callable[[Draft | Growing],
     result is the place of this task's first row in the draft.
     """
     task = spec.config.task
-    own = _prepared(spec.draft(index), task)
+    own = own_draft(spec, index)
     drafts = [
         own if member.name == task.name else _prepared(spec.draft(index, member), member)
         for member in spec.pairing

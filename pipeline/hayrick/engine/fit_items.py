@@ -25,11 +25,16 @@ def list_layout(growing: Growing, size: int, spec: RowSpec, costs: Costs | None 
     return _lay_out(draft, spec)
 
 
+def largest_size(growing: Growing, spec: RowSpec) -> int:
+    """The size that no fit goes beyond. Each step adds a token or more."""
+    return spec.budget + growing.fewest if growing.most is None else growing.most
+
+
 def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
     """The layout with the most items that fit. `smallest` is that with the fewest, which does."""
     best = smallest
     fitting = growing.fewest
-    most = spec.budget + growing.fewest if growing.most is None else growing.most
+    most = largest_size(growing, spec)
     too_many = most + 1
     size = growing.fewest + _FIRST_STEP
     guesses = 0

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from hayrick.engine.fit_blocks import Costs, blocks_layout
-from hayrick.engine.fit_items import list_layout
+from hayrick.engine.fit_items import largest_size, list_layout
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.tolerances import BLOCKS_SHARE, PROSE_SLACK
@@ -43,22 +43,25 @@ def take_blocks(draft: Draft, smallest: Layout, spec: RowSpec) -> Layout:
     return layout
 
 
-def grow_loosely(growing: Growing, smallest: Layout, spec: RowSpec) -> tuple[Layout, Hint | None]:
-    """The layout of a Growing at a size that nearly fills the window, and a hint for the rows like it."""
-    steps = _Steps(growing, spec.budget)
-    layout, size = _search(partial(list_layout, growing, spec=spec, costs={}), steps, smallest, spec)
-    rate = (layout.need.max() - smallest.need.max()) / max(steps.amount(size), 1)
-    hint = Hint(size + _steps_to_fill(layout, rate, spec), rate) if rate > 0 else None
-    return layout, hint
+def grow_loosely(growing: Growing, smallest: Layout, spec: RowSpec) -> tuple[Layout, int]:
+    """The layout of a Growing at a size that nearly fills the window, and that size."""
+    return _search(partial(list_layout, growing, spec=spec, costs={}), _Steps(growing, spec), smallest, spec)
+
+
+def hint_of(growing: Growing, smallest: Layout, spec: RowSpec) -> Hint | None:
+    """Fit a row in full, and give the hint for the rows like it."""
+    layout, size = grow_loosely(growing, smallest, spec)
+    rate = (layout.need.max() - smallest.need.max()) / max(size - growing.fewest, 1)
+    return Hint(size + _steps_to_fill(layout, rate, spec), rate) if rate > 0 else None
 
 
 def grow_from(hint: Hint, growing: Growing, spec: RowSpec) -> Layout | None:
     """A layout near the hinted size that nearly fills the window, if a few tries find one."""
-    steps = _Steps(growing, spec.budget)
+    most = largest_size(growing, spec)
     costs: Costs = {}
     best = None
     fitting = growing.fewest - 1
-    too_many = steps.most + 1
+    too_many = most + 1
     size = hint.size
     for _ in range(_NEAR_TRIES):
         size = min(max(size, fitting + 1), too_many - 1)
@@ -73,7 +76,7 @@ def grow_from(hint: Hint, growing: Growing, spec: RowSpec) -> Layout | None:
             fitting = size
         if fitting + 1 == too_many:
             # If even the largest size leaves room, the full search says what has run out.
-            return best if fitting < steps.most else None
+            return best if fitting < most else None
         size += _steps_to_fill(layout, hint.rate, spec)
     return None
 
@@ -116,15 +119,15 @@ class _Steps:
 
     first_amount = _FIRST_STEP
 
-    def __init__(self, growing: Growing, budget: int) -> None:
+    def __init__(self, growing: Growing, spec: RowSpec) -> None:
         self.fewest = growing.fewest
-        self.most = budget + growing.fewest if growing.most is None else growing.most
+        self._most = largest_size(growing, spec)
 
     def amount(self, size: int) -> int:
         return size - self.fewest
 
     def size_for(self, amount: float, least: int) -> int:
-        return min(max(self.fewest + int(amount), least), self.most)
+        return min(max(self.fewest + int(amount), least), self._most)
 
 
 def _search(

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from hayrick.engine.drafting import with_joint_draft
+from hayrick.engine.drafting import own_draft, with_joint_draft
 from hayrick.engine.fit_blocks import blocks_layout
 from hayrick.engine.fit_items import fit_items, list_layout
-from hayrick.engine.fit_loosely import Hint, grow_from, grow_loosely, take_blocks
+from hayrick.engine.fit_loosely import Hint, grow_from, grow_loosely, hint_of, take_blocks
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
@@ -82,10 +82,8 @@ def _hint(spec: RowSpec) -> Hint | None:
         return None
     if _latest_hint.spec is not spec:
         # Paired tasks must try the same sizes, so all take the hint of the task that they name.
-        named = spec.pairing[0]
-        _latest_hint.hint = _find_hint(
-            replace(spec, config=replace(spec.config, task=named), pairing=(named,))
-        )
+        named = replace(spec.config, task=spec.pairing[0])
+        _latest_hint.hint = _find_hint(replace(spec, config=named))
         _latest_hint.spec = spec
     return _latest_hint.hint
 
@@ -97,7 +95,7 @@ def _find_hint(spec: RowSpec) -> Hint | None:
         if not isinstance(draft, Growing):
             return None
         smallest = check_length(draft, spec)
-        return grow_loosely(draft, smallest, spec)[1] if _is_loose(smallest) else None
+        return hint_of(draft, smallest, spec) if _is_loose(smallest) else None
     except (LeftOut, RecipeError):
         return None  # Making that row raises it again.
 
@@ -105,7 +103,7 @@ def _find_hint(spec: RowSpec) -> Hint | None:
 def _first_drafts(spec: RowSpec) -> Iterator[Draft | Growing]:
     for index in range(_ROWS_TO_HINT):
         with suppress(LeftOut):
-            yield with_joint_draft(spec, index, lambda draft: draft)[0]
+            yield own_draft(spec, index)
 
 
 def check_length(draft: Draft | Growing, spec: RowSpec) -> Layout:

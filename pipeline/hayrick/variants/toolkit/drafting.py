@@ -66,7 +66,7 @@ def in_turn(cell: Cell, count: int) -> int:
 
 @lru_cache(maxsize=4)
 def _turns(seed: int, task: str, rounds: int, count: int) -> Ints:
-    return Rng(seed, task, rounds, "turns").permutation(count)
+    return Cell(seed, task, rounds, length=0, depth=0).rng("turns").permutation(count)
 
 
 def opening_of(frame: tuple[str, str], question: str) -> str:
