@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.05
 _JOBS_PER_THREAD = 4
 _RESUME = "Finished shards are kept for the next build."
 
-# A Dask worker runs jobs in threads, but item tables and other caches belong to the whole process.
+# A Dask worker runs jobs in threads. They would only take turns, and hold several shards in memory.
 _ONE_JOB_AT_A_TIME = threading.Lock()
 
 

@@ -66,7 +66,7 @@ class _Table:
         for costs, source in zip(self.costs, self._sources, strict=True):
             costs[new] = load_tokenizer(source).costs_after(self._before, texts)
         self.numbers[new] = self.store.add(texts)
-        self._known[new] = True
+        self._known[new] = True  # Last, as other threads then read the rest. To learn twice does no harm.
 
 
 @lru_cache(maxsize=6)

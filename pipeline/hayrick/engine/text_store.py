@@ -1,5 +1,6 @@
 """Many short texts, kept end to end. Arrow joins a long list of them three times as fast as Python."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,10 @@ from hayrick.text.randomness import Ints
 
 
 class TextStore:
+    """Threads may share one. A text never changes once it is added."""
+
     def __init__(self) -> None:
+        self._lock = threading.Lock()
         self._count = 0
         self._bounds = np.zeros(1, dtype=np.int64)
         self._bytes = np.zeros(0, dtype=np.uint8)
@@ -19,17 +23,19 @@ class TextStore:
     def add(self, texts: Sequence[str]) -> Ints:
         """Keep the texts, and give the number of each."""
         encoded = list(map(str.encode, texts))
-        used = int(self._bounds[self._count])
-        ends = used + np.cumsum(list(map(len, encoded)))
-        self._bytes = _put(np.frombuffer(b"".join(encoded), dtype=np.uint8), self._bytes, used)
-        self._bounds = _put(ends, self._bounds, self._count + 1)
-        self._count += len(texts)
-        return np.arange(self._count - len(texts), self._count)
+        with self._lock:
+            used = int(self._bounds[self._count])
+            ends = used + np.cumsum(list(map(len, encoded)))
+            self._bytes = _put(np.frombuffer(b"".join(encoded), dtype=np.uint8), self._bytes, used)
+            self._bounds = _put(ends, self._bounds, self._count + 1)
+            self._count += len(texts)
+            return np.arange(self._count - len(texts), self._count)
 
     def join(self, numbers: NDArray[np.int32]) -> str:
         """The texts of these numbers, one after another."""
-        buffers = [None, pa.py_buffer(self._bounds), pa.py_buffer(self._bytes)]
-        kept = pa.Array.from_buffers(pa.large_binary(), self._count, buffers)
+        with self._lock:
+            buffers = [None, pa.py_buffer(self._bounds), pa.py_buffer(self._bytes)]
+            kept = pa.Array.from_buffers(pa.large_binary(), self._count, buffers)
         wanted = pa.Array.from_buffers(pa.int32(), len(numbers), [None, pa.py_buffer(numbers)])
         taken = kept.take(wanted)
         return str(taken.buffers()[2][: taken.total_values_length], "utf-8")

@@ -1,6 +1,7 @@
 """Counting over a long list of records, after Oolong. No record can be skipped."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -438,20 +439,22 @@ class _KnownInstances:
     """The instances that were read so far. A list repeats them, so each is labelled only once."""
 
     def __init__(self) -> None:
+        self._lock = threading.Lock()  # Builds in several threads share the one memory.
         self._instances = pa.nulls(0, pa.large_binary())
         self._labels = np.zeros(0, dtype=np.int8)
 
     def labels_of(self, instances: Any) -> NDArray[np.int8]:
         """The place of each instance's label among the labels."""
-        known = len(self._instances)
-        numbered = pa.concat_arrays([self._instances, instances]).dictionary_encode()
         names = list(_written_words())
-        new = [
-            names.index(_label_of(each.decode(errors="replace")))
-            for each in numbered.dictionary[known:].to_pylist()
-        ]
-        self._labels = np.append(self._labels, np.array(new, dtype=np.int8))
-        self._instances = numbered.dictionary
+        with self._lock:
+            known = len(self._instances)
+            numbered = pa.concat_arrays([self._instances, instances]).dictionary_encode()
+            new = [
+                names.index(_label_of(each.decode(errors="replace")))
+                for each in numbered.dictionary[known:].to_pylist()
+            ]
+            self._labels = np.append(self._labels, np.array(new, dtype=np.int8))
+            self._instances = numbered.dictionary
         return self._labels.take(
             np.frombuffer(numbered.indices.buffers()[1], np.int32, len(instances), 4 * known)
         )

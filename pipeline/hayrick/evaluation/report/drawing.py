@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,12 +25,15 @@ _FONT = "DejaVu Sans"
 _DPI = 150
 _MARGIN_INCHES = 0.2
 
+# matplotlib has one style for the whole process, so threads take turns.
+_ONE_STYLE_AT_A_TIME = threading.RLock()
+
 
 @contextmanager
 def figure_style() -> Iterator[None]:
     """The same figures whatever the user's matplotlibrc says. Text is never read as mathematics."""
     settings = {"text.parse_math": False, "font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "hayrick"}
-    with style.context(["default", settings]), warnings.catch_warnings():
+    with _ONE_STYLE_AT_A_TIME, style.context(["default", settings]), warnings.catch_warnings():
         # An SVG keeps its text, for the viewer's fonts to draw; `_fit_to_fonts` sees to the PNG.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield
