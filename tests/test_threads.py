@@ -9,16 +9,14 @@ import matplotlib as mpl
 import pytest
 
 from hayrick import evaluate
-from hayrick.engine.rows import make_row
 from hayrick.evaluation.report import write_report
 from hayrick.hub import open_dataset
 from hayrick.variants import all_variants
 from shapes import SHAPES
-from support import make_recipe, specs_of
+from support import make_recipe, rows_of, specs_of
 from tiny_project import build
 
-THREADS = 4
-ROUNDS = 3
+ROUNDS = 2
 
 
 @pytest.fixture
@@ -53,13 +51,15 @@ def at_once(calls):
 
 @pytest.mark.parametrize("variant", all_variants())
 def test_rows_made_at_once_are_those_made_alone(variant, short_sotu, hasty_switches):
-    task = {"variant": variant, **SHAPES.get(variant, {}).get("default", {}), "lengths": ["4k"]}
-    (spec,) = specs_of(make_recipe(task, haystack=short_sotu))
-    calls = [partial(make_row, spec, index) for index in range(THREADS)]
-    alone = [call()["row_hash"] for call in calls]
+    task = {"variant": variant, **SHAPES.get(variant, {}).get("default", {})}
+    can_share = "questions_per_context" in all_variants()[variant].model_fields
+    tasks = {"plain": task, "shared": task | ({"questions_per_context": 2} if can_share else {})}
+    recipe = make_recipe(None, tasks=tasks, lengths=[2500, "4k"], samples=4, haystack=short_sotu)
+    calls = [partial(rows_of, spec) for spec in specs_of(recipe)]
+    alone = [call() for call in calls]
     for _ in range(ROUNDS):
         empty_the_caches()
-        assert [row["row_hash"] for row in at_once(calls)] == alone
+        assert at_once(calls) == alone
 
 
 def test_figures_drawn_at_once_are_those_drawn_alone(tmp_path):

@@ -1,8 +1,9 @@
 """Fitting any draft to its length and depth."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from hayrick.engine.drafting import own_draft, with_joint_draft
@@ -21,17 +22,17 @@ _SIZING_ROUNDS = 8
 _ROWS_TO_HINT = 8
 
 
-@dataclass
-class _Latest:
-    """The last fit, which the next rows need too if they share its context."""
+class _Latest(threading.local):
+    """This thread's last fit, which the next rows need too if they share its context."""
 
     spec: RowSpec | None = None
     first: int = 0
     layouts: Sequence[Layout] = ()
 
 
-@dataclass
-class _LatestHint:
+class _LatestHint(threading.local):
+    """The hint of the config that this thread last made a row of."""
+
     spec: RowSpec | None = None
     hint: Hint | None = None
 
