@@ -15,7 +15,7 @@ from hayrick.engine.rows import make_row
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.variants import all_variants
 from shapes import DAMAGE, SHAPES, WITHOUT_NEEDLE
-from support import TOKENIZERS, check_fit, make_recipe, needles_of, rows_of, specs_of
+from support import TOKENIZERS, check_fit, make_recipe, make_rows, needles_of, rows_of, specs_of
 
 TASKS = {
     f"{variant}_{shape}": {"variant": variant, **parameters}
@@ -72,6 +72,17 @@ def check_offsets(row, task):
         assert start == row["context_start"] or text[start - 1].isspace(), row["id"]
         assert end == row["context_end"] or text[end].isspace(), row["id"]
         assert "  " not in text[start - 2 : end + 2], row["id"]
+
+
+@pytest.mark.parametrize(
+    "variant", [n for n, kind in all_variants().items() if "prompt" in kind.model_fields]
+)
+def test_a_prompt_may_put_lines_of_its_own_around_the_haystack(variant, short_sotu):
+    task = TASKS[f"{variant}_default"]
+    prompt = make_recipe(task).tasks["t"].variant.prompt or "{context}\n\n{question}"
+    own = task | {"prompt": prompt.replace("{context}", "<data>\n{context}\n</data>")}
+    rows = make_rows(own, haystack=short_sotu, depths=[0, 100], samples=2)
+    assert ["\n</data>" in row["input"][row["context_end"] :] for row in rows] == [True, True]
 
 
 def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sotu):

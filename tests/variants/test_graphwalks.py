@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from hayrick import HayrickError, score
+from hayrick import HayrickError, RecipeError, score
 from hayrick.dataset.prompts import prompt_parts
 from hayrick.variants import Unsolvable
 from hayrick.variants.graphwalks import BFS, Graphwalks
@@ -56,7 +56,10 @@ def test_the_solver_tells_apart_nodes_that_begin_or_end_alike():
     assert Graphwalks().solve(f"{graph}\n\nFind the parents of node 1node.").target == ["node1"]
 
 
-@pytest.mark.parametrize("graph", ["a -> b\n\nc -> b", "a -> b c -> b", "a -> b\nremark", "a -> b\nc -> b x"])
+@pytest.mark.parametrize(
+    "graph",
+    ["a -> b\n\nc -> b", "a -> b c -> b", "a -> b\nremark\nc -> b", "a -> b\nc -> b x", "a -> b\nc ->"],
+)
 def test_a_graph_that_is_not_one_edge_to_a_line_is_unsolvable(graph):
     with pytest.raises(Unsolvable, match="an edge on each line"):
         Graphwalks().solve(f"{graph}\n\nFind the parents of node b.")
@@ -66,6 +69,7 @@ def test_a_graph_that_is_not_one_edge_to_a_line_is_unsolvable(graph):
     "prompt",
     [
         "Edges: {context}\n\n{question}",
+        "{context}\n{question}",
         "{context}\n\n{question} An edge a -> b leads from a to b.",
         "An edge a -> b leads from a to b.\n{question}\n{context}",
     ],
@@ -76,6 +80,11 @@ def test_the_prompt_may_lead_into_the_graph_or_quote_an_edge(prompt):
         for keys in ({}, {"prompt": prompt})
     )
     assert own[0]["target"] == plain[0]["target"]
+
+
+def test_a_prompt_that_goes_on_in_the_line_of_the_last_edge_is_refused():
+    with pytest.raises(RecipeError, match="line break after"):
+        rows(prompt="Edges: {context} (end)\n{question}")
 
 
 def test_two_operations_are_unsolvable():

@@ -143,6 +143,12 @@ class Graphwalks(Variant):
             )
         return self
 
+    @model_validator(mode="after")
+    def _check_prompt(self) -> Self:
+        if re.search(r"\{context\}.", self.prompt):
+            raise ValueError("`prompt` needs a line break after {context}, where the last edge's line ends")
+        return self
+
     @property
     def _usual_nodes(self) -> int:
         return int(self.degree**self.hops) if self.operation == "bfs" else self.degree
@@ -282,6 +288,7 @@ class Graphwalks(Variant):
 
 
 _EDGE_THAT_ENDS_A_LINE = re.compile(rf"{WORD.pattern} -> {WORD.pattern}$", re.MULTILINE)
+_BROKEN_EDGE = re.compile(rf"\n{WORD.pattern} ->")
 _MISSHAPEN = "the graph is not one paragraph with an edge on each line"
 
 
@@ -298,7 +305,7 @@ def _find_graph(text: str, opening: int) -> Span:
             last = edge
             break
     lead_in = text[text.rfind("\n", 0, first.start()) + 1 : first.start()]
-    if " -> " in lead_in or text[last.end() : last.end() + 2].strip("\n"):
+    if " -> " in lead_in or _BROKEN_EDGE.match(text, last.end()):
         raise Unsolvable(_MISSHAPEN)
     return first.start(), last.end()
 
