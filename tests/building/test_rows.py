@@ -76,9 +76,22 @@ def test_the_answer_budget_holds_the_answer_and_fits_the_reserve(short_sotu):
 
 def test_a_build_with_a_leak_fails_and_leaves_no_dataset(tmp_path, short_sotu):
     task = {"variant": "kamradt", "question": "Is Dolores Park the best of San Francisco?"}
-    with pytest.raises(HayrickError, match=r"Row t-1k/0 fails the audit.*Dolores Park"):
+    with pytest.raises(HayrickError, match=r"Row t-1k/0 fails the audit.*Dolores Park") as error:
         build_dataset(make_recipe(task, haystack=short_sotu), tmp_path)
+    assert "{context}" not in str(error.value)
     assert not (tmp_path / "test/1.0.0/manifest.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("variant", "touching"),
+    [("overwrites", "Stream{context}"), ("graphwalks", "Edges{context}"), ("vt", "{context}End")],
+)
+def test_a_failed_audit_names_a_prompt_that_runs_into_the_haystack(variant, touching):
+    prompt = make_recipe({"variant": variant}).tasks["t"].variant.prompt
+    with pytest.raises(AuditError, match=r"`prompt` has text right against \{context\}.*line break"):
+        make_rows({"variant": variant, "prompt": prompt.replace("{context}", touching)}, lengths=["4k"])
+    parted = touching.replace("{context}", "\n{context}\n")
+    assert make_rows({"variant": variant, "prompt": prompt.replace("{context}", parted)}, lengths=["4k"])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """One finished, audited row."""
 
+import re
+
 from hayrick.dataset.formats import CANARY, FORMATS, Message, Row
 from hayrick.engine.audit import audit, rules_of
 from hayrick.engine.fitting import lay_out
@@ -7,12 +9,14 @@ from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.tolerances import Gauges
 from hayrick.engine.turns import messages_of
-from hayrick.errors import HayrickError, RecipeError
+from hayrick.errors import AuditError, HayrickError, RecipeError
 from hayrick.files import canonical_json
 from hayrick.recipe.splits import TEST
+from hayrick.variants import Variant
 
 _CHAT_TEMPLATE_TOKENS = 40
 _LONGER_TEMPLATE_TOKENS = 48  # From engine 2 on. Llama 3.1's takes 35, with its dated system message.
+_TOUCHED_CONTEXT = re.compile(r"\S\{context\}|\{context\}\S")
 
 
 def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
@@ -25,14 +29,26 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
         row = _columns(row_id, index, layout, spec)
     except HayrickError as error:
         raise RecipeError(f"Cannot make row {row_id}. {error}") from None
-    audit(
-        row,
-        spec.config.task,
-        Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count),
-        rules_of(spec.engine),
-    )
+    task = spec.config.task
+    gauges = Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count)
+    try:
+        audit(row, task, gauges, rules_of(spec.engine))
+    except AuditError as error:
+        raise AuditError(f"{error}{_advice_on_prompt(task.variant)}") from None
     row["row_hash"] = FORMATS[spec.row_format].row_hash(row)
     return row
+
+
+def _advice_on_prompt(variant: Variant) -> str:
+    """What to try after a failed audit, if the recipe's own prompt runs into the haystack."""
+    field = type(variant).model_fields.get("prompt")
+    prompt = getattr(variant, "prompt", None)
+    if not field or prompt == field.default or not _TOUCHED_CONTEXT.search(str(prompt)):
+        return ""
+    return (
+        " The task's `prompt` has text right against {context}, which joins the haystack's first or last "
+        "word. Put a line break between them."
+    )
 
 
 def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
