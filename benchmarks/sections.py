@@ -21,6 +21,7 @@ class Size:
     ruler_rows: int = 15
     variant_rows: int = 500
     harder_rows: int = 500
+    harder_configs: str | None = None
     runs: int = 3
     scaling_rows: int = 2976  # Twenty-four whole shards.
     models: int = 1000
@@ -34,6 +35,7 @@ QUICK = Size(
     ruler_rows=2,
     variant_rows=3,
     harder_rows=11,
+    harder_configs="*-4k",
     runs=1,
     scaling_rows=16,
     models=20,
@@ -80,6 +82,7 @@ _HARDER: Tasks = {
     "overwrites": {"variant": "overwrites"},
     "overwrites, 32 updates": {"variant": "overwrites", "updates": 32},
 }
+_HARDER_RECIPES = ("mrcr", "graphwalks", "association", "aggregation", "kinship", "overwrites")
 # Tasks, and the rows of each: a recipe's default, the check's own rows, and the shipped `ruler`.
 _CHECKED_GRIDS = ((1, 110), (3, 44), (11, 100))
 _EDITED_RECIPE, _EDITED_TASK = "lrt", "blocks"
@@ -135,6 +138,18 @@ def _against_floor(folder: Path, tasks: Tasks, rows: int) -> tuple[Timing, Timin
     start_up, _ = build(folder, tasks, 1)
     ours, dataset = build(folder, tasks, rows)
     return start_up, ours, timing.floor(folder, dataset)
+
+
+def harder_recipes(folder: Path, size: Size) -> Iterator[str]:
+    options = ("--workers", 1, *(("--only", size.harder_configs) if size.harder_configs else ()))
+    with on_cores(1):
+        for name in _HARDER_RECIPES:
+            runs = []
+            for _ in range(size.runs):
+                whole, dataset = timing.build_recipe(folder, ROOT / f"recipes/{name}.yaml", *options)
+                runs.append((whole, timing.floor(folder, dataset)))
+            ours, floor = (min(side, key=attrgetter("seconds")) for side in zip(*runs, strict=True))
+            yield slower(f"`recipes/{name}.yaml`", ours, floor)
 
 
 def workers(folder: Path, size: Size) -> Iterator[str]:
@@ -199,6 +214,7 @@ SECTIONS: dict[str, Callable[[Path, Size], Iterator[str]]] = {
     "prose": prose,
     "variants": variants,
     "harder": harder,
+    "harder-recipes": harder_recipes,
     "workers": workers,
     "datasets": datasets,
     "help": help_text,

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.dataset import Dataset
-from hayrick.dataset.formats import FORMAT_1
+from hayrick.dataset.formats import RowFormat
 from hayrick.dataset.shards import open_writer, read_rows
 from hayrick.text.corpus import PARAGRAPH_BREAK, sotu_documents
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
@@ -63,35 +63,53 @@ def build(
     folder: Path, tasks: Tasks, rows: int, kind: str = "parquet", workers: int = 1
 ) -> tuple[Timing, Dataset]:
     """Build afresh, in the place of the last dataset in `folder`."""
-    recipe, out = folder / "bench.yaml", folder / "out"
+    recipe = folder / "bench.yaml"
     grid = {"lengths": [LENGTH], "samples": rows, "formats": [kind], "tasks": tasks}
     recipe.write_text(json.dumps({"name": "bench", "version": "1.0.0", **grid}))
+    return build_recipe(folder, recipe, "--workers", workers)
+
+
+def build_recipe(folder: Path, recipe: Path, *options: object) -> tuple[Timing, Dataset]:
+    """As `build`, from a recipe file."""
+    out = folder / "out"
     shutil.rmtree(out, ignore_errors=True)
-    seconds = hayrick("build", recipe, "--workers", workers, "--out", out)
-    dataset = Dataset.open(out / "bench/1.0.0")
-    tokens = sum(config.tokens[0].total for config in dataset.manifest.configs.values())
-    return Timing("Hayrick", tokens, seconds), dataset
+    seconds = hayrick("build", recipe, *options, "--out", out)
+    (manifest,) = out.glob(f"{recipe.stem}/[0-9]*/manifest.json")
+    dataset = Dataset.open(manifest.parent)
+    return Timing("Hayrick", _tokens(dataset), seconds), dataset
 
 
 def floor(folder: Path, dataset: Dataset) -> Timing:
     """Hash and write the rows of a dataset, ready-made, in the same shards and with the same writer."""
-    (config,) = dataset.manifest.configs.values()
-    shards = [dataset.folder / file.path for file in config.files]
-    _rewrite(shards[0], folder / "warm-up")  # Arrow imports some of its parts on first use.
-    seconds = sum(_rewrite(shard, folder / "floor") for shard in shards)
-    return Timing("the floor", config.tokens[0].total, seconds)
+    row_format = dataset.manifest.row_format
+    shards = [
+        [dataset.folder / file.path for file in copies]
+        for config in dataset.manifest.configs.values()
+        for copies in zip(*map(config.files_of, config.kinds), strict=True)
+    ]
+    _rewrite(shards[0], row_format, folder / "warm-up")  # Arrow imports some of its parts on first use.
+    seconds = sum(_rewrite(copies, row_format, folder / "floor") for copies in shards)
+    return Timing("the floor", _tokens(dataset), seconds)
 
 
-def _rewrite(shard: Path, folder: Path) -> float:
-    rows = list(read_rows(shard))
+def _rewrite(copies: Sequence[Path], row_format: RowFormat, folder: Path) -> float:
+    """The seconds to hash a shard's rows once, and to write them as each of its kinds of file."""
+    rows = list(read_rows(copies[0]))
+    shutil.rmtree(folder, ignore_errors=True)  # Writing over a file takes longer than writing a new one.
     start = time.perf_counter()
-    writer = open_writer(folder / shard.name, FORMAT_1)
+    writers = [open_writer(folder / copy.name, row_format) for copy in copies]
     for row in rows:
-        FORMAT_1.row_hash(row)
-        writer.write(row)
-    writer.close()
-    writer.sha256()
+        row_format.row_hash(row)
+        for writer in writers:
+            writer.write(row)
+    for writer in writers:
+        writer.close()
+        writer.sha256()
     return time.perf_counter() - start
+
+
+def _tokens(dataset: Dataset) -> int:
+    return sum(config.tokens[0].total for config in dataset.manifest.configs.values())
 
 
 def tokenizer_passes(folder: Path, dataset: Dataset) -> list[Timing]:
