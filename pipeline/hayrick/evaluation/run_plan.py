@@ -133,9 +133,10 @@ def planned_groups(dataset: Dataset, plan: Plan) -> Iterator[list[Any]]:
     """The rows to ask, read as they are needed. Those that share a context come as one group."""
     for config, ids in plan.todo:
         rows = islice((row for row in dataset.rows(config) if row["id"] in ids), len(ids))
-        for _, group in groupby(rows, _context_of):
+        for _, group in groupby(rows, context_key):
             yield list(group)
 
 
-def _context_of(row: Any) -> object:
+def context_key(row: Any) -> object:
+    """What the rows of a config have in common if they share a context, and only then."""
     return orjson.loads(row["details"]).get("shared_context", row["id"])

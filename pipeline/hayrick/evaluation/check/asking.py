@@ -4,9 +4,6 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
-
-import orjson
 
 from hayrick.dataset import Dataset
 from hayrick.evaluation.asking.rows import Answer, Row, RowAsker
@@ -15,7 +12,7 @@ from hayrick.evaluation.check.sequential import LengthTest
 from hayrick.evaluation.outcome import Outcome
 from hayrick.evaluation.run import Run
 from hayrick.evaluation.run_file import RunFile
-from hayrick.evaluation.run_plan import chosen_rows, plan_run
+from hayrick.evaluation.run_plan import chosen_rows, context_key, plan_run
 from hayrick.evaluation.score import score_file
 from hayrick.scoring import score
 
@@ -107,7 +104,7 @@ def spread_rows(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
         config: chosen_rows(dataset, config, dataset.manifest.configs[config].rows) for config in configs
     }
     contexts = {
-        row["id"]: _context_of(row)
+        row["id"]: context_key(row)
         for config in configs
         for row in dataset.columns(config, ("id", "details"))
     }
@@ -147,10 +144,6 @@ class _Coverage:
 def _depth_of(row: Row) -> float:
     """Rows with no needle, or no single depth, take their turn as one more depth."""
     return -1.0 if row["depth"] is None else float(row["depth"])
-
-
-def _context_of(row: Row) -> Any:
-    return orjson.loads(row["details"]).get("shared_context", row["id"])
 
 
 def _config_of(row_id: str) -> str:
