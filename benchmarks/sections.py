@@ -1,7 +1,7 @@
 """The jobs. Each section works in an empty folder, and yields lines of the table."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
@@ -125,8 +125,7 @@ def harder(folder: Path, size: Size) -> Iterator[str]:
     with on_cores(1):
         for name, task in _HARDER.items():
             runs = [_against_floor(folder, {"task": task}, size.harder_rows) for _ in range(size.runs)]
-            # The least of each, as other work on the machine only ever adds time.
-            start_up, ours, floor = (min(side, key=attrgetter("seconds")) for side in zip(*runs, strict=True))
+            start_up, ours, floor = _least(runs)
             if ours.seconds > start_up.seconds:
                 running = replace(ours, seconds=ours.seconds - start_up.seconds)
                 job = f"{size.harder_rows} rows of {name}, less {start_up.seconds:.2f} s of start-up"
@@ -140,6 +139,11 @@ def _against_floor(folder: Path, tasks: Tasks, rows: int) -> tuple[Timing, Timin
     return start_up, ours, timing.floor(folder, dataset)
 
 
+def _least(runs: Sequence[Sequence[Timing]]) -> list[Timing]:
+    """The least time of each side, as other work on the machine only ever adds time."""
+    return [min(side, key=attrgetter("seconds")) for side in zip(*runs, strict=True)]
+
+
 def harder_recipes(folder: Path, size: Size) -> Iterator[str]:
     options = ("--workers", 1, *(("--only", size.harder_configs) if size.harder_configs else ()))
     with on_cores(1):
@@ -148,7 +152,7 @@ def harder_recipes(folder: Path, size: Size) -> Iterator[str]:
             for _ in range(size.runs):
                 whole, dataset = timing.build_recipe(folder, ROOT / f"recipes/{name}.yaml", *options)
                 runs.append((whole, timing.floor(folder, dataset)))
-            ours, floor = (min(side, key=attrgetter("seconds")) for side in zip(*runs, strict=True))
+            ours, floor = _least(runs)
             yield slower(f"`recipes/{name}.yaml`", ours, floor)
 
 
