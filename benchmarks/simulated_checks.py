@@ -5,8 +5,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hayrick.evaluation.check.sequential import LengthTest, climb, longest_passed
-from hayrick.evaluation.effective import DEFAULT_THRESHOLD
+from hayrick.results.effective import DEFAULT_THRESHOLD
+from hayrick.running.check.sequential import LengthTest, climb, longest_passed
 
 LENGTHS = [1024 * 2**doublings for doublings in range(8)]
 

@@ -2,8 +2,8 @@
 
 import random
 
-from hayrick.evaluation.comparison import compare
-from hayrick.evaluation.results import Outcome, Results
+from hayrick.results.comparison import compare
+from hayrick.results.results import Outcome, Results
 
 LENGTHS = [1024 * 2**n for n in range(8)]
 

@@ -9,8 +9,8 @@ import matplotlib as mpl
 import pytest
 
 from hayrick import evaluate
-from hayrick.evaluation.report import write_report
 from hayrick.hub import open_dataset
+from hayrick.report import write_report
 from hayrick.variants import all_variants
 from shapes import SHAPES
 from support import make_recipe, rows_of, specs_of

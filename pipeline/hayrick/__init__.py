@@ -8,10 +8,10 @@ from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError
 if TYPE_CHECKING:
     from hayrick.api import build, check, evaluate, load, score_file
     from hayrick.dataset.prompts import messages, prompt_parts
-    from hayrick.evaluation.check.result import CheckResult
-    from hayrick.evaluation.client import Server
-    from hayrick.evaluation.comparison import Comparison, compare
-    from hayrick.evaluation.results import Results
+    from hayrick.results.comparison import Comparison, compare
+    from hayrick.results.results import Results
+    from hayrick.running.check.result import CheckResult
+    from hayrick.running.client import Server
     from hayrick.scoring import score
 
 __version__ = "0.2.0"
@@ -43,15 +43,15 @@ _HOMES = {
     "load": "hayrick.api",
     "evaluate": "hayrick.api",
     "check": "hayrick.api",
-    "CheckResult": "hayrick.evaluation.check.result",
+    "CheckResult": "hayrick.running.check.result",
     "score_file": "hayrick.api",
     "score": "hayrick.scoring",
     "messages": "hayrick.dataset.prompts",
     "prompt_parts": "hayrick.dataset.prompts",
-    "Server": "hayrick.evaluation.client",
-    "Results": "hayrick.evaluation.results",
-    "compare": "hayrick.evaluation.comparison",
-    "Comparison": "hayrick.evaluation.comparison",
+    "Server": "hayrick.running.client",
+    "Results": "hayrick.results.results",
+    "compare": "hayrick.results.comparison",
+    "Comparison": "hayrick.results.comparison",
 }
 
 

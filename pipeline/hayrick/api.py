@@ -12,15 +12,15 @@ from hayrick.building import build_dataset
 from hayrick.building.cluster import connect
 from hayrick.dataset.loading import load_config
 from hayrick.errors import HayrickError
-from hayrick.evaluation.check.checking import check_server, parse_tokens
-from hayrick.evaluation.check.result import CheckResult
-from hayrick.evaluation.client import Server
-from hayrick.evaluation.evaluate import Model, evaluate_dataset
-from hayrick.evaluation.results import DEFAULT_THRESHOLD, Results
-from hayrick.evaluation.score import open_and_score
 from hayrick.hub import open_dataset
 from hayrick.recipe import load_recipe
 from hayrick.recipe.splits import TEST
+from hayrick.results.results import DEFAULT_THRESHOLD, Results
+from hayrick.results.score import open_and_score
+from hayrick.running.check.checking import check_server, parse_tokens
+from hayrick.running.check.result import CheckResult
+from hayrick.running.client import Server
+from hayrick.running.evaluate import Model, evaluate_dataset
 from hayrick.workers import worker_pool
 
 Location = str | os.PathLike[str]

@@ -17,8 +17,8 @@ import hayrick
 from hayrick.cards.header import read_header
 from hayrick.dataset import Dataset, checking
 from hayrick.dataset.formats import FORMAT_2
-from hayrick.evaluation.export.pin import Pin
 from hayrick.files import hash_file
+from hayrick.harnesses.pin import Pin
 from hayrick.recipe import dump_recipe
 from hayrick.text import cache
 from mock_model import MockModel

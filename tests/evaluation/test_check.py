@@ -12,7 +12,7 @@ import pytest
 import hayrick
 import mock_model
 from hayrick.dataset import Dataset
-from hayrick.evaluation.check.asking import spread_rows
+from hayrick.running.check.asking import spread_rows
 from hub_standin import StandIn
 from hub_standin.commands import REPO, files_of
 from mock_model import Answer, MockModel, Raw, failure

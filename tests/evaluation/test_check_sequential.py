@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from hayrick.evaluation.check.sequential import LengthTest, climb
-from hayrick.evaluation.effective import find_effective_length
+from hayrick.results.effective import find_effective_length
+from hayrick.running.check.sequential import LengthTest, climb
 from simulated_models import outcome
 
 

@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from hayrick import HayrickError
-from hayrick.evaluation.comparison import compare
-from hayrick.evaluation.results import Results
+from hayrick.results.comparison import compare
+from hayrick.results.results import Results
 from simulated_models import LENGTHS, false_claims, losses_found, rows_at
 from tiny_project import build, jsonl_rows, manifest_of, refusal, run
 

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from hayrick.evaluation.effective import ConfigSize, find_effective_length
-from hayrick.evaluation.results import Results
-from hayrick.evaluation.summary import mean_over_tasks, summarize
+from hayrick.results.effective import ConfigSize, find_effective_length
+from hayrick.results.results import Results
+from hayrick.results.summary import mean_over_tasks, summarize
 from simulated_models import LENGTHS, coverage, outcome, rows_at
 
 K = 1024

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from hayrick.dataset import Dataset
-from hayrick.evaluation.client import Server
-from hayrick.evaluation.judge import judge_results
-from hayrick.evaluation.score import score_file
+from hayrick.results.score import score_file
+from hayrick.running.client import Server
+from hayrick.running.judge import judge_results
 from mock_model import Answer, MockModel, failure
 from tiny_project import build, jsonl_rows
 

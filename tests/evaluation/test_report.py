@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 from hayrick.errors import HayrickError
-from hayrick.evaluation.report import samples, write_report
-from hayrick.evaluation.report.cells import task_cells
-from hayrick.evaluation.score import score_file
 from hayrick.hub import open_dataset
+from hayrick.report import samples, write_report
+from hayrick.report.cells import task_cells
+from hayrick.results.score import score_file
 from tiny_project import build, jsonl_rows, manifest_of, refusal, run
 
 MARKUP = "</script><script>window.ran = 1</script><!--<img src=x onerror='window.ran = 1'>"

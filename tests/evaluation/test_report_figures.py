@@ -11,12 +11,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
-from hayrick.evaluation.report import drawing
-from hayrick.evaluation.report.curves import draw_curves
-from hayrick.evaluation.report.grids import grids_of, whole_percent
-from hayrick.evaluation.report.heatmap import draw_heatmap
-from hayrick.evaluation.report.names import file_stem, model_names
-from hayrick.evaluation.results import Outcome, Results
+from hayrick.report import drawing
+from hayrick.report.curves import draw_curves
+from hayrick.report.grids import grids_of, whole_percent
+from hayrick.report.heatmap import draw_heatmap
+from hayrick.report.names import file_stem, model_names
+from hayrick.results.results import Outcome, Results
 
 
 @pytest.fixture(autouse=True)

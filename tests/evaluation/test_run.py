@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from hayrick.evaluation.client import RequestFailed, Server
+from hayrick.running.client import RequestFailed, Server
 from mock_model import Answer, MockModel, Raw, failure
 from tiny_project import build, invoke, jsonl_rows, refusal, run
 

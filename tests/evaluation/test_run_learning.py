@@ -11,8 +11,8 @@ import pytest
 
 from hayrick.dataset import Dataset
 from hayrick.dataset.prompts import prompt_parts
-from hayrick.evaluation.client import Server
-from hayrick.evaluation.run import open_run, run_dataset
+from hayrick.running.client import Server
+from hayrick.running.run import open_run, run_dataset
 from mock_model import Answer, MockModel, failure
 from tiny_project import build, invoke, jsonl_rows, manifest_of, refusal, run
 

@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from hayrick import ServerError
-from hayrick.evaluation.asking.refusals import BudgetRefused, Filtered, PassingFault, RateLimited, TooLong
-from hayrick.evaluation.asking.replies import ReplyReader
-from hayrick.evaluation.client import RequestFailed, Server, Usage
+from hayrick.running.asking.refusals import BudgetRefused, Filtered, PassingFault, RateLimited, TooLong
+from hayrick.running.asking.replies import ReplyReader
+from hayrick.running.client import RequestFailed, Server, Usage
 from mock_model import Answer, MockModel, Raw, events, failure
 
 

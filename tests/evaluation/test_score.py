@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 from hayrick import HayrickError
 from hayrick.dataset import Dataset
-from hayrick.evaluation.judge import read_verdict
-from hayrick.evaluation.prediction import Prediction
-from hayrick.evaluation.prediction_files import read_predictions
-from hayrick.evaluation.score import score_file, score_predictions
+from hayrick.predictions.files import read_predictions
+from hayrick.predictions.prediction import Prediction
+from hayrick.results.score import score_file, score_predictions
+from hayrick.running.judge import read_verdict
 from mock_model import MockModel, failure
 from tiny_project import CONFIGS, build, jsonl_rows, manifest_of, refusal, run
 
@@ -140,8 +140,8 @@ def test_rows_beyond_a_limit_are_no_fault_but_those_within_it_are(folder, rows, 
 def test_many_replies_score_alike_in_a_pool(folder, rows, tmp_path, monkeypatch):
     path = saved(tmp_path, [right(row, response="?") if n % 5 else right(row) for n, row in enumerate(rows)])
     alone = scored(folder, path)
-    monkeypatch.setattr("hayrick.evaluation.marking._WORTH_A_POOL", 1)
-    monkeypatch.setattr("hayrick.evaluation.marking._CASES_IN_A_JOB", 4)
+    monkeypatch.setattr("hayrick.results.marking._WORTH_A_POOL", 1)
+    monkeypatch.setattr("hayrick.results.marking._CASES_IN_A_JOB", 4)
     assert scored(folder, path) == alone
 
 

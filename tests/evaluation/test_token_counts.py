@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hayrick.evaluation.token_counts import Count, read_counts
+from hayrick.predictions.truncation import Count, read_counts
 
 K = 1024
 DOUBLING = [K * 2**n for n in range(8)]

@@ -150,8 +150,8 @@ def test_rows_rebuilt_after_the_export_are_refused(shell, tmp_path, form):
 
 @pytest.mark.parametrize("log_format", ["eval", "json"])
 def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows, log_format):
-    from hayrick.evaluation.harness_logs import inspect_predictions
-    from hayrick.evaluation.prediction import status_of
+    from hayrick.predictions.harness_logs import inspect_predictions
+    from hayrick.predictions.prediction import status_of
 
     replies = [failure(400), Answer("1", prompt_tokens=5), Answer("", "length"), Answer("Yes. " * 99)]
     command, _ = printed(shell, folder, "inspect")

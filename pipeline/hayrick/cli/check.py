@@ -14,7 +14,7 @@ _INTERRUPTED = 130
 
 
 def _tokens(ctx: click.Context, param: click.Parameter, text: str | None) -> int | None:
-    from hayrick.evaluation.check.checking import parse_tokens
+    from hayrick.running.check.checking import parse_tokens
 
     try:
         return parse_tokens(text)
@@ -64,8 +64,8 @@ def check(
     DATASET, it makes its own. Exits with 0 if the model is good enough, 3 if it falls short, and 4 if there
     is no verdict.
     """
-    from hayrick.evaluation.check.checking import check_server
-    from hayrick.evaluation.client import Server
+    from hayrick.running.check.checking import check_server
+    from hayrick.running.client import Server
 
     server = Server(base_url, model, key_variable=key_env, **options)
     try:

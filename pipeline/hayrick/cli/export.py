@@ -29,7 +29,7 @@ def export(
     dataset: str, harness: str, out: Path, only: tuple[str, ...], scorer: str | None, rules: int | None
 ) -> None:
     """Write tasks for lm-eval or Inspect, pinned to DATASET, and print how to run them."""
-    from hayrick.evaluation.export import export_tasks
+    from hayrick.harnesses import export_tasks
 
     opened = download(dataset, only)
     written = export_tasks(opened, harness, out, only, scorer, rules)

@@ -11,7 +11,7 @@ from hayrick.cli.score import scoring_options
 from hayrick.errors import HayrickError
 
 if TYPE_CHECKING:
-    from hayrick.evaluation.results import Results
+    from hayrick.results.results import Results
 
 
 @click.command()
@@ -30,8 +30,8 @@ def report(dataset: str, files: tuple[Path, ...], out: Path, **options: Any) -> 
     """
     if find_spec("matplotlib") is None:
         raise HayrickError("A report needs the matplotlib library: pip install 'matplotlib>=3.9'")
-    from hayrick.evaluation.report import write_report
-    from hayrick.evaluation.score import open_and_score
+    from hayrick.report import write_report
+    from hayrick.results.score import open_and_score
 
     opened, scored = open_and_score(dataset, files, download=download, **options)
     results = dict(zip(files, scored, strict=True))
@@ -45,7 +45,7 @@ def report(dataset: str, files: tuple[Path, ...], out: Path, **options: Any) -> 
 
 def _counts(results: "Results") -> str:
     """What became of a file's predictions, on one line."""
-    from hayrick.evaluation.report.grids import tally
+    from hayrick.report.grids import tally
 
     text = tally(results.outcomes)
     for kind, ids in (("duplicate", results.duplicates), ("unknown", results.unknown)):

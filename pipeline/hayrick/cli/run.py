@@ -20,7 +20,7 @@ from hayrick.phrases import counted
 
 if TYPE_CHECKING:
     from hayrick.dataset import Dataset
-    from hayrick.evaluation.run import RunCounts
+    from hayrick.running.run import RunCounts
 
 _ERRORS_SHOWN = 3
 _INTERRUPTED = 130
@@ -88,15 +88,15 @@ def run(
 
     Short rows go first. The run learns from them what server and model need, and says what it changes.
     """
-    from hayrick.evaluation.client import Server
-    from hayrick.evaluation.run import open_run
+    from hayrick.running.client import Server
+    from hayrick.running.run import open_run
 
     server = Server(base_url, model, key_variable=key_env, **options)
     if not dry_run:
         server.client()
     count = None
     if tokenizer:
-        from hayrick.evaluation.window import row_counter
+        from hayrick.running.window import row_counter
 
         count = row_counter(tokenizer, completion)
     opened = download(dataset, only)
@@ -187,8 +187,8 @@ def fit(
     Exits with 1 if a prompt and its answer budget overflow the window. Nothing is trimmed.
     """
     from hayrick.dataset.manifest import RECIPE
-    from hayrick.evaluation.window import PromptCounter, fit_dataset
     from hayrick.recipe import parse_length
+    from hayrick.running.window import PromptCounter, fit_dataset
     from hayrick.text.tokenizer import find_tokenizer
 
     size = None if window is None else parse_length(window)

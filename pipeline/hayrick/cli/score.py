@@ -11,7 +11,7 @@ from hayrick.cli.common import download, echo_json, json_option, only_option, pr
 from hayrick.cli.server_options import server_options
 
 if TYPE_CHECKING:
-    from hayrick.evaluation.judge import Judged
+    from hayrick.running.judge import Judged
 
 _SCORING_OPTIONS = (
     only_option,
@@ -62,15 +62,15 @@ def score(
     FILE is what `run` wrote; JSONL, JSON, CSV, Excel or Parquet with `id` and `response`; a batch API's
     output; or logs of lm-eval or Inspect.
     """
-    from hayrick.evaluation.score import open_and_score
+    from hayrick.results.score import open_and_score
 
     if bool(judge) != bool(judge_url):
         raise click.UsageError("--judge and --judge-url go together.")
     opened, (results,) = open_and_score(dataset, [file], download=download, **options)
     judged = None
     if judge and judge_url:
-        from hayrick.evaluation.client import Server
-        from hayrick.evaluation.judge import judge_results
+        from hayrick.running.client import Server
+        from hayrick.running.judge import judge_results
 
         server = Server(judge_url, judge, key_variable=judge_key_env, **judge_options)
         with progress_bar("Judging") as progress:
@@ -115,8 +115,8 @@ def compare(
 
     Each FILE holds one model's predictions. One FILE alone is compared on its tasks that `same_as` pairs.
     """
-    from hayrick.evaluation import comparison
-    from hayrick.evaluation.score import open_and_score
+    from hayrick.results import comparison
+    from hayrick.results.score import open_and_score
 
     if as_json and form != "text":
         raise click.UsageError("Give --json or --format, not both.")

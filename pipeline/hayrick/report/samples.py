@@ -1,0 +1,207 @@
+"""Which rows the page shows, and how much of each, so that its size does not follow the dataset's."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice, zip_longest
+from typing import Any, NamedTuple
+
+from hayrick.dataset.folder import Dataset
+from hayrick.phrases import counted, cut_short
+from hayrick.report.cells import Cell
+from hayrick.report.wording import fault_of
+from hayrick.results.outcome import Outcome, grouped
+
+MOST_ROWS = 5000
+MOST_PER_CELL = 50
+MOST_CHARACTERS = 5_000_000
+"""For all the rows and their replies. Only the first turn of each cell may take the page beyond it."""
+
+_REPLY_CHARACTERS = (2000, 1000, 500, 250)
+_MANY_CELLS = 600
+_TURN_WITHOUT_DEPTHS = 5
+_COLUMNS = ("id", "input", "question", "target", "needles", "context_start", "context_end")
+
+Replies = dict[str, Outcome]
+"""What became of one row, by model."""
+
+
+class Excerpt(NamedTuple):
+    """How much of a row is quoted."""
+
+    needles: int
+    margin: int
+    """The characters on each side of a needle."""
+    field: int
+    """The characters of a needle, a question or a system prompt. The gold gets twice as many."""
+
+
+_FULL = Excerpt(needles=8, margin=160, field=600)
+_BRIEF = Excerpt(needles=3, margin=100, field=300)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The rows that the page holds."""
+
+    ids: dict[int, list[str]]
+    """By the number of their cell."""
+    samples: dict[str, dict[str, Any]]
+    """By id: the row in brief, with a reply or None for each model."""
+    reply_characters: int
+    excerpt: Excerpt
+
+
+def list_rows(dataset: Dataset, cells: Sequence[Cell], names: Sequence[str]) -> Listing:
+    """Take some rows from every cell, and then more from every cell, for as long as there is room."""
+    chosen = {cell.number: choose(cell) for cell in cells}
+    turns = [_in_turns(chosen[cell.number], cell) for cell in cells]
+    rounds = [list(chain.from_iterable(one)) for one in zip_longest(*turns, fillvalue=())]
+    totals = accumulate(map(len, rounds))
+    rounds = rounds[: max(1, sum(1 for total in totals if total <= MOST_ROWS))]
+    most = _reply_characters(rounds[0])
+    excerpt = _BRIEF if len(cells) > _MANY_CELLS else _FULL
+    texts = _read_rows(dataset, (_any(row) for one in rounds for row in one), excerpt)
+
+    samples: dict[str, dict[str, Any]] = {}
+    size = 0
+    for one in rounds:
+        more = {
+            _any(row).id: texts[_any(row).id] | {"replies": [_reply(row.get(name), most) for name in names]}
+            for row in one
+        }
+        size += len(json.dumps(more, ensure_ascii=False, separators=(",", ":")))
+        if samples and size > MOST_CHARACTERS:
+            break
+        samples |= more
+    ids = {n: [_any(row).id for row in rows if _any(row).id in samples] for n, rows in chosen.items()}
+    return Listing(ids, samples, most, excerpt)
+
+
+def answered_rows(cell: Cell) -> dict[str, Replies]:
+    """By id, the cell's rows for which any model has a prediction."""
+    rows: dict[str, Replies] = {}
+    for name, share in cell.shares.items():
+        for outcome in share.outcomes:
+            if outcome.status != "missing":
+                rows.setdefault(outcome.id, {})[name] = outcome
+    return rows
+
+
+def choose(cell: Cell) -> list[Replies]:
+    """What a reader opens a cell for comes first: each model's wrong and unscored rows in turn."""
+    rows = answered_rows(cell)
+    queues = []
+    for share in cell.shares.values():
+        wrong = [o for o in share.outcomes if o.score is not None and o.score < 1]
+        queues.append(sorted(wrong, key=lambda outcome: outcome.score or 0))
+    for share in cell.shares.values():
+        queues.append([o for o in share.outcomes if o.score is None and o.status != "missing"])
+    faults = [outcome.id for turn in zip_longest(*queues) for outcome in turn if outcome]
+    return [rows[row_id] for row_id in islice(dict.fromkeys([*faults, *rows]), MOST_PER_CELL)]
+
+
+def clipped(text: str, most: int) -> str:
+    """The text's two ends, as a model that reasons gives its answer last."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2]} [… {len(text) - most:,} characters …] {text[-most // 2 :]}"
+
+
+def _any(row: Replies) -> Outcome:
+    return next(iter(row.values()))
+
+
+def _in_turns(rows: list[Replies], cell: Cell) -> list[list[Replies]]:
+    """The rows that a cell adds in each round. One that stands for a whole length adds several."""
+    step = 1 if cell.depth else _TURN_WITHOUT_DEPTHS
+    return [rows[start : start + step] for start in range(0, len(rows), step)]
+
+
+def _reply_characters(rows: Sequence[Replies]) -> int:
+    """The longest cap under which these rows' replies take half of the page's room."""
+    outcomes = [outcome for row in rows for outcome in row.values()]
+    sizes = [len(text) for o in outcomes for text in (o.response, o.reasoning) if text]
+    for most in _REPLY_CHARACTERS:
+        if sum(min(size, most) for size in sizes) <= MOST_CHARACTERS / 2:
+            break
+    return most
+
+
+def _reply(outcome: Outcome | None, most: int) -> dict[str, Any] | None:
+    if outcome is None:
+        return None
+    reply: dict[str, Any] = {"score": outcome.score}
+    if outcome.response is not None:
+        reply["text"] = clipped(outcome.response, most)
+    if outcome.reasoning:
+        reply["reasoning"] = clipped(outcome.reasoning, most)
+    if outcome.score is None:
+        reply["status"] = outcome.status.replace("_", " ")
+        reply["fault"] = fault_of(outcome)
+    elif remarks := list(_remarks(outcome)):
+        reply["remarks"] = remarks
+    return reply
+
+
+def _remarks(scored: Outcome) -> Iterator[str]:
+    if scored.ended_on_budget:
+        yield "ended on the budget"
+    if scored.holds_gold:
+        yield "contains the gold"
+    if not scored.verified:
+        yield "unverified"
+
+
+def _read_rows(dataset: Dataset, outcomes: Iterable[Outcome], excerpt: Excerpt) -> dict[str, dict[str, Any]]:
+    """The rows in brief, by id. They are streamed, and no `input` is kept."""
+    columns = [*_COLUMNS, "messages"] if "messages" in dataset.manifest.row_format.types else _COLUMNS
+    texts = {}
+    for config, chosen in grouped(outcomes, lambda outcome: outcome.config).items():
+        ids = {outcome.id for outcome in chosen}
+        wanted = (row for row in dataset.rows(config, columns) if row["id"] in ids)
+        for row in islice(wanted, len(ids)):
+            texts[row["id"]] = in_brief(row, excerpt)
+    return texts
+
+
+def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
+    """What the page shows of a row, apart from the replies."""
+    needles = [needle for needle in row["needles"] if needle["asked"]] or row["needles"]
+    brief: dict[str, Any] = {
+        "question": clipped(row["question"], excerpt.field),
+        "gold": clipped(" | ".join(row["target"]), 2 * excerpt.field),
+        "pieces": list(_around(row, needles[: excerpt.needles], excerpt)),
+    }
+    if len(row["target"]) > 1:
+        brief["goldItems"] = len(row["target"])
+    if len(needles) > excerpt.needles:
+        brief["moreNeedles"] = len(needles) - excerpt.needles
+    turns = row.get("messages") or []
+    if system := [turn["content"] for turn in turns if turn["role"] == "system"]:
+        brief["system"] = clipped("\n\n".join(system), excerpt.field)
+    if assistant := sum(1 for turn in turns if turn["role"] == "assistant"):
+        total = counted(len(turns) - len(system), "turn")
+        brief["turns"] = f"{total}, {assistant:,} of them the assistant's"
+    return brief
+
+
+def _around(row: Mapping[str, Any], needles: Sequence[Mapping[str, Any]], excerpt: Excerpt) -> Iterator[str]:
+    """Haystack and needle in turn, starting and ending with haystack. With no needle, the haystack's ends."""
+    text = row["input"]
+    place = row["context_start"]
+    margin = excerpt.margin
+    if not needles:
+        yield clipped(text[place : row["context_end"]], 2 * margin)
+        return
+    for number, (start, end) in enumerate(sorted((needle["start"], needle["end"]) for needle in needles)):
+        start = max(start, place)
+        if number:
+            yield clipped(text[place:start], 2 * margin)
+        elif start - margin > place:
+            yield "… " + text[start - margin : start]
+        else:
+            yield text[place:start]
+        yield clipped(text[start:end], excerpt.field)
+        place = max(place, end)
+    yield cut_short(text[place : row["context_end"]], margin, " …")

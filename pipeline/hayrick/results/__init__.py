@@ -1,0 +1,1 @@
+"""From predictions to figures: scores, means, intervals, verdicts and comparisons."""

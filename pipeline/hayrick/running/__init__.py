@@ -1,0 +1,1 @@
+"""Asking a model for its replies, on a server or in this process."""

@@ -1,0 +1,295 @@
+"""Bringing the rows of a dataset to a model, and saving each reply as it arrives.
+
+`run_dataset` does all that `hayrick run` does. `open_run` saves and resumes in the same way for a model that
+is a Python function. `asking.rows.RowAsker` asks single rows, and saves nothing.
+"""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hayrick.dataset.folder import Dataset
+from hayrick.errors import HayrickError
+from hayrick.running.asking.budget import FIRST_ROWS, LARGEST_BUDGET
+from hayrick.running.asking.replies import Reply, Timings, encodable
+from hayrick.running.asking.rows import Answer, RowAsker, answer_of, completion_prompt
+from hayrick.running.asking.schedule import Group, Schedule
+from hayrick.running.asking.throttle import FailureStreak
+from hayrick.running.asking.token_counts import SHORT_ROW, Count
+from hayrick.running.client import Server
+from hayrick.running.run_file import RequestOptions, RunFile, Saved, open_run_file
+from hayrick.running.run_plan import plan_run, planned_groups, saved_rows
+
+__all__ = ["Run", "RunCounts", "completion_prompt", "open_run", "run_dataset"]
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class RunCounts:
+    """Of this run alone, not of the lines that the file held before."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    errors: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By status."""
+    ended_on_budget: int = 0
+    """The scored replies that did."""
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    interrupted: bool = False
+    stopped: str | None = None
+    """Why the run gave up before its last row, with the cure."""
+
+
+def run_dataset(
+    dataset: Dataset,
+    server: Server,
+    out: Path,
+    *,
+    only: Sequence[str] = (),
+    limit: int | None = None,
+    completion: bool = False,
+    progress: Progress = lambda done, total: None,
+) -> RunCounts:
+    """Ask the chosen rows that `out` lacks, adapting to the server and the model, and append the replies.
+
+        counts = run_dataset(dataset, Server(url, model, concurrency=8), Path("replies.jsonl"), limit=20)
+
+    Raises HayrickError if the run cannot go on, and KeyboardInterrupt after Ctrl-C; the replies so far are
+    saved. Rows that fail on their own are only counted.
+    """
+    with open_run(dataset, server, out, only=only, limit=limit, completion=completion) as run:
+        counts = run.ask_all(progress)
+    if counts.interrupted:
+        raise KeyboardInterrupt
+    if counts.stopped:
+        raise HayrickError(counts.stopped)
+    return counts
+
+
+@contextmanager
+def open_run(
+    dataset: Dataset,
+    model: Server | str,
+    out: Path,
+    *,
+    only: Sequence[str] = (),
+    limit: int | None = None,
+    completion: bool = False,
+    again: Sequence[str] = (),
+    count_exactly: Count | None = None,
+) -> Iterator["Run"]:
+    """Lock `out`, and plan what is left to ask. Nothing is sent or written yet.
+
+    `model` is a server, for `run.ask_all()`, or the name of a model that you call yourself:
+
+        with open_run(dataset, "my-model", Path("replies.jsonl"), only=["*-4k"]) as run:
+            for row in run.rows():
+                run.save(row, my_model(row))
+    """
+    asker = None
+    settings = RequestOptions(completion)
+    if isinstance(model, Server):
+        language = dataset.manifest.about.language
+        asker = RowAsker(model, completion=completion, language=language, count_exactly=count_exactly)
+        settings = RequestOptions(completion, model.max_tokens, model.extra)
+    with open_run_file(out, model if isinstance(model, str) else model.model, settings) as file:
+        yield Run(dataset, file, asker, only, limit, again)
+
+
+class Run:
+    """The rows that a file still lacks, and the means to add their replies. `open_run` makes one."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        file: RunFile,
+        asker: RowAsker | None,
+        only: Sequence[str],
+        limit: int | None,
+        again: Sequence[str],
+    ) -> None:
+        self.dataset = dataset
+        self.file = file
+        self.again = again
+        self.counts = RunCounts()
+        self._asker = asker
+        self._limit = limit
+        self._lock = threading.Lock()
+        for row, saved in saved_rows(dataset, file):
+            if asker and saved.manner:
+                asker.budget.recall(saved.manner, row["max_new_tokens"])
+            if asker and saved.prompt_tokens and saved.status in ("scored", "cut_off"):
+                asker.counts.learn(row, saved.prompt_tokens)
+        self.plan = plan_run(dataset, file, only, limit, asker.budget if asker else None, again)
+
+    def rows(self) -> Iterator[Any]:
+        """The rows to ask, whole, and the shortest first."""
+        for group in planned_groups(self.dataset, self.plan):
+            yield from group
+
+    def save(
+        self,
+        row: Mapping[str, Any],
+        response: str | None,
+        *,
+        error: str | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        """Append the reply of a Python function. With None the row has failed, and stays to be asked."""
+        if response is None:
+            self.record(row, Answer("failed", error=encodable(error or "The model gave no reply")))
+        else:
+            self.record(row, answer_of(Reply(encodable(response), timings=Timings(total=seconds))))
+
+    def record(self, row: Mapping[str, Any], answer: Answer) -> None:
+        """Append an answer and count it. Threads may call this at once."""
+        if _is_news(answer, self.file.saved.get(row["id"])):
+            self.file.append(row, answer, self.dataset.manifest.label, self._limit)
+        with self._lock:
+            self.counts.statuses[answer.status] += 1
+            if answer.error:
+                self.counts.errors[answer.status][answer.error] += 1
+            if answer.reply:
+                self.counts.cached_tokens += answer.reply.usage.cached_tokens or 0
+                if answer.status == "scored" and answer.reply.ended_on_budget:
+                    self.counts.ended_on_budget += 1
+
+    def ask_all(
+        self, progress: Progress = lambda done, total: None, on_interrupt: Callable[[], None] = lambda: None
+    ) -> RunCounts:
+        """Ask the server every planned row. The counts say whether the run was interrupted, or gave up."""
+        if self._asker is None:
+            raise HayrickError("This run has no server. Ask its rows yourself, and save each reply.")
+        self.file.start()
+        progress(0, self.plan.rows)
+        _Asking(self, self._asker, progress).ask_all(on_interrupt)
+        self.counts.prompt_tokens = self._asker.prompt_tokens
+        self.counts.completion_tokens = self._asker.completion_tokens
+        return self.counts
+
+
+def _is_news(answer: Answer, earlier: Saved | None) -> bool:
+    """Whether an answer gets a line. The lack of a reply neither replaces one, nor repeats a known cause."""
+    if earlier is None or answer.response is not None:
+        return True
+    if earlier.status in ("scored", "cut_off"):
+        return False
+    return answer.status == "failed" or answer.status != earlier.status
+
+
+class _Asking:
+    """One pass of a run over its server, which watches for a reason to give up."""
+
+    def __init__(self, run: Run, asker: RowAsker, progress: Progress) -> None:
+        self._run = run
+        self._asker = asker
+        self._progress = progress
+        self._schedule = Schedule(planned_groups(run.dataset, run.plan))
+        self._streak = FailureStreak()
+        self._first_statuses: list[str] = []
+        self._is_new = not any(saved.manner for saved in run.file.saved.values())
+        self._earlier_models = {saved.server_model for saved in run.file.saved.values() if saved.server_model}
+        self._lock = threading.Lock()
+
+    def ask_all(self, on_interrupt: Callable[[], None]) -> None:
+        run = self._run
+        if not run.plan.rows:
+            return
+        if self._is_new:
+            self._learn_from_short_rows()
+        workers = min(self._asker.server.concurrency, run.plan.rows)
+        run.counts.interrupted = not self._schedule.work(self._ask_group, workers, on_interrupt)
+        if run.counts.statuses.total() == run.plan.rows:
+            run.counts.stopped = None
+
+    def _learn_from_short_rows(self) -> None:
+        """Where every chosen row is long, first ask a few short ones, which are not saved."""
+        dataset = self._run.dataset
+        configs = dataset.manifest.configs
+        first = self._run.plan.todo[0][0]
+        if configs[first].tokens[0].min <= SHORT_ROW:
+            return
+        short = [
+            name
+            for name in dataset.select()
+            if configs[name].task == configs[first].task and 0 < configs[name].length <= SHORT_ROW
+        ]
+        self._asker.server.note(
+            "The chosen rows are long, so a few short prompts go first. They are not saved."
+        )
+        source = min(short, key=lambda name: configs[name].length, default=first)
+        for row in islice(dataset.rows(source), FIRST_ROWS):
+            answer = self._asker.ask(row) if short else self._asker.rehearse(row)
+            if answer and answer.reply:
+                self._watch_first_replies(answer, saved=False)
+
+    def _ask_group(self, group: Group) -> None:
+        # One after another and in one seat, so that each row finds the context in the cache of an idle slot.
+        with self._asker.server.throttle.seat():
+            for row in group:
+                if self._schedule.stopped:
+                    return
+                answer = self._ask(row)
+                self._run.record(row, answer)
+                with self._lock:
+                    self._watch(answer)
+                    self._progress(self._run.counts.statuses.total(), self._run.plan.rows)
+                self._schedule.came_back(row["length"], replied=answer.response is not None)
+
+    def _ask(self, row: Mapping[str, Any]) -> Answer:
+        earlier = self._run.file.saved.get(row["id"])
+        if earlier and earlier.status == "truncated" and "truncated" not in self._run.again:
+            counts = self._asker.counts
+            if counts.would_be_cut(counts.expected(row)):  # The window is as small as it was.
+                return Answer("truncated")
+        return self._asker.ask(row)
+
+    def _watch(self, answer: Answer) -> None:
+        if answer.status == "failed" or answer.response is not None:
+            self._streak.record(failed=answer.status == "failed")
+        if self._streak.hopeless:
+            self._give_up(
+                f"Stopped, as {self._streak.length} requests in a row failed. The last: {answer.error}\n"
+                "Mend that, and the same command resumes the run."
+            )
+        if answer.reply is None or answer.response is None:
+            return
+        self._watch_first_replies(answer, saved=True)
+        name = answer.reply.model
+        if name and self._earlier_models and name not in self._earlier_models:
+            self._asker.server.note(
+                f"The saved replies came from {min(self._earlier_models)!r}, and the server now answers as "
+                f"{name!r}. If that is another model, stop, and use another file."
+            )
+
+    def _watch_first_replies(self, answer: Answer, saved: bool) -> None:
+        """Give up if the model cannot finish even short rows."""
+        if not self._is_new or len(self._first_statuses) == FIRST_ROWS:
+            return
+        self._first_statuses.append(answer.status)
+        budget = self._asker.budget
+        way_on = " The same command goes on regardless." if saved else ""
+        if self._first_statuses.count("cut_off") > FIRST_ROWS / 2:
+            cure = "Raise --max-tokens, or leave it out to have the budget found"
+            if not budget.fixed:
+                cure = "Raise the server's window or --max-tokens, or have the model reason less with --extra"
+            self._give_up(
+                f"Stopped, as the model reasons, and its budget ended before it answered the first rows. "
+                f"{cure}.{way_on}"
+            )
+        elif budget.endless >= FIRST_ROWS:
+            self._give_up(
+                f"Stopped, as the first replies did not end within {LARGEST_BUDGET:,} tokens. If the model "
+                f"reasons for so long, raise --max-tokens; if it is a base model, add --completion.{way_on}"
+            )
+
+    def _give_up(self, reason: str) -> None:
+        self._run.counts.stopped = self._run.counts.stopped or reason
+        self._schedule.stop()

@@ -1,0 +1,142 @@
+"""Which rows a run has still to ask, and in what order."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, islice, zip_longest
+from typing import Any
+
+import orjson
+
+from hayrick.dataset.folder import Dataset
+from hayrick.errors import HayrickError
+from hayrick.running.asking.budget import Budget
+from hayrick.running.run_file import OTHER_FILE, RunFile, Saved
+
+_LIGHT_COLUMNS = ("id", "row_hash", "task", "length", "depth", "prompt_tokens", "max_new_tokens")
+
+
+@dataclass
+class Plan:
+    todo: list[tuple[str, set[str]]] = field(default_factory=list)
+    """Configs, each with the ids to ask: the shortest first, and last of all the rows that failed before."""
+    prompt_tokens: int = 0
+    answer_tokens: int = 0
+    """The most that the replies may take, unless the budget is raised."""
+    saved: int = 0
+    """The chosen rows that have a reply already."""
+
+    @property
+    def rows(self) -> int:
+        return sum(len(ids) for _, ids in self.todo)
+
+
+def chosen_rows(dataset: Dataset, config: str, limit: int | None = None) -> list[Any]:
+    """The rows of a config that `--limit` picks, without their text. A higher limit keeps them."""
+    rows = list(dataset.columns(config, _LIGHT_COLUMNS))
+    # From engine 2 on, any first rows spread over the depths, and they ask the same questions at each length.
+    if limit is None or dataset.manifest.recipe.get("engine", 1) != 1:
+        return rows[:limit]
+    by_depth = defaultdict(list)
+    for row in rows:
+        by_depth[row["depth"] or 0].append(row)
+    depths = sorted(by_depth)
+    rounds = zip_longest(*(by_depth[depths[place]] for place in _spread(len(depths))))
+    return list(islice((row for one_of_each in rounds for row in one_of_each if row), limit))
+
+
+def _spread(count: int) -> list[int]:
+    """The places in a list, so that any first few cover it: the ends, the middle, the quarters and so on."""
+    last = count - 1
+    places = [0, last]
+    parts = 2
+    while parts < 2 * count:
+        for odd in range(1, parts // 2 + 1, 2):
+            place = round(last * odd / parts)
+            places += [place, last - place]
+        parts *= 2
+    return [place for place in dict.fromkeys([*places, *range(count)]) if 0 <= place < count]
+
+
+def saved_rows(dataset: Dataset, file: RunFile) -> list[tuple[Any, Saved]]:
+    """Each saved line with its row, less the text. Refuses a file made on other rows or another budget."""
+    manifest = dataset.manifest
+    configs = {name.rpartition("/")[0] for name in file.saved}
+    rows = {
+        row["id"]: row
+        for config in dataset.select()
+        if config in configs
+        for row in dataset.columns(config, _LIGHT_COLUMNS)
+    }
+    for name, saved in file.saved.items():
+        if name in rows:
+            foreign = rows[name]["row_hash"] != saved.row_hash
+        else:  # A download or a build with --only lacks rows that are the dataset's all the same.
+            config = name.rpartition("/")[0]
+            left_out = config in dataset.absent or (manifest.partial and config not in manifest.configs)
+            foreign = not left_out or saved.dataset.partition("@")[0] != manifest.name
+        if foreign:
+            raise HayrickError(
+                f"{file.path} holds a reply to {name!r} of {saved.dataset!r}, "
+                f"and {manifest.label} has no row with that hash. {OTHER_FILE}"
+            )
+    pairs = [(rows[name], saved) for name, saved in file.saved.items() if name in rows]
+    for row, saved in pairs:
+        file.check_budget(saved, row["max_new_tokens"])
+    return pairs
+
+
+def plan_run(
+    dataset: Dataset,
+    file: RunFile,
+    only: Sequence[str],
+    limit: int | None,
+    budget: Budget | None,
+    again: Sequence[str],
+) -> Plan:
+    """What is left to ask. `again` names statuses whose rows are asked whether or not anything changed."""
+    plan = Plan()
+    failed_before = []
+    for config in sorted(dataset.select(only), key=lambda name: dataset.manifest.configs[name].length):
+        fresh = set()
+        failed = set()
+        for row in chosen_rows(dataset, config, limit):
+            own = row["max_new_tokens"]
+            tokens = budget.tokens(own) if budget else own
+            saved = file.saved.get(row["id"])
+            if saved and saved.status not in again and _stands(saved, own, budget):
+                plan.saved += 1
+                continue
+            if saved and saved.status == "failed":
+                failed.add(row["id"])
+            else:
+                fresh.add(row["id"])
+            plan.prompt_tokens += row["prompt_tokens"]
+            plan.answer_tokens += tokens
+        plan.todo.append((config, fresh))
+        failed_before.append((config, failed))
+    # Rows that always fail would otherwise stop every run before it reached the others.
+    plan.todo = [(config, ids) for config, ids in plan.todo + failed_before if ids]
+    return plan
+
+
+def _stands(saved: Saved, own_budget: int, budget: Budget | None) -> bool:
+    """Whether asking the row again would bring nothing new."""
+    if saved.status in ("failed", "too_long", "truncated"):
+        return False
+    if budget is None or saved.manner is None or saved.manner.ended:
+        return True
+    return budget.tokens(own_budget) <= (saved.max_tokens or own_budget)
+
+
+def planned_groups(dataset: Dataset, plan: Plan) -> Iterator[list[Any]]:
+    """The rows to ask, read as they are needed. Those that share a context come as one group."""
+    for config, ids in plan.todo:
+        rows = islice((row for row in dataset.rows(config) if row["id"] in ids), len(ids))
+        for _, group in groupby(rows, context_key):
+            yield list(group)
+
+
+def context_key(row: Any) -> object:
+    """What the rows of a config have in common if they share a context, and only then."""
+    return orjson.loads(row["details"]).get("shared_context", row["id"])
