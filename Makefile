@@ -7,15 +7,23 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 
 .PHONY: publish hub-round-trip
 .PHONY: test-slow test-harnesses test-llama test-lowest
-.PHONY: build-datasets cards test check format bench demo
+.PHONY: build-datasets cards pins refreeze test check format bench demo
 
 build-datasets: .venv/installed
 	$(BIN)/hayrick build $(RECIPES) --out $(OUT)
 
 cards: .venv/installed
 	$(BIN)/python scripts/cards.py
-	$(BIN)/python scripts/gallery.py
+	$(BIN)/python scripts/catalogue.py
 	$(BIN)/python scripts/commands.py
+
+# After a deliberate change to rows. CASES names some of tests/release/cases.json.
+pins: .venv/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m release.pinning $(CASES)
+
+# Only for versions that no release has shipped yet.
+refreeze: .venv/installed
+	$(BIN)/python scripts/refreeze.py $(OUT) $(RECIPES)
 
 NEED_NAMESPACE = $(if $(HF_NAMESPACE),,$(error Say whose repos these are: make $@ HF_NAMESPACE=ORG))
 NAME_AND_VERSION := import sys, hayrick.recipe as r; x = r.load_recipe(sys.argv[1]); print(x.name, x.version, sep="/")

@@ -16,7 +16,8 @@ from typing import Any
 from hayrick.dataset import Dataset
 from hayrick.dataset.formats import RowFormat
 from hayrick.dataset.shards import open_writer, read_rows
-from hayrick.text.corpus import PARAGRAPH_BREAK, sotu_documents
+from hayrick.text.built_in import built_in_documents
+from hayrick.text.corpus import PARAGRAPH_BREAK
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -132,7 +133,7 @@ def ruler(folder: Path, rows: int) -> Timing:
 def _corpus(folder: Path) -> Path:
     corpus = folder / "corpus"
     corpus.mkdir(exist_ok=True)
-    for number, document in enumerate(sotu_documents(sys.maxsize)):
+    for number, document in enumerate(built_in_documents()):
         (corpus / f"{number:04}.txt").write_text(document + PARAGRAPH_BREAK, encoding="utf-8")
     return corpus
 

@@ -1,5 +1,6 @@
 name: aggregation
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: Counting over records
 description: A list of dated records by several users is given, and the model counts or ranks them by label, user or month.
 license: apache-2.0

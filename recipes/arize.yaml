@@ -1,5 +1,6 @@
 name: arize
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Arize magic numbers
 description: >-
   A city's magic number is hidden in prose. The model reports it, says that it is absent, or computes an

@@ -1,5 +1,6 @@
 name: association
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: Latent association
 description: A fact hidden in prose shares no word with the question, and general knowledge joins the two.
 license: apache-2.0

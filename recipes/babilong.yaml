@@ -1,5 +1,6 @@
 name: babilong
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: BABILong
 description: >-
   The facts of a short story are scattered, in order, through prose, and a question needs reasoning over them.

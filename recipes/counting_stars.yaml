@@ -1,5 +1,6 @@
 name: counting_stars
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Counting-Stars
 description: >-
   A little penguin counts stars 32 times in the course of a text, and the model lists the counts. In the

@@ -1,5 +1,6 @@
 name: graphwalks
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: Graphwalks
 description: The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance from it.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: kamradt
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Needle In A Haystack
 description: One fact, or three, are hidden in prose, and the model answers a question from them.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: key_value
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Key-value retrieval (Lost in the Middle)
 description: >-
   The model reports the value of one key in a JSON object of random UUIDs.

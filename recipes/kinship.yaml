@@ -1,5 +1,6 @@
 name: kinship
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: Kinship chains
 description: Shuffled facts link many families, and the model follows one line of descent for a number of generations.
 license: apache-2.0

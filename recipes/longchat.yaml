@@ -1,5 +1,6 @@
 name: longchat
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: LongEval line retrieval
 description: Lines with random keys each hold a number, and the model reports the number of one key.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: lrt
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: The Little Retrieval Test
 description: >-
   An instruction hidden among numbered lines names one of them, and the model reports that line's value.

@@ -1,5 +1,6 @@
 name: lwm
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: LWM multi-needle retrieval
 description: Several cities have magic numbers hidden in prose, and the model reports those that are asked for.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: mrcr
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: MRCR
 description: A user makes one request several times in a long conversation, and the model copies the i-th reply.
 license: apache-2.0

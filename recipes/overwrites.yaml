@@ -1,5 +1,6 @@
 name: overwrites
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: Overwritten values
 description: A stream of updates gives keys new values again and again, and the model reports a key's last value, or its first.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: passkey
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Passkey retrieval
 description: >-
   A pass key is hidden among repeats of a few dull sentences, alone or with look-alikes.

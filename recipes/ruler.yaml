@@ -1,5 +1,6 @@
 name: ruler
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: RULER's synthetic tasks
 description: >-
   RULER's eleven synthetic tasks: eight kinds of needle retrieval, variable tracking, and the extraction of

@@ -1,5 +1,6 @@
 name: standard
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: The Hayrick standard suite
 description: >-
   Twenty tests of long context on one grid, from 4k to 128k tokens: the classic needle tests in their forms with

@@ -1,5 +1,6 @@
 name: uuid_chain
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: UUID chain
 description: >-
   Sentences hidden in prose lead from one UUID to the next, and the model reports the last of five.

@@ -1,4 +1,4 @@
-"""Renew cards/ and docs/reference/lineage.md from the shipped recipes and their locks.
+"""Renew cards/ from the shipped recipes and their locks.
 
 No dataset is built. For a card that is out of date, one row of each task is made.
 """
@@ -12,14 +12,12 @@ from typing import Any
 
 from hayrick.building.preview import preview_row
 from hayrick.building.records import example_among
-from hayrick.cards.card import EXAMPLES_HEADING, render_card, render_lineage
+from hayrick.cards.card import EXAMPLES_HEADING, render_card
 from hayrick.dataset.manifest import Example, Release
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, load_recipe
 from hayrick.versions.lock import read_lock
 from hayrick.versions.locked import ADDED_LATER
-
-LINEAGE = "docs/reference/lineage.md"
 
 _EXAMPLES = re.compile(rf"^### {EXAMPLES_HEADING}\n.*?^(?=## Configs\n)", re.MULTILINE | re.DOTALL)
 
@@ -56,7 +54,6 @@ def _rows(recipe: Recipe, task: str) -> Iterator[dict[str, Any]]:
 def stale(root: Path) -> list[Path]:
     """The pages that are missing, out of date or left over. Example rows are frozen, so are not compared."""
     wanted = {path: render_card(release, examples={}) for path, _, release in shipped(root)}
-    wanted[root / LINEAGE] = render_lineage()
     left_over = [path for path in root.glob("cards/*.md") if path not in wanted]
     return [*(path for path, text in wanted.items() if _without_examples(path) != text), *left_over]
 
@@ -71,8 +68,6 @@ def renew(root: Path) -> None:
         if path in cards:
             recipe, release = cards[path]
             _write(path, render_card(release, examples=examples(recipe)))
-        elif path == root / LINEAGE:
-            _write(path, render_lineage())
         else:
             path.unlink()
         print("Wrote" if path.exists() else "Removed", path.relative_to(root))

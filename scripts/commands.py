@@ -1,4 +1,4 @@
-"""Renew docs/reference/commands.md from the help of each command."""
+"""Renew docs/commands.md from the help of each command."""
 
 import inspect
 from pathlib import Path
@@ -7,7 +7,7 @@ import click
 
 from hayrick.cli import main
 
-PAGE = Path(__file__).resolve().parents[1] / "docs/reference/commands.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
 
 OPENING = """\
 # Commands

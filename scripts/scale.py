@@ -1,4 +1,4 @@
-"""Measures peak memory and CPU time as rows, datasets and corpora grow. See docs/reference/scale.md.
+"""Measures peak memory and CPU time as rows, datasets and corpora grow. See docs/performance.md.
 
     python scripts/scale.py [lengths] [rows] [corpus] [--task NAME]... [--length LENGTH]...
 
@@ -20,7 +20,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hayrick.text.corpus import sotu_documents
+from hayrick.text.built_in import built_in_documents
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
 
 TASKS: dict[str, dict[str, Any]] = {
@@ -94,7 +94,7 @@ def life_cycle(task: str, length: str, rows: int) -> bool:
 
 def write_corpus(folder: Path, copies: int) -> None:
     """Each copy of the built-in corpus has its sentences in another order, so no paragraph comes twice."""
-    sentences = re.split(r"(?<=[a-z]\.)\s+(?=[A-Z])", " ".join(sotu_documents(0)).replace("\n\n", " "))
+    sentences = re.split(r"(?<=[a-z]\.)\s+(?=[A-Z])", " ".join(built_in_documents()).replace("\n\n", " "))
     folder.mkdir()
     for copy in range(copies):
         step = copy + 1

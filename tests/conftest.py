@@ -28,8 +28,9 @@ def reference():
 @pytest.fixture(scope="session")
 def short_sotu(tmp_path_factory):
     """A recipe's `haystack`: the start of the built-in corpus, which is quick to index."""
-    from hayrick.text.corpus import read_corpus, sotu_documents
+    from hayrick.text.built_in import built_in_documents
+    from hayrick.text.corpus import read_corpus
 
     path = tmp_path_factory.mktemp("haystack") / "sotu.txt"
-    path.write_bytes(read_corpus(sotu_documents, 300_000))
+    path.write_bytes(read_corpus(lambda _: built_in_documents(), 300_000))
     return {"path": str(path), "license": "public-domain"}

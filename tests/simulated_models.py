@@ -3,7 +3,8 @@
 import random
 
 from hayrick.results.comparison import compare
-from hayrick.results.results import Outcome, Results
+from hayrick.results.outcome import Outcome
+from hayrick.results.results import Results
 
 LENGTHS = [1024 * 2**n for n in range(8)]
 

@@ -10,6 +10,7 @@ import tokenizers
 from huggingface_hub import hf_hub_download
 
 from hayrick.building.inputs import Inputs
+from hayrick.engine.fitting import Fitter
 from hayrick.engine.rows import make_row
 from hayrick.recipe import recipe_from_data
 from hayrick.text.language import ENGLISH
@@ -78,7 +79,8 @@ def specs_of(recipe):
 
 
 def rows_of(spec):
-    return [make_row(spec, index) for index in range(spec.config.task.samples)]
+    fitter = Fitter(spec)
+    return [make_row(spec, index, fitter=fitter) for index in range(spec.config.task.samples)]
 
 
 def make_rows(task, **keys):

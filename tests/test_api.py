@@ -70,5 +70,5 @@ def test_errors_can_be_told_apart(tmp_path):
 
 
 def test_the_reference_page_has_every_public_name():
-    page = (Path(__file__).parents[1] / "docs/reference/api.md").read_text("utf-8")
+    page = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
     assert [name for name in hayrick.__all__ if f"`{name}" not in page] == []

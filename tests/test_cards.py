@@ -3,7 +3,6 @@
 import re
 import runpy
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,7 @@ from hayrick import HayrickError
 from hayrick.cards.card import card_faults
 from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.scoring import SCORERS
-from hayrick.variants import Variant, all_variants, origins
+from hayrick.variants import Variant, all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
@@ -48,14 +47,11 @@ def test_pages_that_are_stale_missing_or_left_over_are_found_and_renewed(tmp_pat
     shutil.copytree(
         ROOT / "recipes", tmp_path / "recipes", ignore=lambda _, names: [n for n in names if n[:4] != "lrt."]
     )
-    card, tree, extra = (
-        tmp_path / name for name in ("cards/lrt.md", "docs/reference/lineage.md", "cards/old.md")
-    )
+    card, extra = (tmp_path / name for name in ("cards/lrt.md", "cards/old.md"))
     SCRIPT["renew"](tmp_path)
     card.write_text("old")
     extra.write_text("old")
-    tree.unlink()
-    assert set(SCRIPT["stale"](tmp_path)) == {card, tree, extra}
+    assert set(SCRIPT["stale"](tmp_path)) == {card, extra}
     SCRIPT["renew"](tmp_path)
     assert SCRIPT["stale"](tmp_path) == []
     assert card.read_text("utf-8") == (ROOT / "cards/lrt.md").read_text("utf-8")
@@ -97,7 +93,13 @@ def test_the_stated_shortcut_is_the_best_that_is_measured(tmp_path, name, config
 
 def test_the_sources_and_ancestors_of_a_card_are_credited():
     card = (ROOT / "cards" / "lwm.md").read_text("utf-8")
-    for credit in ("Hao Liu", "Arize AI", "Greg Kamradt", "American Presidency Project", "views of its time"):
+    for credit in (
+        "Hao Liu",
+        "Arize AI",
+        "Greg Kamradt",
+        "American Presidency Project",
+        "views of that time",
+    ):
         assert credit in card
 
 
@@ -108,17 +110,6 @@ def test_every_variant_has_what_a_card_reads():
         assert variant.scorers and variant.origin.differences
         assert variant.shortcut is not Variant.shortcut
         assert {*variant.scorers, variant.origin.scorer} <= {*SCORERS, None}
-
-
-def test_a_parent_is_found_by_the_title_that_it_was_released_with():
-    released = {
-        "The Little Retrieval Test": origins.LRT,
-        "Needle in a Haystack (Arize)": origins.ARIZE,
-        "World Model on Million-Length Video and Language with RingAttention": origins.LWM,
-        "Landmark Attention: Random-Access Infinite Context Length for Transformers": origins.PASSKEY,
-    }
-    for title, parent in released.items():
-        assert with_ancestors([replace(origins.BABI, parents=(title,))])[1] == parent
 
 
 def test_the_projects_own_citation_is_valid_and_has_its_version():

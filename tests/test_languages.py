@@ -80,9 +80,9 @@ def test_a_tasks_own_texts_win():
 
 
 def test_the_docs_language_file_builds_and_is_not_needed_again(tmp_path):
-    page = (Path(__file__).parents[1] / "docs/guides/languages.md").read_text()
+    page = (Path(__file__).parents[1] / "docs/making.md").read_text()
     (tmp_path / "german.yaml").write_text(
-        re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[1], encoding="utf-16"
+        re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[0], encoding="utf-16"
     )
     folder = build(tmp_path, language="german.yaml")
     assert jsonl_rows(folder, "city-1k")[0]["question"].startswith("Wie lautet")

@@ -1,21 +1,22 @@
 """Imports run one way, from the command line down to the helpers."""
 
 import ast
-import inspect
 import re
+import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import hayrick
-from hayrick.variants import Variant, all_variants
 
 ROOT = Path(hayrick.__file__).parent
 LAYERS = [
-    *("__main__", "cli", "__init__", "api", "evaluation", "hub", "building", "versions", "cards", "engine"),
-    *("dataset", "recipe", "variants", "scoring", "text", "workers", "files", "phrases", "errors"),
+    *("__main__", "cli", "__init__", "api", "report", "harnesses", "running", "results", "predictions"),
+    *("hub", "building", "versions", "cards", "engine"),
+    *("dataset", "recipe", "variants", "text", "progress", "workers", "files", "phrases"),
+    *("errors", "version", "scoring"),
 ]
-RELEASED_PATH = ROOT / "dataset/cards/card.py"
 
 
 def imported_layers(path):
@@ -39,7 +40,7 @@ def test_no_module_imports_from_a_layer_above_it():
         f"{path.relative_to(ROOT)} imports {imported}"
         for path, layer in layers.items()
         for imported in imported_layers(path)
-        if LAYERS.index(imported) < LAYERS.index(layer) and path != RELEASED_PATH
+        if LAYERS.index(imported) < LAYERS.index(layer)
     ]
     assert upward == []
 
@@ -53,11 +54,22 @@ def test_advice_to_install_names_the_libraries_of_the_extras():
     assert set(re.findall(r'pip install ([^"\n]*)', source)) == needed
 
 
-def test_shipped_variants_use_only_the_public_toolkit():
-    public = {"hayrick.variants", "hayrick.variants.toolkit"}
-    for kind in all_variants().values():
-        tree = ast.parse(Path(inspect.getfile(kind)).read_bytes())
-        modules = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
-        ours = {name for name in modules if name.startswith("hayrick") and ".babi" not in name}
-        assert ours <= public, kind.name
-        assert kind.__bases__ == (Variant,), kind.name
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+
+
+def test_no_modules_import_each_other_even_for_types_alone():
+    paths = [path for path in ROOT.rglob("*.py") if path.name != "__init__.py"]
+    names = {path: ".".join(path.relative_to(ROOT.parent).with_suffix("").parts) for path in paths}
+    order = TopologicalSorter({name: set(imported_modules(path)) for path, name in names.items()})
+    assert set(order.static_order()) >= set(names.values())
+
+
+def test_scoring_imports_only_the_standard_library():
+    imported = {name for path in (ROOT / "scoring").rglob("*.py") for name in imported_modules(path)}
+    others = {name.partition(".")[0] for name in imported if not name.startswith("hayrick.scoring")}
+    assert "re" in others and others <= sys.stdlib_module_names

@@ -90,6 +90,6 @@ def test_a_faulty_plugin_is_named_and_harms_no_other_variant(tmp_path):
 
 
 def test_the_docs_show_this_very_plugin():
-    page = (PLUGIN.parents[1] / "docs/guides/own-variant.md").read_text()
+    page = (PLUGIN.parents[1] / "docs/own-variant.md").read_text()
     for name in ("pyproject.toml", "hayrick_lockers.py", "hayrick_parcels.py"):
         assert (PLUGIN / name).read_text() in page

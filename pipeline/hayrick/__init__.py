@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError, ServerError
+from hayrick.version import VERSION
 
 if TYPE_CHECKING:
     from hayrick.api import build, check, evaluate, load, score_file
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from hayrick.running.client import Server
     from hayrick.scoring import score
 
-__version__ = "0.2.0"
+__version__ = VERSION
 __all__ = [
     "AuditError",
     "CheckResult",

@@ -3,8 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,11 @@ from hayrick.building.cluster import connect
 from hayrick.dataset.loading import load_config
 from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
+from hayrick.progress import bar_on
 from hayrick.recipe import load_recipe
 from hayrick.recipe.splits import TEST
-from hayrick.results.results import DEFAULT_THRESHOLD, Results
+from hayrick.results.effective import DEFAULT_THRESHOLD
+from hayrick.results.results import Results
 from hayrick.results.score import open_and_score
 from hayrick.running.check.checking import check_server, parse_tokens
 from hayrick.running.check.result import CheckResult
@@ -86,7 +87,6 @@ def evaluate(
     batch_size: int | None = None,
     completion: bool = False,
     scorer: str | None = None,
-    rules: int | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: bool = True,
 ) -> Results:
@@ -107,7 +107,7 @@ def evaluate(
     """
     globs = _globs(only)
     opened = open_dataset(dataset, globs)
-    with _progress_bar(progress) as advance:
+    with bar_on(None, "Evaluating", progress) as advance:
         return evaluate_dataset(
             opened,
             model,
@@ -118,7 +118,6 @@ def evaluate(
             batch_size=batch_size,
             completion=completion,
             scorer=scorer,
-            rules=rules,
             threshold=threshold,
             progress=advance,
         )
@@ -174,7 +173,6 @@ def score_file(
     *,
     only: str | Sequence[str] = (),
     scorer: str | None = None,
-    rules: int | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     truncated_below: float | None = None,
 ) -> Results:
@@ -184,7 +182,6 @@ def score_file(
         [Path(file)],
         only=_globs(only),
         scorer=scorer,
-        rules=rules,
         threshold=threshold,
         truncated_below=truncated_below,
     )
@@ -193,18 +190,3 @@ def score_file(
 
 def _globs(only: str | Sequence[str] | None) -> list[str]:
     return [only] if isinstance(only, str) else list(only or ())
-
-
-@contextmanager
-def _progress_bar(shown: bool) -> Iterator[Callable[[int, int], None]]:
-    """A bar that suits a terminal, a log or a notebook."""
-    from tqdm.auto import tqdm  # type: ignore[import-untyped, unused-ignore]
-
-    with tqdm(desc="Evaluating", unit="row", disable=not shown, leave=False) as bar:
-
-        def advance(done: int, total: int) -> None:
-            if bar.total != total:
-                bar.reset(total)
-            bar.update(done - bar.n)
-
-        yield advance

@@ -1,4 +1,4 @@
-# Rows of ten million tokens: about 50 MB of text each. docs/reference/scale.md gives the memory that they take.
+# Rows of ten million tokens: about 50 MB of text each. docs/performance.md gives the memory that they take.
 name: ten_million
 version: 1.0.0
 title: Ten million tokens

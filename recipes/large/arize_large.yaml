@@ -1,5 +1,6 @@
 name: arize_large
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: Arize magic numbers, 256k to 1M
 description: A city's magic number is hidden in prose, at eleven depths.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: babilong_large
-version: 1.0.0
+version: 2.0.0
+changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
 title: BABILong, 256k to 1M
 description: The facts of a short story are scattered through prose, and a question needs one or two of them.
 license: apache-2.0

@@ -1,5 +1,6 @@
 name: standard_large
-version: 1.0.0
+version: 2.0.0
+changes: Rows record the first and last words of their prompts, and lists are sized by one search.
 title: The Hayrick standard suite, 256k to 1M
 description: The twenty tasks of the standard suite, for windows of 256k to 1M tokens.
 license: apache-2.0

@@ -89,6 +89,7 @@ def test_nothing_written_tells_where_or_when_it_was_built(tmp_path):
     assert str(tmp_path).encode() not in b"".join(texts[0])
     assert f'"{socket.gethostname()}"'.encode() not in texts[0][0]
     keys = {"format", "name", "version", "digest", "frozen", "partial", "inputs", "configs", "recipe"}
+    keys.add("hayrick")
     assert manifest_of(folder).keys() == keys | {"history", "example", "works", "checked_only", "examples"}
 
 

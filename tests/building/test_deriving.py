@@ -12,10 +12,10 @@ from support import TOKENIZERS
 from tiny_project import TOKENIZER, invoke, jsonl_rows, manifest_of, refusal, run, write_recipe
 
 
-def test_a_shipped_recipe_is_derived_under_the_newest_rules(tmp_path):
+def test_a_shipped_recipe_is_derived(tmp_path):
     overrides = Overrides([TOKENIZERS["smollm2"]], ["4k", "32k"])
     recipe = derive_recipe(load_recipe("ruler"), overrides, tmp_path).recipe
-    assert (recipe.name, recipe.derived_from) == ("ruler-smollm2-135m-instruct", "ruler@1.0.0")
+    assert (recipe.name, recipe.derived_from) == ("ruler-smollm2-135m-instruct", "ruler@2.0.0")
     assert (recipe.engine, recipe.tokenizers) == (NEWEST_ENGINE, (TOKENIZERS["smollm2"],))
     assert {task.lengths for task in recipe.tasks.values()} == {(4096, 32768)}
     assert recipe.tasks["niah_multikey_1"].variant.keys == 4
@@ -24,9 +24,9 @@ def test_a_shipped_recipe_is_derived_under_the_newest_rules(tmp_path):
 
 
 def test_a_built_dataset_is_derived_and_the_result_is_frozen(tmp_path, monkeypatch):
-    tasks = {"lines": {"variant": "lrt", "revision": 1, "order": "shuffled"}, "city": {"variant": "arize"}}
+    tasks = {"lines": {"variant": "lrt", "order": "shuffled"}, "city": {"variant": "arize"}}
     home = tmp_path / "home"
-    run("freeze", write_recipe(home, tasks=tasks, engine=1, language="ru"), "--out", home / "dist")
+    run("freeze", write_recipe(home, tasks=tasks, language="ru"), "--out", home / "dist")
     pulled = shutil.copytree(home / "dist/tiny/1.0.0", tmp_path / "pulled")
     (tmp_path / "My model").mkdir()
     (tmp_path / "My model/tokenizer.json").write_text(json.dumps(TOKENIZER, indent=2))

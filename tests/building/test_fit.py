@@ -81,7 +81,7 @@ def test_keys_stay_unique_when_there_are_more_lines_than_adjectives():
 
 def test_a_list_that_runs_out_of_keys_is_refused(monkeypatch):
     monkeypatch.setattr("hayrick.variants.toolkit.pools.pool_size", lambda length: 20)
-    with pytest.raises(HayrickError, match="runs out of keys"):
+    with pytest.raises(HayrickError, match="runs out after"):
         make_rows(TASKS["longchat"])
 
 

@@ -26,7 +26,7 @@ from support import (
 
 ARIZE = {"variant": "arize"}
 CORPORA = {
-    "markup": made_up_prose(300, "the <|endoftext|> {braces} {context} a , b 👩‍👩‍👧 🎉 [SEP] river stone"),
+    "markup": made_up_prose(300, "the <b> {braces} {context} a , b 👩‍👩‍👧 🎉 <b> river stone"),
     "russian": made_up_prose(300, "река камень шёл под ярким утром, тихо и крестьяне везли зерно"),
     "chinese": made_up_prose(300, "河流 石头 走 在 明亮 的 早晨 安静 农民 把 粮食 运到", stop="。", space=""),
     "no full stop": " ".join(made_up_prose(300, stop="").lower().split()),
@@ -42,8 +42,7 @@ def is_run_of(row, source):
 @pytest.mark.parametrize("corpus", CORPORA)
 def test_any_text_stays_text_and_is_counted_exactly(corpus, tokenizer, tmp_path):
     haystack = write_haystack(tmp_path, CORPORA[corpus])
-    engine = 1 if corpus == "markup" else 2  # Engine 2 keeps special tokens out.
-    for row in checked_rows(ARIZE, haystack=haystack, tokenizer=TOKENIZERS[tokenizer], engine=engine):
+    for row in checked_rows(ARIZE, haystack=haystack, tokenizer=TOKENIZERS[tokenizer]):
         assert is_run_of(row, CORPORA[corpus])
         assert not re.search("^\u200d|\u200d$", context_of(row))
 

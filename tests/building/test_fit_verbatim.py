@@ -99,5 +99,3 @@ def test_a_folder_of_code_is_built_verified_and_found_again(tmp_path):
 def test_what_cannot_be_kept_verbatim_is_refused(tmp_path):
     with pytest.raises(HayrickError, match="shorter lines"):
         make_rows({"variant": "arize"}, haystack=verbatim(tmp_path, ("word " * 2000 + "\n") * 5, "a.txt"))
-    with pytest.raises(HayrickError, match="needs `engine: 2`"):
-        make_recipe({"variant": "arize"}, haystack=verbatim(tmp_path, CODE), engine=1)

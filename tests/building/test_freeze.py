@@ -116,20 +116,17 @@ def test_versions_accumulate_and_old_ones_still_build(tmp_path):
     assert "`version: 1.2.0`" in refusal("build", write_recipe(tmp_path, samples=4), "--out", tmp_path)
 
 
-def test_the_lock_supplies_revision_and_commit_unless_the_recipe_does(tmp_path, monkeypatch):
+def test_the_lock_supplies_the_commit_and_only_a_frozen_version_keeps_its_revision(tmp_path, monkeypatch):
     freeze(tmp_path, tokenizer=TOKENIZERS["bert"], lengths=["1k"])
     newest = Arize.newest_revision
     monkeypatch.setattr(Arize, "newest_revision", newest + 1)
-    tasks = {"city": {"variant": "arize"}, "new": {"variant": "arize"}}
-    for version in ("1.0.0", "1.1.0"):
+    tasks = {"city": {"variant": "arize", "revision": 1}, "new": {"variant": "arize"}}
+    for version, revision in (("1.0.0", newest), ("1.1.0", newest + 1)):
         path = write_recipe(tmp_path, tokenizer="google-bert/bert-base-uncased", tasks=tasks, version=version)
         recipe = load_recipe(path)
         pinned = find_locked(recipe).apply(recipe)
         assert pinned.tokenizers == (TOKENIZERS["bert"],)
-        assert [task.variant.revision for task in pinned.tasks.values()] == [newest, newest + 1]
-    assert load_recipe(write_recipe(tmp_path, version="2.0.0")).tasks["city"].variant.revision == newest + 1
-    recipe = load_recipe(write_recipe(tmp_path, tasks={"city": {"variant": "arize", "revision": newest + 1}}))
-    assert find_locked(recipe).apply(recipe).tasks["city"].variant.revision == newest + 1
+        assert [task.variant.revision for task in pinned.tasks.values()] == [revision, newest + 1]
 
 
 def test_a_frozen_folder_outlives_its_lock(tmp_path):

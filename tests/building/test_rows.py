@@ -50,14 +50,14 @@ def test_the_asked_needles_are_not_always_in_the_same_places(short_sotu):
 
 
 def test_depths_take_turns(short_sotu):
-    rows = make_rows(ARIZE, haystack=short_sotu, samples=5, depths=[0, 50, 100], engine=1)
-    assert [row["depth"] for row in rows] == [0, 50, 100, 0, 50]
+    rows = make_rows(ARIZE, haystack=short_sotu, samples=5, depths=[0, 50, 100])
+    assert [row["depth"] for row in rows] == [50, 100, 0, 50, 100]
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 10, 11, 35])
 def test_depths_rotate_with_length_and_any_first_rows_spread(count):
     depths = [100 * step / (count - 1) for step in range(count)]
-    table = [[depth_of(depths, index, 2**bits, 2) for index in range(count)] for bits in range(12, 18)]
+    table = [[depth_of(depths, index, 2**bits) for index in range(count)] for bits in range(12, 18)]
     for at_length in table:
         assert sorted(at_length) == depths
         assert count < 5 or max(at_length[:3]) - min(at_length[:3]) >= 50

@@ -73,11 +73,6 @@ def test_load_dataset_finds_each_split(folder, tmp_path):
         hayrick.load(folder, "city-mixed")
 
 
-def test_the_rows_are_pinned(folder):
-    """Frozen versions with splits rebuild only while stripes, streams and probes stay as they are."""
-    assert manifest_of(folder)["digest"] == "8036b6db0953e152cf1f84007d43c9ee75f4315289c2312cc6d41c3db3c78e73"
-
-
 def test_training_rows_end_with_the_answer_and_have_no_canary(folder):
     for row in rows_in(folder, "train") + rows_in(folder, "validation"):
         prompt = {"role": "user", "content": row["input"]}
@@ -252,7 +247,6 @@ def test_the_lock_supplies_the_splits_and_a_derived_recipe_keeps_them(tmp_path):
         ),
         ({"splits": {"validation": {"samples": 5, "lengths": ["2k"]}}}, "about 10% of the haystack"),
         ({"text": "The grass is green. " * 900}, "no text that the test split does not have"),
-        ({"engine": 1}, "needs `engine: 2`"),
     ],
 )
 def test_faults_are_named(tmp_path, changes, message):

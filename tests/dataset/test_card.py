@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from hayrick.building.records import example_among
 from hayrick.cards import markdown
-from hayrick.cards.card import card_faults, render_card, render_lineage
+from hayrick.cards.card import card_faults, render_card
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.documents import render_documents
 from hayrick.cards.tables import changed_parameters
@@ -96,7 +96,6 @@ def with_city(manifest, **changes):
         ({"headroom": "3%"}, "In `city`, it also leaves 3% of the window free"),
         ({"distractors": 3}, "any one of the 4 hidden sentences scores about 0.25"),
         ({"absent": 1}, "Always saying that there is no answer scores 1.00"),
-        ({"revision": 1}, "`revision: 1`"),
     ],
 )
 def test_a_claim_is_made_only_where_it_holds(manifest, changes, claim):
@@ -121,11 +120,6 @@ def test_pairs_shared_contexts_and_verbatim_text_are_told(manifest):
         assert claim in card and claim not in render_card(manifest)
 
 
-def test_the_order_of_depths_is_the_engines(manifest):
-    assert "rotates with length" in render_card(manifest)
-    assert "the same depth at every length" in render_card(edited(manifest, {"engine": 1}))
-
-
 def test_the_snippets_load_and_score_every_task_of_one_length(folder, monkeypatch):
     monkeypatch.chdir(folder.parents[2])
     _, one_length, scoring = snippets((folder / "README.md").read_text("utf-8"), "python")
@@ -136,14 +130,6 @@ def test_the_snippets_load_and_score_every_task_of_one_length(folder, monkeypatc
     names = {"my_model": answers.get}
     exec(scoring, names)
     assert names["scores"] == [1] * 6
-
-
-def test_variants_of_one_origin_share_its_lineage(manifest):
-    tasks = {task: {"variant": name, "lengths": ["1k"]} for task, name in [("city", "cwe"), ("lines", "fwe")]}
-    card = render_card(edited(manifest, {"tasks": tasks}))
-    assert "`cwe`, `fwe` follow Cheng-Ping Hsieh" in card
-    for page in (card, render_lineage()):
-        assert page.count("Two of them, `qa_1` and `qa_2`") == 1
 
 
 def test_a_repo_reaches_the_card_and_citations_only(manifest):

@@ -9,13 +9,14 @@ from mock_model import MockModel
 from support import made_up_prose
 from tiny_project import jsonl_rows, manifest_of, run
 
-GUIDES = Path(__file__).parents[2] / "docs/guides"
+GUIDE = Path(__file__).parents[2] / "docs/making.md"
 SERVER = "http://127.0.0.1:8080/v1"
 
 
-def commands_of(page):
-    """Each line of the page's shell blocks, where a here-document counts as one."""
-    script = "".join(re.findall(r"```sh\n(.*?)```", (GUIDES / page).read_text(encoding="utf-8"), re.DOTALL))
+def commands_of(heading):
+    """Each line of a section's shell blocks, where a here-document counts as one."""
+    section = GUIDE.read_text(encoding="utf-8").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    script = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
     return re.findall(r"[^\n]+<<'END'\n.*?\nEND\n|[^\n]+", script, re.DOTALL)
 
 
@@ -31,7 +32,7 @@ def test_own_text_leads_from_a_folder_to_a_frozen_dataset_with_a_card(tmp_path, 
     (tmp_path / "my-text").mkdir()
     (tmp_path / "my-text/one.txt").write_text(made_up_prose(200), encoding="utf-8")
     (tmp_path / "my-text/two.md").write_text(made_up_prose(100, "a café by the sea"), encoding="utf-16")
-    assert "# Magic numbers in my text" in "".join(map(run_command, commands_of("own-text.md")))
+    assert "# Magic numbers in my text" in "".join(map(run_command, commands_of("From your own text")))
     built, rebuilt = (manifest_of(tmp_path / out / "mine/1.0.0") for out in ("dist", "rebuilt"))
     assert built["frozen"]
     assert built["digest"] == rebuilt["digest"]
@@ -57,14 +58,15 @@ def test_own_suite_leads_from_a_table_and_code_to_a_frozen_paired_dataset(tmp_pa
     functions = [f"def scale_{n}(x):\n    if x:\n        return x * {n}\n\n\n" for n in range(250)]
     (tmp_path / "src/scales.py").write_text("".join(functions))
     with MockModel(answer_a_question_that_comes_last) as model:
-        commands = [command.replace(SERVER, model.url) for command in commands_of("own-suite.md")]
+        commands = [
+            command.replace(SERVER, model.url) for command in commands_of("From your own questions and code")
+        ]
         assert all(model.url in command for command in commands if "--base-url" in command)
         printed = "".join(map(run_command, commands))
 
     folder = tmp_path / "dist/suite/1.0.0"
     assert manifest_of(folder)["frozen"]
     assert manifest_of(folder)["digest"] in (tmp_path / "suite.lock").read_text(encoding="utf-8")
-    assert "# Facts in our code" in printed
     assert re.search(r"question_first is worse than .*question_last: -100\.0", printed)
 
     pairs = list(

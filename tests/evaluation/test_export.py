@@ -94,7 +94,6 @@ def test_a_users_files_and_edits_survive(folder, tmp_path):
 def test_mistakes_write_nothing(folder, tmp_path):
     words = ("export", folder, "--to", "inspect", "--out")
     assert "Unknown scorer" in refusal(*words, tmp_path, "--scorer", "x")
-    assert "no scoring rules 9" in refusal(*words, tmp_path, "--rules", "9")
     assert "No config matches" in refusal(*words, tmp_path, "--only", "x")
     assert "inside the dataset" in refusal(*words, folder / "tasks")
     assert list(tmp_path.iterdir()) == []
@@ -131,19 +130,16 @@ def test_a_base_model_gets_the_prompt_that_run_sends(folder, tmp_path):
     assert hooks["completion_prompt"](row) == completion_prompt(row)
 
 
-@pytest.mark.parametrize(
-    ("options", "name", "rules"), [([], NAME, NEWEST_RULES), (["--rules", "1"], f"{NAME}_rules1", 1)]
-)
-def test_tasks_name_their_scoring_rules_and_keep_them(folder, tmp_path, options, name, rules):
-    assert f"--rules {rules}" in commands(folder, "lm-eval", tmp_path, *options)[1]
-    for file in (f"{name}_chat.yaml", f"{name}_chat_city-1k.yaml"):
-        assert YAML().load(tmp_path / file)["metadata"]["scoring_rules"] == rules
+def test_tasks_name_their_scoring_rules_and_refuse_others(folder, tmp_path, monkeypatch):
+    commands(folder, "lm-eval", tmp_path)
+    for file in (f"{NAME}_chat.yaml", f"{NAME}_chat_city-1k.yaml"):
+        assert YAML().load(tmp_path / file)["metadata"]["scoring_rules"] == NEWEST_RULES
     row = jsonl_rows(folder, "city-1k")[0]
-    hooks = runpy.run_path(str(tmp_path / f"{name}_hooks.py"))
-    reply = f"[THINK]Is it 1000000?[/THINK]{row['answer']}"
-    assert hooks["process_results"](row, [reply]) == {"score": 0 if rules == 1 else 1}
-    commands(folder, "inspect", tmp_path, *options)
-    assert f"\nRULES = {rules} " in (tmp_path / f"{name}.py").read_text()
+    hooks = runpy.run_path(str(tmp_path / f"{NAME}_hooks.py"))
+    assert hooks["process_results"](row, [f"[THINK]Is it 1000000?[/THINK]{row['answer']}"]) == {"score": 1}
+    monkeypatch.setattr("hayrick.harnesses.pin.NEWEST_RULES", NEWEST_RULES + 1)
+    with pytest.raises(HayrickError, match="Export it again"):
+        runpy.run_path(str(tmp_path / f"{NAME}_hooks.py"))
 
 
 def test_an_edited_row_is_refused_although_the_manifest_has_its_files_hash(tmp_path):

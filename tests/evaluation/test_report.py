@@ -67,7 +67,7 @@ def test_only_attempted_tasks_are_drawn_and_each_figure_names_its_source(dataset
     assert {path.name for path in out.iterdir()} == {*figures, *others}
     for path in out.glob("*.svg"):
         text = path.read_text(encoding="utf-8")
-        assert f"tiny@1.0.0+{manifest_of(dataset)['digest'][:12]}, rules 2" in text
+        assert f"tiny@1.0.0+{manifest_of(dataset)['digest'][:12]}, rules 3" in text
         assert "org/&lt;b&gt;$x$ 通义" in text
 
 
@@ -95,15 +95,15 @@ def test_the_page_holds_neither_a_whole_input_nor_an_endless_response(dataset, o
 def test_a_report_replaces_its_own_files_but_no_others(dataset, predictions, out, tmp_path):
     again = shutil.copytree(out, tmp_path / "again")
     twin = write(tmp_path / "b.jsonl", [{"id": "city-512/0", "response": "x", "prompt_tokens": 1}])
-    options = ("--only", "*-512", "--threshold", "0.4", "--truncated-below", "0", "--rules", "1")
+    options = ("--only", "*-512", "--threshold", "0.4", "--truncated-below", "0")
     run("report", dataset, predictions, twin, "--out", again, *options)
     assert {row["status"] for row in table(again / "rows.csv")} == {"scored", "cut_off", "missing"}
     assert {row["model"] for row in table(again / "rows.csv")} == {f"{MODEL} ({n}.jsonl)" for n in "ab"}
     assert len(list(again.glob("heatmap-*jsonl*.png"))) == 2
     page = html.unescape((again / "report.html").read_text(encoding="utf-8"))
     assert "Effective length at 40%" in page
-    assert "--rules 1 --threshold 0.4 --truncated-below 0.0 --only '*-512'" in page
-    assert {row["rules"] for row in table(again / "lengths.csv")} == {"1"}
+    assert "--threshold 0.4 --truncated-below 0.0 --only '*-512'" in page
+    assert {row["rules"] for row in table(again / "lengths.csv")} == {"3"}
 
     (again / "rows.csv").write_text("edited")
     before = {path: path.read_bytes() for path in again.iterdir()}
@@ -115,7 +115,6 @@ def test_a_report_replaces_its_own_files_but_no_others(dataset, predictions, out
 def test_mistakes_are_explained(dataset, predictions, tmp_path, monkeypatch):
     words = ("report", dataset, predictions, "--out", tmp_path / "out")
     assert "prediction" in refusal(*words, "--only", "lines-*")
-    assert "rules" in refusal(*words, "--rules", "99")
     assert "Unknown scorer" in refusal(*words, "--scorer", "nope")
     assert "from 0 to 1" in refusal(*words, "--threshold", "nan")
     monkeypatch.setitem(sys.modules, "matplotlib", None)

@@ -16,7 +16,8 @@ from hayrick.report.curves import draw_curves
 from hayrick.report.grids import grids_of, whole_percent
 from hayrick.report.heatmap import draw_heatmap
 from hayrick.report.names import file_stem, model_names
-from hayrick.results.results import Outcome, Results
+from hayrick.results.outcome import Outcome
+from hayrick.results.results import Results
 
 
 @pytest.fixture(autouse=True)

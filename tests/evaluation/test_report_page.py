@@ -111,7 +111,7 @@ def test_the_first_screen_compares_on_the_rows_that_both_scored(page, dataset, f
     for selector in (".findings", "#summary table", "#warnings h2"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     header = page.locator("header").inner_text()
-    assert manifest_of(dataset)["digest"][:12] in header and "rules 2" in header
+    assert manifest_of(dataset)["digest"][:12] in header and "rules 3" in header
 
     at_2k = alone[1]["lengths"]["2048"]
     interval = f"{100 * at_2k['low']:.1f}\N{EN DASH}{100 * at_2k['high']:.1f}"

@@ -16,9 +16,9 @@ from hayrick.running.run import open_run, run_dataset
 from mock_model import Answer, MockModel, failure
 from tiny_project import build, invoke, jsonl_rows, manifest_of, refusal, run
 
-CITY = {"city": {"variant": "arize", "revision": 1}}
-# Rows that are 128 tokens short of their lengths, with a budget of 64.
-STEADY = {"engine": 1, "reserve": 128}
+CITY = {"city": {"variant": "arize"}}
+# Rows that are 112 tokens short of their lengths, with a budget of 64.
+STEADY = {"reserve": 112}
 
 
 @pytest.fixture(scope="module")
@@ -404,9 +404,8 @@ def test_the_servers_name_for_the_model_is_saved_and_a_change_is_noted(command, 
     assert "came from 'small.gguf'" in invoke(*command).stderr
 
 
-@pytest.mark.parametrize("engine", [1, 2])
-def test_a_limit_spreads_over_the_depths_and_a_higher_one_keeps_its_rows(options, out, tmp_path, engine):
-    dataset = build(tmp_path, lengths=[512], depths={"count": 11}, samples=22, tasks=CITY, engine=engine)
+def test_a_limit_spreads_over_the_depths_and_a_higher_one_keeps_its_rows(options, out, tmp_path):
+    dataset = build(tmp_path, lengths=[512], depths={"count": 11}, samples=22, tasks=CITY)
     depth_of = {row["id"]: row["depth"] for row in jsonl_rows(dataset, "city-512")}
     run("run", dataset, *options, "--limit", 5)
     depths = sorted(depth_of[line["id"]] for line in lines(out))

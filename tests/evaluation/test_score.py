@@ -19,6 +19,7 @@ from hayrick.predictions.files import read_predictions
 from hayrick.predictions.prediction import Prediction
 from hayrick.results.score import score_file, score_predictions
 from hayrick.running.judge import read_verdict
+from hayrick.scoring import NEWEST_RULES
 from mock_model import MockModel, failure
 from tiny_project import CONFIGS, build, jsonl_rows, manifest_of, refusal, run
 
@@ -76,16 +77,13 @@ def test_the_text_names_the_digest_and_keeps_depths_for_a_flag(folder, rows, tmp
     assert "depth 50%" in run("score", folder, path, "--depths")
 
 
-def test_the_rules_are_named_and_can_be_chosen(folder, rows, tmp_path):
-    replies = [right(row, response=f"[THINK]Is it 7654321?[/THINK]{row['answer']}") for row in rows[:6]]
-    path = saved(tmp_path, replies)
-    newest = scored(folder, path)
-    assert (newest["rules"], newest["overall"]["accuracy"]) == (2, 1)
-    first = scored(folder, path, "--rules", 1)
-    assert (first["rules"], first["overall"]["accuracy"], first["counts"]["zeros_with_gold"]) == (1, 0, 6)
-    text = run("score", folder, path, "--rules", 1)
-    assert "Zeros that contain the gold: 6 of 6" in text and replies[0]["response"] in text
-    assert "no scoring rules 9" in refusal("score", folder, path, "--rules", 9)
+def test_the_rules_are_named_and_raw_replies_are_pointed_out(folder, rows, tmp_path):
+    replies = [right(row, response=row["input"] + "\n" + row["answer"]) for row in rows[:6]]
+    replies.append(right(rows[6], response=f"ItĠisĠ{rows[6]['answer']}"))
+    found = scored(folder, saved(tmp_path, replies))
+    assert (found["rules"], found["overall"]["accuracy"]) == (NEWEST_RULES, 1)
+    warnings = " ".join(note["text"] for note in found["notes"] if note["warning"])
+    assert "echo the prompt: 6" in warnings and "undecoded tokens: 1" in warnings
 
 
 def test_a_wrong_reply_that_ended_on_the_budget_is_wrong_and_shown(folder, rows, tmp_path):
@@ -233,9 +231,9 @@ def test_flattened_usage_reveals_a_truncated_prompt(folder, rows, tmp_path, colu
 
 
 def test_a_binary_file_is_told_the_accepted_formats(folder, tmp_path):
-    (tmp_path / "model.gz").write_bytes(gzip.compress(b"id,response"))
+    (tmp_path / "model.gz").write_bytes(gzip.compress(b"%PDF-1.7"))
     said = refusal("score", folder, tmp_path / "model.gz")
-    assert "is a gzip file" in said and "JSONL, a JSON list or CSV" in said
+    assert "is a PDF file" in said and "CSV, xlsx, JSON or Parquet" in said
 
 
 def test_the_gold_is_never_taken_for_a_reply(folder):
@@ -262,7 +260,9 @@ def test_numeric_replies_with_a_null_score_alike_however_pandas_saves_them(folde
     replies = [None, *(int(row["answer"]) for row in rows[1:])]
     SAVERS[name](pandas.DataFrame({"id": [row["id"] for row in rows], key: replies}), tmp_path / name)
     overall = scored(folder, tmp_path / name)["overall"]
-    assert (overall["n"], overall["accuracy"], overall["unscored"]) == (11, 1, {"failed": 1})
+    # A sheet cannot tell a null from an empty reply.
+    expected = (12, 11 / 12, {}) if name.endswith(".xlsx") else (11, 1, {"failed": 1})
+    assert (overall["n"], pytest.approx(overall["accuracy"]), overall["unscored"]) == expected
 
 
 def test_the_outputs_of_batch_apis_are_read(tmp_path):
@@ -318,13 +318,13 @@ def test_a_json_list_and_numbers_as_responses_are_read(folder, rows, tmp_path):
     ("text", "message"),
     [
         ("", "holds no predictions"),
-        ('{"id": "city-1k/0", "response": "1"}\n{"id": "ci', ":2: not a line of JSON"),
+        ('{"id": "city-1k/0", "response": "1"}\n{"id": "ci', ":2: this is not JSON"),
         ('{"id": "city-1k/0", "answer": "1"}', "The keys found are: id, answer."),
         ('{"id": "city-1k/0", "output": "1", "pred": "2"}', "could be under any of output, pred"),
         ('{"id": "city-1k/0", "response": ["1"]}', "is a list"),
         ("id,answer\ncity-1k/0,1", "the columns are 'id, answer'"),
-        ("id,response\ncity-1k/0,1,234", ":2: more cells"),
-        ('id,response\ncity-1k/0,"1\ncity-1k/1,2', "not valid CSV"),
+        ("id,response\ncity-1k/0,1,234", ":2: it has more cells"),
+        ('id,response\ncity-1k/0,"1\ncity-1k/1,2', "a quotation mark is out of place"),
         ("id,response\n0,1", "its ids are like '0'"),
         ("id,response,model\ncity-1k/0,1,a\ncity-1k/1,1,b", "mixes the models a and b"),
     ],

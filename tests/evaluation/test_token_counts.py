@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hayrick.predictions.truncation import Count, read_counts
+from hayrick.predictions.file_counts import Count, read_counts
 
 K = 1024
 DOUBLING = [K * 2**n for n in range(8)]
@@ -73,7 +73,7 @@ def test_later_questions_on_a_context_may_be_counted_as_little():
 
 def test_cached_tokens_that_are_reported_apart_are_added():
     counts = [Count("t", K, None, 1000, 1000), Count("t", K, None, 1000, 100, cached=900)]
-    assert [reading.read for reading in read_counts(counts, "en")] == [1000, 1000]
+    assert [reading.tokens for reading in read_counts(counts, "en")] == [1000, 1000]
     assert truncated(counts) == {}
 
 

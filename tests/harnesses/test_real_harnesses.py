@@ -169,7 +169,7 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
 @pytest.fixture(scope="module")
 def chats(tmp_path_factory):
     tasks = {"turns": {"variant": "mrcr", "form": "turns"}, "city": {"variant": "arize"}}
-    settings = {"system": "Read {{ 7 * 7 }} with care.", "lengths": ["4k"], "haystack": "sotu"}
+    settings = {"system": "Read {{ 7 * 7 }} with care.", "lengths": ["4k"], "haystack": "sotu_screened"}
     return build(tmp_path_factory.mktemp("chats"), tasks=tasks, **settings)
 
 

@@ -11,7 +11,7 @@ from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.hub import uploads
 from hayrick.hub.publish import publish_dataset
-from hayrick.hub.retrying import TRIES
+from hayrick.text.hub_retrying import TRIES
 from hub_standin import FAULTS, StandIn
 from hub_standin.commands import REPO, files_of, is_whole, publish, pull
 from tiny_project import invoke, refusal, run

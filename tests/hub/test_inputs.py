@@ -16,7 +16,7 @@ ALTERED = CONTENT[:-3] + b"!!!"
 
 
 def read(name, size=-1):
-    with hub_files.find_snapshot("org/text", None).open(name) as file:
+    with hub_files.find_snapshot("org/text", None).fetch(name).open("rb") as file:
         return file.read(size)
 
 
@@ -24,8 +24,7 @@ def read(name, size=-1):
 @pytest.mark.parametrize(
     "altered", [ALTERED, CONTENT[:-1], CONTENT + b"!"], ids=["changed", "shorter", "longer"]
 )
-def test_a_file_with_other_bytes_is_refused_and_not_cached(hub, tmp_path, monkeypatch, name, altered):
-    monkeypatch.setattr(hub_files, "BLOCK", 500)
+def test_a_file_with_other_bytes_is_refused_and_not_cached(hub, tmp_path, name, altered):
     hub.seed("org/text", {name: CONTENT})
     hub.altered[name] = altered
     with pytest.raises(IntegrityError, match="arrived altered"):
@@ -33,27 +32,6 @@ def test_a_file_with_other_bytes_is_refused_and_not_cached(hub, tmp_path, monkey
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"words" in path.read_bytes()]
     hub.altered.clear()
     assert read(name) == CONTENT
-
-
-def test_a_damaged_block_is_replaced_only_by_checked_bytes(hub, tmp_path):
-    hub.seed("org/text", {"a.txt": CONTENT, "empty.txt": b""})
-    assert (read("a.txt"), read("empty.txt")) == (CONTENT, b"")
-    next(tmp_path.rglob("0")).write_bytes(b"")
-    hub.altered["a.txt"] = ALTERED
-    with pytest.raises(IntegrityError):
-        read("a.txt")
-
-
-def test_a_file_over_the_limit_is_said_to_be_unchecked_until_the_limit_is_raised(hub, monkeypatch, caplog):
-    monkeypatch.setattr(hub_files, "BLOCK", 50)
-    hub.seed("org/text", {"large.txt": CONTENT})
-    hub.altered["large.txt"] = ALTERED
-    assert read("large.txt", 10) == CONTENT[:10]
-    assert hub.count("resolve") == 1
-    assert "HAYRICK_HUB_CHECK_MB=1." in caplog.text
-    monkeypatch.setenv("HAYRICK_HUB_CHECK_MB", "1")
-    with pytest.raises(IntegrityError):
-        read("large.txt", 10)
 
 
 def test_a_tokenizer_with_other_bytes_is_refused_and_not_kept(hub, tmp_path):

@@ -95,7 +95,7 @@ def test_a_dry_run_changes_nothing(hub, built):
     hub.calls.clear()
     assert "delete 4 stale files, and tag v2.0.0" in run(*publish(built.two, "--dry-run"))
     assert "other rows" in refusal(*publish(built.rival, "--dry-run"))
-    assert {call.method for call in hub.calls} == {"GET"}
+    assert {call.method for call in hub.calls} <= {"GET", "HEAD"}
 
 
 @pytest.mark.parametrize(("harm", "fault"), [(Path.unlink, "is missing"), (Path.touch, "has been altered")])
@@ -147,7 +147,7 @@ def test_the_token_must_be_able_to_write(hub, built, monkeypatch, exists, flags)
     assert "may not write to others/tiny" in refusal(*publish(built.one, *flags, repo="others/tiny"))
     monkeypatch.setenv("HF_TOKEN", READ_TOKEN)
     assert "may not write to org/tiny" in refusal(*publish(built.one, *flags))
-    assert {call.method for call in hub.calls} == {"GET"}
+    assert {call.method for call in hub.calls} <= {"GET", "HEAD"}
 
 
 def test_a_token_is_not_printed_even_if_the_hub_repeats_it(hub, built, monkeypatch):

@@ -18,7 +18,7 @@ def read(more=""):
 
 def test_defaults():
     recipe = read()
-    assert (recipe.seed, recipe.engine, recipe.repeat, recipe.recount) == (0, 2, False, False)
+    assert (recipe.seed, recipe.engine, recipe.repeat, recipe.recount) == (0, 3, False, False)
     assert recipe.tokenizers == ("openai-community/gpt2",)
     assert recipe.haystack == Haystack(corpus="sotu_screened")
     assert (recipe.language, recipe.formats) == (ENGLISH, ("parquet", "jsonl"))
@@ -67,12 +67,6 @@ def test_anchors_and_merges():
     assert tasks["d"].variant == tasks["a"].variant
 
 
-def test_a_stated_rule_is_told_from_a_default():
-    recipe = read("  old: {variant: arize, revision: 1}\nengine: 1\n")
-    assert [task.states_revision for task in recipe.tasks.values()] == [False, True]
-    assert (recipe.states_engine, read().states_engine) == (True, False)
-
-
 @pytest.mark.parametrize("indent", [None, 2, "\t"])
 def test_json(indent):
     text = json.dumps(DATA | {"title": "\U0001f33e a/b"}, indent=indent).replace("/", "\\/")
@@ -109,5 +103,5 @@ def test_a_file_wins_over_a_shipped_recipe_but_a_folder_does_not(tmp_path, monke
 
 
 def test_the_example_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs/reference/recipes.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/recipes.md").read_text(encoding="utf-8")
     assert parse_recipe(manual.split("```yaml\n")[1].split("```")[0], "manual", Path()).configs()

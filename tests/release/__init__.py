@@ -1,1 +1,1 @@
-"""What each release promised, in a folder of its name. Nothing in those folders is ever edited."""
+"""What must not change by accident, and, in a folder of its name, small files that each release wrote."""

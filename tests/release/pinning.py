@@ -1,7 +1,10 @@
-"""Measuring what a release promises: the digests of its rows, and its public surface."""
+"""Measuring what is pinned: the digests of rows, and the documented surface. `make pins` runs this file."""
 
 import inspect
 import json
+import shutil
+import sys
+import tempfile
 from importlib import import_module
 from pathlib import Path
 
@@ -10,15 +13,17 @@ from hayrick.cli import main
 from release.corpora import CORPORA
 from tiny_project import manifest_of
 
-RELEASES = sorted(path for path in Path(__file__).parent.iterdir() if path.name[0].isdigit())
+HERE = Path(__file__).parent
+RELEASES = sorted(path for path in HERE.iterdir() if path.name[0].isdigit())
 
 
-def stored(release, name):
-    return json.loads((release / name).read_text("utf-8"))
+def stored(name):
+    return json.loads((HERE / name).read_text("utf-8"))
 
 
 def digests(case, tasks, home):
     """Build a pinned case. Returns the start of each config's digest and of each input's hash."""
+    shutil.copytree(HERE / "inputs", home, dirs_exist_ok=True)
     recipe = {"name": "pinned", "version": "1.0.0", "formats": ["jsonl"], **case["recipe"]}
     recipe["tasks"] = {name: tasks[name] for name in case["tasks"]}
     if case["corpus"] in CORPORA:
@@ -71,3 +76,17 @@ def key_paths(value, prefix=""):
     return {
         path for key, item in value.items() for path in {prefix + key, *key_paths(item, f"{prefix}{key}.")}
     }
+
+
+def renew(names):
+    """Pin today's rows, in the named cases or in all."""
+    pins = stored("digests.json") if names else {}
+    cases = stored("cases.json")
+    for name in names or cases["cases"]:
+        with tempfile.TemporaryDirectory() as home:
+            pins[name] = digests(cases["cases"][name], cases["tasks"], Path(home))
+    (HERE / "digests.json").write_text(json.dumps(pins, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    renew(sys.argv[1:])

@@ -1,34 +1,29 @@
-"""Released engines and revisions make the rows that they made when they were released."""
+"""Rows change only on purpose. After such a change, raise the variant's revision and run `make pins`."""
 
-import shutil
-from pathlib import Path
+import json
 
 import pytest
 
 import hayrick
-from hayrick.recipe import shipped_recipes
+from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.text.corpus import window_for
-from hayrick.variants.pools import pool_size
-from release.pinning import RELEASES, digests, stored
+from hayrick.variants.toolkit.pools import pool_size
+from release.pinning import digests, stored
 from tiny_project import manifest_of
 
-PINS = {release.name: stored(release, "rows.json") for release in RELEASES}
-CASES = [(release, case) for release, pins in PINS.items() for case in pins["cases"]]
+CASES = stored("cases.json")
 
 
-@pytest.mark.parametrize(("release", "name"), CASES)
-def test_pinned_rows_have_their_digests(release, name, tmp_path):
-    case = PINS[release]["cases"][name]
-    for path in Path(__file__).parent.glob(f"{release}/inputs/*"):
-        shutil.copy(path, tmp_path)
-    assert digests(case, PINS[release]["tasks"], tmp_path) == case["digests"]
+@pytest.mark.parametrize("name", CASES["cases"])
+def test_pinned_rows_have_their_digests(name, tmp_path):
+    assert digests(CASES["cases"][name], CASES["tasks"], tmp_path) == stored("digests.json")[name]
 
 
 @pytest.mark.parametrize("name", shipped_recipes())
 def test_a_shipped_recipe_rebuilds_the_shortest_config_of_each_task(name, tmp_path):
     """A build fails unless it gives the digests in the lock."""
     path = shipped_recipes()[name]
-    (release,) = stored(path.parent, f"{name}.lock")["versions"].values()
+    release = json.loads(path.with_suffix(".lock").read_text("utf-8"))["versions"][load_recipe(path).version]
     with_haystack = [item for item in release["configs"].items() if item[1]["length"]]
     longest_first = sorted(with_haystack, key=lambda item: -item[1]["length"])
     shortest = {config["task"]: config_name for config_name, config in longest_first}

@@ -1,9 +1,9 @@
-"""The ways to change a released thing leave frozen versions as they are."""
+"""A change to Hayrick leaves frozen versions as they are."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
-from pydantic import model_validator
 
 import hayrick
 from hayrick.engine import rows
@@ -23,9 +23,8 @@ def rebuilt_digest(home):
     return manifest_of(hayrick.build(home / "tiny.yaml", home / "again", workers=1))["digest"]
 
 
-def test_a_frozen_version_outlives_a_new_revision_and_new_defaults(tmp_path, monkeypatch):
-    tasks = {"city": {"variant": "arize", "distractors": 2}}
-    digest = frozen_digest(tmp_path, tasks=tasks)
+def test_a_frozen_version_outlives_a_new_revision_that_makes_its_rows(tmp_path, monkeypatch):
+    digest = frozen_digest(tmp_path, tasks={"city": {"variant": "arize", "distractors": 2}})
     arize = find_variant("arize")
 
     class Later(arize):
@@ -36,15 +35,8 @@ def test_a_frozen_version_outlives_a_new_revision_and_new_defaults(tmp_path, mon
         def default_reserve(self):
             return 300
 
-        @model_validator(mode="after")
-        def _check_stricter(self):
-            if self.revision == self.newest_revision and self.distractors == 2:
-                raise ValueError("the new revision takes no two distractors")
-            return self
-
     class LaterRecipe(WrittenRecipe):
         seed: int = 5
-        reserve: int = 300
 
     monkeypatch.setattr(registry, "_built_in", lambda name: Later)
     monkeypatch.setattr("hayrick.recipe.resolving.WrittenRecipe", LaterRecipe)
@@ -53,6 +45,19 @@ def test_a_frozen_version_outlives_a_new_revision_and_new_defaults(tmp_path, mon
     (row, *_) = jsonl_rows(build(tmp_path / "unfrozen", tasks={"city": {"variant": "arize"}}), "city-1k")
     assert len(row["answer"]) == 9
     assert row["prompt_tokens"] <= 1024 - 300
+
+
+def test_a_new_revision_with_other_rows_keeps_the_folder_or_refuses(tmp_path, monkeypatch):
+    digest = frozen_digest(tmp_path)
+    arize = find_variant("arize")
+    draft = arize.draft
+    monkeypatch.setattr(arize, "newest_revision", arize.newest_revision + 1)
+    monkeypatch.setattr(arize, "draft", lambda self, cell: replace(draft(self, cell), answer_prefix="So:"))
+    assert (
+        manifest_of(hayrick.build(tmp_path / "tiny.yaml", tmp_path / "dist", workers=1))["digest"] == digest
+    )
+    with pytest.raises(hayrick.IntegrityError, match=f"build with Hayrick {hayrick.__version__}"):
+        rebuilt_digest(tmp_path)
 
 
 def test_a_frozen_version_outlives_a_change_to_its_language(tmp_path, monkeypatch):

@@ -1,16 +1,14 @@
-"""A program written against a release keeps working: its names, arguments, flags and keys are all there."""
+"""A program that follows the docs keeps working: its names, arguments, flags and keys are all there."""
 
 import json
 import shutil
-
-import pytest
 
 from hayrick.recipe.schema import WrittenRecipe
 from hayrick.variants import find_variant
 from release.pinning import RELEASES, find, flags, key_paths, parameters, stored
 from tiny_project import run
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+SURFACE = stored("surface.json")
 
 
 def accepts_old_calls(old, new):
@@ -26,27 +24,27 @@ def accepts_old_calls(old, new):
     return all(now[name][1] or now[name][0].startswith("VAR") for name in added)
 
 
-def test_public_names_take_the_same_arguments(release):
-    for path, old in stored(release, "surface.json")["names"].items():
+def test_public_names_take_the_same_arguments():
+    for path, old in SURFACE["names"].items():
         found = find(path)
         assert not old or accepts_old_calls(old, parameters(found)), path
 
 
-def test_commands_keep_their_flags(release):
+def test_commands_keep_their_flags():
     now = flags()
-    for command, old in stored(release, "surface.json")["flags"].items():
+    for command, old in SURFACE["flags"].items():
         assert set(old) <= set(now[command]), command
 
 
-def test_recipes_keep_their_keys(release):
-    for variant, old in stored(release, "surface.json")["recipe_keys"].items():
+def test_recipes_keep_their_keys():
+    for variant, old in SURFACE["recipe_keys"].items():
         model = find_variant(variant) if variant else WrittenRecipe
         assert set(old) <= set(model.model_fields), variant
 
 
-def test_json_output_keeps_its_keys(release, tmp_path, monkeypatch):
-    shutil.copytree(release / "files", tmp_path, dirs_exist_ok=True)
+def test_json_output_keeps_its_keys(tmp_path, monkeypatch):
+    shutil.copytree(RELEASES[-1], tmp_path, dirs_exist_ok=True)
     (tmp_path / "built").rename(tmp_path / "dist")
     monkeypatch.chdir(tmp_path)
-    for command, old in stored(release, "surface.json")["json"].items():
+    for command, old in SURFACE["json"].items():
         assert set(old) <= key_paths(json.loads(run(*command.split(), "--json"))), command

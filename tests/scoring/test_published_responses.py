@@ -54,18 +54,16 @@ def test_keywords_agrees_with_kamradts_judge(reference):
     assert agreed / len(cases) >= 0.99
 
 
-def test_the_newest_rules_keep_every_babilong_reply_that_rules_1_and_the_original_accept(reference):
-    accepted = []
-    for case in read(reference / "babilong/responses.jsonl"):
-        row = babi(int(case["task"].removeprefix("qa")), case["question"], case["target"])
-        if case["correct"] and score(row, case["response"], rules=1) == 1:
-            accepted.append((row, case["response"]))
-    assert accepted
-    assert [reply for row, reply in accepted if score(row, reply) != 1] == []
+def test_nearly_every_babilong_reply_that_the_original_accepts_is_right(reference):
+    accepted = [case for case in read(reference / "babilong/responses.jsonl") if case["correct"]]
+    rows = [babi(int(case["task"].removeprefix("qa")), case["question"], case["target"]) for case in accepted]
+    right = mean(score(row, case["response"]) for row, case in zip(rows, accepted, strict=True))
+    print(f"babilong: {right:.3f} of {len(rows)}")
+    assert right >= 0.99
 
 
-def test_the_newest_rules_agree_with_the_labelled_replies(reference):
+def test_the_reader_agrees_with_the_labelled_replies(reference):
     cases = read(reference / "replies/labelled.jsonl")
     agreed = sum((score(case["row"], case["reply"]) == 1) == case["right"] for case in cases)
     print(f"labelled: {agreed} of {len(cases)}")
-    assert agreed / len(cases) >= 0.94
+    assert agreed / len(cases) >= 0.99

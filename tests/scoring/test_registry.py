@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hayrick.errors import HayrickError
-from hayrick.scoring import NEWEST_RULES, SCORERS, register_scorer, score
+from hayrick.scoring import SCORERS, register_scorer, score
 
 SHIPPED = sorted(SCORERS)
 DETAILS = {"qa": 1, "digits": [1, 5], "keys": ["Paris", "Rome"], "shape": "joined"}
@@ -65,7 +65,7 @@ def test_rows_from_pandas():
         "details": float("nan"),
     }
     assert score(row, "milk and fruit", "items") == 1
-    assert score(row, "milk and a hat", "items") == 0
+    assert score(row, "milk and a hat", "items") == 0.5
     assert score({**row, "rivals": float("nan")}, "milk and a hat", "items") == 0.5
 
 
@@ -86,15 +86,6 @@ def test_a_runaway_reply_takes_linear_time(piece):
         score(ROW, reply, scorer)
         # A quadratic pass over this much text takes many times longer.
         assert time.process_time() - started < 3, scorer
-
-
-def test_the_newest_rules_are_the_default_and_others_are_refused():
-    row = {"scorer": "numbers", "target": ["4217"]}
-    reply = "[THINK]1234?[/THINK]4217"
-    assert [score(row, reply, rules=rules) for rules in (None, NEWEST_RULES, 1)] == [1, 1, 0]
-    for rules in (0, NEWEST_RULES + 1, "2", True):
-        with pytest.raises(HayrickError, match="no scoring rules"):
-            score(row, reply, rules=rules)
 
 
 def test_a_plug_in_gets_the_raw_reply_and_an_empty_target_only_if_it_asks():

@@ -3,15 +3,16 @@ import re
 
 import pytest
 
+from hayrick import HayrickError
 from hayrick.recipe.starter import starter_recipe
 from hayrick.text import screening
 from hayrick.text.built_in import built_in_documents
 from hayrick.text.corpus import read_corpus
-from support import make_recipe
+from support import make_recipe, make_rows
 
 
 def test_the_screened_corpus_never_changes():
-    text = read_corpus(lambda _: built_in_documents("sotu_screened"), 2**24)
+    text = read_corpus(lambda _: built_in_documents(), 2**24)
     digest = "6756fc3908c7e993a02137a6852cab8dfbcb36b6ef297d6ce12ef284922be1f5"
     assert hashlib.sha256(text).hexdigest() == digest
     assert not re.search(rb"\bnegro|savage|chinam[ae]n|lynch|app note|jump topart", text.lower())
@@ -35,18 +36,14 @@ def test_each_paragraph_is_given_its_reason():
     assert dict(screened) == paragraphs
 
 
-@pytest.mark.parametrize(
-    ("keys", "corpus"),
-    [
-        ({}, "sotu_screened"),
-        ({"haystack": {"repeat": True}}, "sotu_screened"),
-        ({"haystack": "sotu"}, "sotu"),
-        ({"engine": 1}, "sotu"),
-        ({"engine": 1, "haystack": "sotu_screened"}, "sotu_screened"),
-    ],
-)
-def test_the_default_corpus_follows_the_engine(keys, corpus):
-    assert make_recipe({"variant": "arize"}, **keys).resolved()["haystack"] == corpus
+@pytest.mark.parametrize("keys", [{}, {"haystack": {"repeat": True}}, {"engine": 1}])
+def test_the_default_corpus_is_screened(keys):
+    assert make_recipe({"variant": "arize"}, **keys).resolved()["haystack"] == "sotu_screened"
+
+
+def test_no_row_is_made_of_the_unscreened_corpus():
+    with pytest.raises(HayrickError, match="Write `haystack: sotu_screened`"):
+        make_rows({"variant": "arize"}, haystack="sotu")
 
 
 def test_a_starter_recipe_names_the_screened_corpus():

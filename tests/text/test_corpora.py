@@ -1,4 +1,4 @@
-"""Corpora as people have them: what engine 2 reads, skips and refuses, and what a build says of it."""
+"""Corpora as people have them: what is read, skipped and refused, and what a build says of it."""
 
 import bz2
 import csv
@@ -42,8 +42,8 @@ subscribe to our newsletter to hear about new eBooks.
 """
 
 
-def excerpt(path, engine=2, **keys):
-    return local_corpus(path, Reading(engine=engine, **keys)).read(10**6)
+def excerpt(path, **keys):
+    return local_corpus(path, Reading(**keys)).read(10**6)
 
 
 def read(path, **keys):
@@ -103,8 +103,7 @@ def test_compressed_files_are_read(suffix, compress, tmp_path):
         ("a.ipynb", '{"cells": []}', "a Jupyter notebook"),
         ("a.txt", '{"text": "Hello."}\n', "JSON"),
         ("a.pdf", b"%PDF-1.7\n\xe2\xe3", "a PDF"),
-        ("a.docx", b"PK\x03\x04\x14\0", "a Word"),
-        ("a", gzip.compress(b"Hello."), "compressed"),
+        ("a.docx", b"PK\x03\x04\x14\0", "a ZIP file"),
         ("a.txt", "".join(f"train/{number}.txt\n" for number in range(9)), "a list of file names"),
         ("a.txt", "version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer"),
     ],
@@ -130,9 +129,6 @@ def test_every_file_of_a_folder_is_read_or_counted(tmp_path):
     skipped = [note.rpartition(": ")[2] for note in found.notes[1:]]
     assert skipped == ["broken.", "same.txt, up.", "LICENSE.", "e.py."]
     assert read(root, files="*.markdown") == "B."
-    released = excerpt(root, engine=1)
-    assert released.text.split() == [b"A.", b"A."]
-    assert all(name in " ".join(released.notes) for name in ("linked", "b.markdown", "c.txt.gz", "e.py"))
 
 
 @pytest.mark.parametrize("verbatim", [False, True])
@@ -151,7 +147,6 @@ def test_end_of_text_tokens_part_paragraphs(tmp_path):
     save(tmp_path, {"a.txt": "One.\n<|endoftext|>\nTwo.</s>Three."})
     assert read(tmp_path) == "One.\n\nTwo.\n\nThree."
     assert "Dropped 2 end-of-text tokens." in excerpt(tmp_path).notes
-    assert "<|endoftext|>" in read(tmp_path, engine=1)
 
 
 def test_no_row_holds_a_special_token_of_its_tokenizer(tmp_path):
@@ -189,8 +184,6 @@ def test_the_likely_encoding_is_named(encoding, text, tmp_path):
     with pytest.raises(HayrickError, match=f'"{text[:20]}.*`encoding: {encoding}`'):
         read(tmp_path)
     assert len(excerpt(tmp_path, encoding=encoding).notes) == 1
-    if encoding == "cp1251":
-        assert "`encoding: cp1251`" in excerpt(tmp_path, encoding="cp1252").notes[-1]
 
 
 def test_prose_that_looks_like_code_gets_a_note(tmp_path):

@@ -54,35 +54,29 @@ def parquet(documents):
 
 def read(window=1000, revision=None, config=None, split=None, files=None):
     snapshot = remote.find_snapshot("org/text", revision)
-    return (
-        hub_corpus(snapshot, config, split, Reading(engine=2, files=files)).read(window).text.decode().strip()
-    )
+    return hub_corpus(snapshot, config, split, Reading(files=files)).read(window).text.decode().strip()
 
 
 @pytest.mark.parametrize(("suffix", "write"), [("jsonl", jsonl), ("parquet", parquet)])
-def test_only_the_start_is_fetched_and_only_once(suffix, write, hub, monkeypatch):
-    monkeypatch.setattr(remote, "BLOCK", 50_000)
-    monkeypatch.setattr(remote, "_RETRIES", 0)
+def test_only_the_files_that_are_read_are_fetched_and_only_once(suffix, write, hub):
     content = write([f"{number} {PROSE[0]}" for number in range(2000)])
     commit = hub.seed("org/text", {f"train-{n}.{suffix}": content for n in range(2)})
     text = read(70_000)
     assert text.startswith(f"0 {PROSE[0]}\n\n1 ")
     assert hub.shards_fetched() == {f"train-0.{suffix}"}
-    assert hub.count("resolve") * remote.BLOCK < len(content) / 3
     hub.calls.clear()
     assert (read(70_000, commit), hub.calls) == (text, [])
     hub.close()
     assert read(70_000) == text
-    with pytest.raises(HayrickError, match=f"Cannot download train-0.{suffix}"):
-        read(500_000)
 
 
-def test_a_passing_fault_is_retried_and_a_damaged_block_is_fetched_again(hub, tmp_path):
+def test_a_passing_fault_is_retried_and_a_damaged_file_is_refused(hub, tmp_path):
     hub.seed("org/text", {"a.jsonl": jsonl(["Words."])})
-    hub.faults["resolve"] = ["500", "cut"]
+    hub.faults["resolve"] = [None, "500"]
     assert read() == "Words."
-    next((tmp_path / "cache").rglob("0")).write_bytes(jsonl(["Other."]))
-    assert read() == "Words."
+    next((tmp_path / "cache").rglob("a.jsonl")).write_bytes(jsonl(["Other."]))
+    with pytest.raises(HayrickError, match="Delete"):
+        read()
 
 
 def test_configs_and_splits_come_from_the_card(hub):
@@ -115,8 +109,7 @@ def test_text_files_are_decoded_as_local_ones_are(hub):
         read()
 
 
-def test_a_missing_dataset_or_revision_or_hub_is_named(hub, monkeypatch):
-    monkeypatch.setattr(remote, "_RETRIES", 0)
+def test_a_missing_dataset_or_revision_or_hub_is_named(hub):
     with pytest.raises(HayrickError, match=r"org/text: the Hub answered 404.*HF_TOKEN"):
         read()
     hub.seed("org/text", {"a.txt": "Words."})
@@ -202,7 +195,7 @@ def test_a_tasks_file_on_the_hub_is_pinned(revision, hub, tmp_path):
     assert pinned in (folder / "README.md").read_text(encoding="utf-8")
 
     assert hub.seed("org/text", {"en/qa1_test.txt": stories("office")}) != commit
-    shutil.rmtree(cache_folder() / "hub-files")
+    shutil.rmtree(cache_folder() / "hub-inputs")
     for number, source in enumerate([recipe, folder / "recipe.yaml"]):
         run("build", source, "--inputs", tmp_path, "--out", tmp_path / f"again{number}")
         assert manifest_of(tmp_path / f"again{number}/tiny/1.0.0") == manifest

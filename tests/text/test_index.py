@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hayrick.text.corpus import read_corpus, sotu_documents, window_for
+from hayrick.text.built_in import built_in_documents
+from hayrick.text.corpus import read_corpus, window_for
 from hayrick.text.decoding import clean_prose
 from hayrick.text.index import ENDS, Sentences
 from hayrick.text.indexing import index_corpus
@@ -45,9 +46,11 @@ def test_no_cut_falls_inside_a_character(character):
 
 
 def test_the_default_index_never_changes():
-    index = index_corpus(read_corpus(sotu_documents, window_for(1024)), ENGLISH.abbreviations, [])
-    assert index.text_sha256 == "3dfb615dffa3cba3c922d4c34005cd57aa1e6ccecdd4737039d5e8504ddfacf8"
-    assert index.sentences_sha256 == "8c5394d38c4d24e2e78c76d6308e6b34e1753f95eb47f0d49ffd8226c431668b"
+    index = index_corpus(
+        read_corpus(lambda _: built_in_documents(), window_for(1024)), ENGLISH.abbreviations, []
+    )
+    assert index.text_sha256 == "6756fc3908c7e993a02137a6852cab8dfbcb36b6ef297d6ce12ef284922be1f5"
+    assert index.sentences_sha256 == "cbcaa065fc428f306ed95f972642134908a88241839b7b17faf05f7655668a69"
 
 
 def test_the_index_finds_terms_names_and_numbers():

@@ -10,7 +10,7 @@ from hayrick.text.tokenizer import find_tokenizer, load_tokenizer
 
 
 def read(path, encoding=None, window=1000):
-    return local_corpus(path, Reading(engine=2, encoding=encoding)).read(window).text.decode().strip()
+    return local_corpus(path, Reading(encoding=encoding)).read(window).text.decode().strip()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

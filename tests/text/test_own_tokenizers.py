@@ -20,7 +20,7 @@ MERGED = [b"th", b"the", b" the", b"in", b"er", b" w", b"as", b" was", b".\n", b
 def register(monkeypatch):
     def register(merged=MERGED, pattern=PATTERN):
         ranks = {token: rank for rank, token in enumerate([*(bytes([n]) for n in range(256)), *merged])}
-        special = {"<|endoftext|>": 999}
+        special = {"<|end of text|>": 999}
         encoding = tiktoken.Encoding("small", pat_str=pattern, mergeable_ranks=ranks, special_tokens=special)
         monkeypatch.setitem(tiktoken.registry.ENCODINGS, "small", encoding)
         return encoding
@@ -30,12 +30,12 @@ def register(monkeypatch):
 
 def test_rows_are_exact_under_tiktoken_and_special_tokens_stay_text(register, tmp_path):
     encoding = register()
-    haystack = write_haystack(tmp_path, made_up_prose(100, "the <|endoftext|> river was 🎉 wider"))
-    folder = build(tmp_path, tokenizer="tiktoken:small", haystack=haystack, lengths=["2k"], engine=1)
+    haystack = write_haystack(tmp_path, made_up_prose(100, "the <|end of text|> river was 🎉 wider"))
+    folder = build(tmp_path, tokenizer="tiktoken:small", haystack=haystack, lengths=["2k"])
     prose, lines = jsonl_rows(folder, "city-2k"), jsonl_rows(folder, "lines-2k")
     for row in prose + lines:
         assert row["prompt_tokens"] == len(encoding.encode(row["input"], disallowed_special=())) <= 1848
-    assert all("<|endoftext|>" in row["input"] and row["prompt_tokens"] >= 1832 for row in prose)
+    assert all("<|end of text|>" in row["input"] and row["prompt_tokens"] >= 1832 for row in prose)
 
 
 @pytest.mark.parametrize("change", [{"merged": MERGED[:3]}, {"pattern": r"\S+|\s"}])

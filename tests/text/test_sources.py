@@ -19,10 +19,10 @@ DOCUMENTS = [made_up_prose(40, words) for words in ("café naïve well-known se�
 CLEAN = "".join(f"\n\n{document}" for document in DOCUMENTS)
 
 
-@pytest.fixture(params=[1, 2], ids=["engine 1", "engine 2"])
-def read(request):
+@pytest.fixture
+def read():
     def read(path, window=10**6, **keys):
-        return local_corpus(path, Reading(engine=request.param, **keys)).read(window).text.decode()
+        return local_corpus(path, Reading(**keys)).read(window).text.decode()
 
     return read
 
@@ -89,11 +89,11 @@ def test_columns(name, tmp_path, read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.jsonl", b'{"text": "a"}\n\n{"text": ', r"Line 3 of .*a\.jsonl is not a JSON object"),
-        ("a.json", b'[{"text": "a"}]', "not a JSON object"),
+        ("a.jsonl", b'{"text": "a"}\n\n{"text": ', r"a\.jsonl, line 3: this is not JSON"),
+        ("a.json", b'["a"]', "not a JSON object"),
         ("a.jsonl", rb'{"text": "\ud83d"}', "half of a character"),
         ("a.jsonl.gz", gzip.compress(b"{}")[:12], r"Cannot read .*a\.jsonl\.gz"),
-        ("a.parquet", b"words", r"a\.parquet is not a readable Parquet file"),
+        ("a.parquet", b"PAR1 words", r"a\.parquet is a damaged Parquet file"),
         ("a.txt", b"words", "has no `column`"),
     ],
     ids=["cut line", "array", "surrogate", "cut gzip", "not parquet", "not a table"],

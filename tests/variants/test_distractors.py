@@ -84,7 +84,7 @@ def test_the_filler_repeats_no_key_of_a_distractor():
 
 
 def test_own_words_run_out_with_a_clear_error():
-    with pytest.raises(HayrickError, match="runs out of keys at 35 items"):
+    with pytest.raises(HayrickError, match=r"runs out after .* another kind of key"):
         make_rows(own_words(), lengths=["2k"], samples=1)
 
 

@@ -8,7 +8,6 @@ import pytest
 from hayrick import HayrickError
 from hayrick.engine.rows import make_row
 from hayrick.variants import Draft, Growing, Items, Needle, Pool, Prose, Solution, Variant, origins
-from hayrick.variants.keyed import InstructedVariant
 from hayrick.variants.toolkit import DIGITS, find_all
 from support import context_of, make_recipe, specs_of
 
@@ -92,14 +91,3 @@ def test_two_pools_of_one_name_and_size_keep_their_own_items():
     assert "apple" in context_of(first)
     assert "pear" in context_of(second)
     assert "apple" not in context_of(second)
-
-
-def test_the_released_base_class_still_takes_needles_out():
-    def make(variant, cell):
-        return Growing(
-            lambda size, locate: variant.with_absence(replace(DRAFT, haystack=Items("hay", size)), cell)
-        )
-
-    row = row_from(make, InstructedVariant, absent=1)
-    assert row["input"].endswith("\n\nIf the answer is not in the text above, reply UNANSWERABLE.")
-    assert (row["target"], row["needles"]) == (["UNANSWERABLE"], [])

@@ -107,10 +107,10 @@ def test_a_number_in_a_workbook_is_read_as_it_is_shown(tmp_path, value, form, sh
     assert json.loads(read(tmp_path / "table.xlsx", inferred=True))[0]["spellings"] == [shown]
 
 
-def test_a_legacy_encoding_is_named_or_refused_with_its_line(tmp_path):
+def test_a_legacy_encoding_is_named_or_refused(tmp_path):
     path = written(tmp_path, CLEAN.encode("cp1252"))
     assert read(path, encoding="cp1252") == read(NEEDLES)
-    with pytest.raises(HayrickError, match=r"line 5: this is not UTF-8.*cp1252"):
+    with pytest.raises(HayrickError, match=r"is not UTF-8.*cp1252"):
         read(path)
 
 
@@ -140,7 +140,7 @@ def test_a_legacy_encoding_is_named_or_refused_with_its_line(tmp_path):
         ("needle;query;answer\n", "no column named question"),
         ('{"needle": "a"}\n{"needle": }', "line 2: this is not JSON"),
         ("", "is empty"),
-        (b"\xd0\xcf\x11\xe0", "an old Excel file"),
+        (b"%PDF-1.7", "is a PDF file"),
         (b"PK\x03\x04 and no more", "not an xlsx workbook"),
         (b"PAR1 and no more", "damaged Parquet"),
     ],

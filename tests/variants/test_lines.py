@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from hayrick.variants import Unsolvable, pools
+from hayrick.variants import Unsolvable
 from hayrick.variants.longchat import Longchat
 from hayrick.variants.lrt import Lrt
+from hayrick.variants.toolkit import pools
 from support import checked_rows, context_of, make_rows, needles_of
 
 

@@ -1,4 +1,4 @@
-"""A new recipe from another: the same tasks under the newest rules, for another tokenizer or grid."""
+"""A new recipe from another: the same tasks, for another tokenizer or grid."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from hayrick.files import hash_text, write_whole
 from hayrick.recipe import Recipe, Task, dump_recipe, parse_recipe
 from hayrick.recipe.language_files import LanguageFile, read_language
 from hayrick.recipe.limits import MAX_NAME
-from hayrick.recipe.schema import Grid
 from hayrick.recipe.source import Source
 from hayrick.recipe.stating import changed_parameters
 from hayrick.text.tokenizer import is_local
@@ -96,8 +95,8 @@ def _derived_data(parent: Recipe, overrides: Overrides, name: str) -> dict[str, 
 
 def _haystack(parent: Recipe) -> dict[str, Any]:
     haystack = parent.haystack
-    if haystack.built_in and parent.engine == 1:
-        return {}  # The only one that engine 1 had; the newest default takes its place.
+    if haystack.built_in:
+        return {}
     if haystack.path:
         haystack = haystack.model_copy(update={"path": _absolute(haystack.path, parent.folder)})
     return {"haystack": haystack.resolved()}
@@ -121,8 +120,6 @@ def _task(task: Task, parent: Recipe, overrides: Overrides, language: LanguageFi
         grid["lengths"] = list(overrides.lengths)
     if overrides.samples:
         grid["samples"] = overrides.samples
-    if parent.engine == 1 and task.reserve == Grid.model_fields["reserve"].default:
-        del grid["reserve"]  # Engine 1's default; the variant now has its own.
     return grid | parameters
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hayrick.building.build import Built, Progress, build_dataset
+from hayrick.building.build import Built, build_dataset
+from hayrick.building.shards import Progress
 from hayrick.recipe import Recipe
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.workers import Mapper

@@ -15,6 +15,7 @@ from hayrick.files import hash_text
 from hayrick.phrases import counted, some_of
 from hayrick.recipe import Config, Recipe, Task
 from hayrick.recipe.splits import TEST
+from hayrick.text.built_in import BUILT_IN
 from hayrick.text.corpus import BuiltInCorpus, Corpus, window_for
 from hayrick.text.folders import local_corpus
 from hayrick.text.hub_corpus import hub_corpus
@@ -40,7 +41,7 @@ class _File:
 
 class Inputs:
     def __init__(self, recipe: Recipe, mapper: Mapper = map) -> None:
-        self._recipe = recipe
+        self.recipe = recipe
         self._mapper = mapper
         self._wholes: dict[int, IndexSource] = {}
         self._indexes: dict[tuple[int, str], IndexSource] = {}
@@ -50,11 +51,11 @@ class Inputs:
 
     @cached_property
     def tokenizers(self) -> tuple[TokenizerSource, ...]:
-        return tuple(find_tokenizer(spec, self._recipe.folder) for spec in self._recipe.tokenizers)
+        return tuple(find_tokenizer(spec, self.recipe.folder) for spec in self.recipe.tokenizers)
 
     @cached_property
     def _snapshot(self) -> Snapshot | None:
-        haystack = self._recipe.haystack
+        haystack = self.recipe.haystack
         return find_snapshot(haystack.hub, haystack.revision) if haystack.hub else None
 
     def check_lengths(self, configs: list[Config]) -> None:
@@ -70,12 +71,12 @@ class Inputs:
 
     def check_haystack(self, configs: list[Config]) -> None:
         """Refuse a haystack that is missing, unreadable or empty, without indexing it."""
-        if not self._recipe.haystack.built_in and any(map(self._needs_prose, configs)):
+        if not self.recipe.haystack.built_in and any(map(self._needs_prose, configs)):
             self._corpus.check()
 
     def check_shares(self, specs: list[RowSpec]) -> None:
         """Refuse a length that the whole corpus might fill, and a split's share of it cannot."""
-        if not self._recipe.splits or self._recipe.repeat:
+        if not self.recipe.splits or self.recipe.repeat:
             return
         for spec in specs:
             if not spec.index or spec.config.task.variant.uses_corpus:
@@ -97,7 +98,7 @@ class Inputs:
 
     def records(self) -> list[InputRecord]:
         """The inputs that the settings made so far depend on."""
-        recipe = self._recipe
+        recipe = self.recipe
         records = [
             InputRecord(role="tokenizer", name=source.name, sha256=source.sha256, local=source.local)
             for source in self.tokenizers
@@ -135,17 +136,17 @@ class Inputs:
         # The widest window holds the others.
         haystack = self._reading_notes[max(self._reading_notes)] if self._reading_notes else []
         names = dict.fromkeys(file.name for files in self._files.values() for file in files.values())
-        return [*haystack, *(f"Read the file {name}." for name in names), *self._recipe.language_gaps()]
+        return [*haystack, *(f"Read the file {name}." for name in names), *self.recipe.language_gaps()]
 
     def portable_recipe(self) -> dict[str, Any]:
         """The resolved recipe with each Hub commit pinned, and with no path of this machine."""
-        resolved = self._recipe.resolved()
+        resolved = self.recipe.resolved()
         names = [source.name for source in self.tokenizers]
         resolved["tokenizer"] = names if len(names) > 1 else names[0]
-        if self._recipe.haystack.path:
-            resolved["haystack"]["path"] = self._path(self._recipe.haystack.path).name
+        if self.recipe.haystack.path:
+            resolved["haystack"]["path"] = self._path(self.recipe.haystack.path).name
         if self._snapshot:
-            resolved["haystack"] = self._recipe.haystack.pinned_to(self._snapshot.commit).resolved()
+            resolved["haystack"] = self.recipe.haystack.pinned_to(self._snapshot.commit).resolved()
         for name, files in self._files.items():
             for parameter, file in files.items():
                 resolved["tasks"][name][parameter] = file.name
@@ -159,12 +160,11 @@ class Inputs:
 
     def bare_spec(self, config: Config) -> RowSpec:
         """The spec without its corpus, which is slow to index, unless the variant needs that to draft."""
-        recipe = self._recipe
+        recipe = self.recipe
         return RowSpec(
             dataset=f"{recipe.name}@{recipe.version}",
             config=config,
             seed=recipe.seed,
-            engine=recipe.engine,
             sources=self.tokenizers,
             joiner="\n" if recipe.haystack.verbatim else recipe.language.joiner,
             repeat=recipe.repeat,
@@ -180,12 +180,12 @@ class Inputs:
         window = window_for(config.length)
         key = (window, config.split)
         if key not in self._indexes:
-            self._indexes[key] = self._share(*key) if self._recipe.splits else self._whole(window)
+            self._indexes[key] = self._share(*key) if self.recipe.splits else self._whole(window)
         return self._indexes[key]
 
     def _share(self, window: int, split: str) -> IndexSource:
         """A split's share of the corpus, indexed as a corpus of its own."""
-        recipe = self._recipe
+        recipe = self.recipe
         verbatim = bool(recipe.haystack.verbatim)
         whole = self._whole(window)
         tested = whole
@@ -203,7 +203,6 @@ class Inputs:
             recipe.language.abbreviations,
             self.tokenizers,
             self._mapper,
-            engine=recipe.engine,
             verbatim=verbatim,
         )
         # The lock knows a haystack by the hash of all that was read.
@@ -213,11 +212,11 @@ class Inputs:
         """The one way from documents to text to index."""
         if window in self._wholes:
             return self._wholes[window]
-        recipe = self._recipe
+        recipe = self.recipe
         excerpt = self._corpus.read(window)
         notes = list(excerpt.notes)
         special: tuple[str, ...] = ()
-        if recipe.engine > 1 and not recipe.haystack.built_in:
+        if not recipe.haystack.built_in:
             special = special_tokens_in(excerpt.text, self.tokenizers)
         if special:
             unit = "line" if recipe.haystack.verbatim else "sentence"
@@ -231,7 +230,6 @@ class Inputs:
             recipe.language.abbreviations,
             () if recipe.splits else self.tokenizers,  # Only the shares are counted.
             self._mapper,
-            engine=recipe.engine,
             verbatim=bool(recipe.haystack.verbatim),
             unwanted=special,
         )
@@ -239,18 +237,23 @@ class Inputs:
 
     @cached_property
     def _corpus(self) -> Corpus | BuiltInCorpus:
-        haystack = self._recipe.haystack
-        reading = haystack.reading(self._recipe.engine)
+        haystack = self.recipe.haystack
+        reading = haystack.reading()
         if self._snapshot:
             return hub_corpus(self._snapshot, haystack.config, haystack.split, reading)
         if haystack.path:
             return local_corpus(self._path(haystack.path), reading)
-        return BuiltInCorpus(str(haystack.corpus))
+        if haystack.corpus != BUILT_IN:
+            raise RecipeError(
+                f"The haystack {haystack.corpus} held slurs, and Hayrick no longer has it. "
+                f"Write `haystack: {BUILT_IN}`."
+            )
+        return BuiltInCorpus()
 
     def _haystack_name(self) -> str:
         if self._snapshot:
             return self._snapshot.label
-        haystack = self._recipe.haystack
+        haystack = self.recipe.haystack
         return haystack.corpus or self._path(str(haystack.path)).name
 
     def _read_files(self, task: Task) -> dict[str, _File]:
@@ -267,7 +270,7 @@ class Inputs:
         return _File(path.name, task.variant.read_file(parameter, path), local=True)
 
     def _path(self, typed: str) -> Path:
-        return (self._recipe.folder / Path(typed).expanduser()).resolve()
+        return (self.recipe.folder / Path(typed).expanduser()).resolve()
 
 
 def _file_license(variant: Variant) -> str | None:

@@ -14,6 +14,7 @@ from hayrick.dataset.json_reader import check_readable
 from hayrick.dataset.manifest import FileRecord, Record, shard_path
 from hayrick.dataset.shards import open_writer
 from hayrick.engine.fingerprints import all_fingerprints
+from hayrick.engine.fitting import Fitter
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.split_rows import Drawing, make_split_row
@@ -76,7 +77,7 @@ class Job:
         return hash_value(
             [
                 [source_hash(self.variant_module), spec.dataset, spec.config.name],
-                [spec.seed, spec.engine, spec.joiner, spec.repeat, spec.recount],
+                [spec.seed, spec.joiner, spec.repeat, spec.recount],
                 [source.sha256 for source in spec.sources],
                 spec.index and [spec.index.text_sha256, spec.index.sentences_sha256],
                 {parameter: hash_text(text) for parameter, text in spec.files.items()},
@@ -89,11 +90,11 @@ class Job:
             ]
         )
 
-    def row(self, index: int) -> Row:
+    def row(self, index: int, fitter: Fitter) -> Row:
         recount = index == 0 and self.spec.config.length <= _LONGEST_SPOT_CHECK
         if self.drawing:
             return make_split_row(self.spec, self.drawing, index, recount)
-        return make_row(self.spec, index, recount)
+        return make_row(self.spec, index, recount, fitter)
 
 
 def _row_settings(task: Task, length: int) -> dict[str, object]:
@@ -124,6 +125,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
     hashes = []
     fingerprints: set[str] = set()
     stats = RowStats()
+    fitter = Fitter(job.spec)
     with ExitStack() as stack:
         writers = [
             stack.enter_context(closing(open_writer(path, FORMATS[job.spec.row_format])))
@@ -131,7 +133,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
         ]
         for index in job.indexes:
             try:
-                row = job.row(index)
+                row = job.row(index, fitter)
             except LeftOut as reason:
                 stats.left_out[str(reason)] += 1
                 continue

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,7 +12,7 @@ from hayrick.building.plan import chosen_configs
 from hayrick.dataset.formats import FORMATS
 from hayrick.engine.depths import middle_row
 from hayrick.engine.fingerprints import all_fingerprints
-from hayrick.engine.rows import make_row
+from hayrick.engine.rows import make_row, rows_of
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.split_rows import Drawing, make_split_row
 from hayrick.errors import HayrickError
@@ -36,7 +35,7 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
     make = partial(make_row, spec)
     if config.split != TEST:
         make = partial(make_split_row, spec, _drawing(spec, recipe, inputs))
-    middle = middle_row(config.task.depths, spec.samples, config.length, recipe.engine)
+    middle = middle_row(config.task.depths, spec.samples, config.length)
     left_out: Counter[str] = Counter()
     for number in chain(range(middle, spec.samples), range(middle)) if index is None else [index]:
         try:
@@ -51,9 +50,5 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
 def _drawing(spec: RowSpec, recipe: Recipe, inputs: Inputs) -> Drawing:
     """As a build settles it, which takes making every test row."""
     tests = list(map(inputs.spec, recipe.configs()))
-    tested: set[str] = set()
-    for test in tests:
-        for index in range(test.samples):
-            with suppress(LeftOut):
-                tested |= all_fingerprints(make_row(test, index))
-    return drawings_for([spec], tests, frozenset(tested), recipe)[0]
+    tested = frozenset(each for test in tests for row in rows_of(test) for each in all_fingerprints(row))
+    return drawings_for([spec], tests, tested, recipe)[0]

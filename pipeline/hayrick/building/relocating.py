@@ -39,7 +39,7 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
 
     def hash_corpus(path: Path) -> str:
         window = window_for(min(config.length for config in recipe.all_configs()))
-        corpus = local_corpus(path, recipe.haystack.reading(recipe.engine))
+        corpus = local_corpus(path, recipe.haystack.reading())
         return hashlib.sha256(corpus.read(window).text).hexdigest()
 
     def find_file(task: Task, parameter: str, typed: str) -> str:

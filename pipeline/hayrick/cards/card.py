@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from hayrick.cards import tables
-from hayrick.cards.citation import bibtex, byline, doi_url, hub_url
+from hayrick.cards.citation import bibtex, doi_url, hub_url
 from hayrick.cards.header import card_faults, main_format, render_header
 from hayrick.cards.licenses import credits_for, hub_license
 from hayrick.cards.markdown import Markup, code, joined, render, table, text
@@ -15,10 +15,10 @@ from hayrick.engine.tolerances import BLOCKS_SHARE, DEPTH_POINTS, PROSE_SLACK
 from hayrick.engine.turns import TURN_TOKENS
 from hayrick.recipe import Recipe, Task, length_name, stored_recipe
 from hayrick.scoring import NEWEST_RULES, SCORERS
-from hayrick.variants import Origin, Variant, all_variants
-from hayrick.variants.lineage import all_origins, with_ancestors
+from hayrick.variants import Origin, Variant
+from hayrick.variants.lineage import with_ancestors
 
-__all__ = ["card_faults", "render_card", "render_lineage"]
+__all__ = ["card_faults", "render_card"]
 
 EXAMPLES_HEADING = "Example rows"
 
@@ -131,21 +131,6 @@ def _examples(release: Release) -> Mapping[str, Example]:
         return release.examples
     config = release.configs.get(release.example.id.partition("/")[0])
     return {config.task: release.example} if config and release.example.input else {}
-
-
-def render_lineage() -> str:
-    """The page of the docs that draws the family tree."""
-    works = sorted(all_origins().values(), key=lambda origin: origin.year)
-    variants = all_variants().values()
-    return render(
-        "lineage.md.jinja",
-        works=works,
-        by_title=all_origins(),
-        families={w.title: _by_origin(v for v in variants if v.origin.title == w.title) for w in works},
-        reference=_reference,
-        byline=byline,
-        raw=Markup,
-    )
 
 
 def _by_origin(variants: Iterable[type[Variant]]) -> list[tuple[Origin, list[type[Variant]]]]:

@@ -26,16 +26,6 @@ _SOTU_SOURCE = (
 )
 _MET_IN_TRAINING = "Models have probably met it in training, which may make a needle stand out."
 _BUILT_IN = {
-    "sotu": Credit(
-        "public-domain",
-        _SOTU_SOURCE,
-        caveat="The prose is political speech from before 1933, and holds the language and views of its "
-        "time, racist argument among them. By a model-written list of words, 309 of its 12,303 paragraphs "
-        "hold a slur or a dated racial term, and 20 more a word for sexual violence or lynching. Long rows "
-        "hold more of them, so a model's refusals can look like a length effect. It also holds repeated "
-        'paragraphs, and web debris such as 34 marks "see APP Note". The corpus `sotu_screened` leaves all '
-        f"of these out. {_MET_IN_TRAINING}",
-    ),
     "sotu_screened": Credit(
         "public-domain",
         f"{_SOTU_SOURCE} Hayrick leaves out 2,808 of the 12,303 paragraphs.",

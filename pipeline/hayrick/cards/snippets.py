@@ -6,7 +6,6 @@ import shlex
 from hayrick.cards.header import default_config
 from hayrick.dataset.manifest import SHORT_DIGEST, Release
 from hayrick.recipe import length_name
-from hayrick.scoring import NEWEST_RULES
 
 
 def snippets(release: Release, repo: str | None, has_messages: bool) -> dict[str, str | None]:
@@ -68,7 +67,7 @@ def _score(release: Release, repo: str | None, has_messages: bool) -> str:
             "import hayrick",
             "",
             f'rows = hayrick.load({source}, "*-{_length(release)}")  # or the name of one config',
-            f'scores = [hayrick.score(row, my_model(row["{column}"]), rules={NEWEST_RULES}) for row in rows]',
+            f'scores = [hayrick.score(row, my_model(row["{column}"])) for row in rows]',
         ]
     )
 

@@ -97,8 +97,6 @@ def depths_in_use(tasks: Iterable[Task]) -> dict[str, list[str]]:
 
 def _parameters(task: Task) -> Markup:
     stated = changed_parameters(task.variant)
-    if task.variant.revision != task.variant.newest_revision:
-        stated["revision"] = task.variant.revision
     if task.system:
         stated["system"] = task.system
     shown = []

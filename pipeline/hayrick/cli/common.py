@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hayrick.cli.terminal import raw_stream, safe_streams, visible
+from hayrick.cli.terminal import raw_stream, visible
+from hayrick.progress import bar_on
 
 if TYPE_CHECKING:
     from hayrick.dataset import Dataset
@@ -80,14 +81,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 
         yield log
         return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    # While the bar is drawn, rich has streams of its own in place, which need the same care.
-    with Progress(console=Console(file=terminal), transient=True) as bar, safe_streams():
-        task = bar.add_task(escape(_one_line(title)), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    with bar_on(terminal, _one_line(title), in_bulk=True) as advance:
+        yield advance
 
 
 def download(dataset: str, only: Sequence[str], every_format: bool = False) -> "Dataset":

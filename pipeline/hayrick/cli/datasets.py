@@ -109,6 +109,11 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
     if absent := opened.absent:
         names = some_of(absent, 5)
         click.echo(f"Not downloaded, as --only left them out: {counted(len(absent), 'config')} ({names}).")
+    if verdict.unread:
+        click.echo(
+            f"Checked hashes only for {counted(verdict.unread, 'row')}: an earlier release made them, "
+            "and today's solvers cannot read them."
+        )
     for line in verdict.parted:
         click.echo(line)
     for reason in verdict.skipped:
@@ -116,6 +121,8 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
 
 
 def _how_checked(verdict: "Verdict") -> str:
+    if verdict.unread:
+        return f"checked ({verdict.unread:,} by their hashes only)"
     if not verdict.checked_only:
         return "solved"
     if verdict.checked_only == verdict.rows:

@@ -22,17 +22,12 @@ from hayrick.phrases import counted
 )
 @only_option
 @click.option("--scorer", metavar="NAME", help="Score by this rule. [default: each row's own]")
-@click.option(
-    "--rules", type=int, metavar="N", help="How replies are read; 1 is as in 0.1.0. [default: the newest]"
-)
-def export(
-    dataset: str, harness: str, out: Path, only: tuple[str, ...], scorer: str | None, rules: int | None
-) -> None:
+def export(dataset: str, harness: str, out: Path, only: tuple[str, ...], scorer: str | None) -> None:
     """Write tasks for lm-eval or Inspect, pinned to DATASET, and print how to run them."""
     from hayrick.harnesses import export_tasks
 
     opened = download(dataset, only)
-    written = export_tasks(opened, harness, out, only, scorer, rules)
+    written = export_tasks(opened, harness, out, only, scorer)
     click.echo(f"Wrote {counted(len(written.files), 'file')} for {opened.manifest.label} to {out}.", err=True)
     click.echo("# Set MODEL to the name that your server knows, and BASE_URL to its address, ending in /v1.")
     for usage in written.usages:

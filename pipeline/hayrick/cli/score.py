@@ -16,9 +16,6 @@ if TYPE_CHECKING:
 _SCORING_OPTIONS = (
     only_option,
     click.option("--scorer", metavar="NAME", help="A rule other than each row's own, such as last_number."),
-    click.option(
-        "--rules", type=int, metavar="N", help="How replies are read; 1 is as in 0.1.0. [default: the newest]"
-    ),
     threshold_option,
     click.option(
         "--truncated-below",

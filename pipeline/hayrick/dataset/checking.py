@@ -180,10 +180,9 @@ def check_read_settings(folder: Path, manifest: Manifest) -> None:
 
 
 def _read_by_evaluation(recipe: Settings) -> Settings:
-    """What it takes to tell truncated rows, to spread a sample over the depths, and to pair tasks."""
+    """What it takes to tell truncated rows, and to pair tasks."""
     return {
         "language": recipe.get("language"),
-        "engine": recipe.get("engine", 1) == 1,
         "tasks": named_same_as(recipe),
     }
 

@@ -215,6 +215,8 @@ class Release(Record):
     version: Version
     digest: Hash
     frozen: bool = False
+    hayrick: str | None = None
+    """The release that made the rows. Those before 0.3.0 left it unsaid."""
     history: list[PastVersion] = Field(default_factory=list)
     """The frozen versions before this one, oldest first."""
     inputs: list[InputRecord]
@@ -227,8 +229,10 @@ class Release(Record):
 
     @model_serializer(mode="wrap")
     def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A dataset without further splits is written as it always was."""
-        return {key: value for key, value in serialize(self).items() if key != "splits" or value}
+        """What a record does not use is left out, so that an older one is written as it was read."""
+        return {
+            key: value for key, value in serialize(self).items() if value or key not in ("splits", "hayrick")
+        }
 
     @model_validator(mode="after")
     def _check_digest(self) -> Self:

@@ -15,22 +15,26 @@ from hayrick.scoring import score
 from hayrick.variants import Claim, Solution, Unsolvable
 
 
-def audit(row: Row, task: Task, gauges: Gauges | None = None, rules: int | None = None) -> None:
+def audit(row: Row, task: Task, gauges: Gauges | None = None) -> None:
     """Raise an AuditError that names the row, unless its answer, needles, depth and length are right."""
     try:
         solution = _solve(row, task)
-        fault = next(
-            chain(_faults(row, solution, task, rules), fit_faults(row, task, gauges or Gauges())), None
-        )
+        fault = next(chain(_faults(row, solution, task), fit_faults(row, task, gauges or Gauges())), None)
     except Unsolvable as error:
         fault = str(error)
     if fault:
         raise AuditError(f"Row {row['id']} fails the audit: {fault}.")
 
 
-def rules_of(engine: int) -> int:
-    """The scoring rules that an engine's rows are audited by. Later rules must not fail a frozen row."""
-    return {1: 1, 2: 2}[engine]
+def can_read(row: Row, task: Task) -> bool:
+    """Whether the solver can read a row that an earlier release wrote. If it can, the gold must be right."""
+    try:
+        solution = _solve(row, task)
+    except Unsolvable:
+        return False
+    if fault := next(_gold_faults(row, solution), None):
+        raise AuditError(f"Row {row['id']} fails the audit: {fault}.")
+    return True
 
 
 def _solve(row: Row, task: Task) -> Solution:
@@ -60,12 +64,16 @@ def _solve(row: Row, task: Task) -> Solution:
     return replace(solution, needles=[(start + skipped, end + skipped) for start, end in solution.needles])
 
 
-def _faults(row: Row, solution: Solution, task: Task, rules: int | None) -> Iterator[str]:
+def _gold_faults(row: Row, solution: Solution) -> Iterator[str]:
     arrange = list if solution.ordered else sorted
     if arrange(solution.target) != arrange(row["target"]):
         yield f"`solve` finds that its text gives {list(solution.target)}, but its target is {row['target']}"
+
+
+def _faults(row: Row, solution: Solution, task: Task) -> Iterator[str]:
+    yield from _gold_faults(row, solution)
     yield from _needle_faults(row, solution)
-    if score(row, row["answer"], rules=rules) != 1:
+    if score(row, row["answer"]) != 1:
         yield f"its answer {row['answer']!r} does not score 1"
     text = row["input"]
     question = row["question"]

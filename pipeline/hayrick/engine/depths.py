@@ -7,19 +7,15 @@ from functools import cache
 _GOLDEN_SHARE = 0.381966
 
 
-def depth_of(depths: Sequence[float], index: int, length: int, engine: int) -> float:
-    """Depths take turns. From engine 2 on, any first rows spread over them, and they rotate with length."""
+def depth_of(depths: Sequence[float], index: int, length: int) -> float:
+    """Depths take turns, so that any first rows spread over them. They rotate with length."""
     count = len(depths)
-    if engine == 1:
-        return depths[index % count]
     return sorted(depths)[(index + _turn_of(length)) * _stride(count) % count]
 
 
-def middle_row(depths: Sequence[float], rows: int, length: int, engine: int) -> int:
+def middle_row(depths: Sequence[float], rows: int, length: int) -> int:
     """The one of a config's first rows that has the middle depth among them."""
-    first = list(range(min(len(depths), rows)))
-    if engine > 1:
-        first.sort(key=lambda index: depth_of(depths, index, length, engine))
+    first = sorted(range(min(len(depths), rows)), key=lambda index: depth_of(depths, index, length))
     return first[len(first) // 2]
 
 

@@ -1,4 +1,4 @@
-"""Finding the longest list that fits a window."""
+"""Laying out a list at one size."""
 
 from collections import defaultdict
 from functools import partial
@@ -13,9 +13,6 @@ from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
 from hayrick.variants import Blocks, Draft, Growing, Items, Needle
 
-_FIRST_STEP = 32
-_GUESSES = 10  # After these the search bisects, so it always ends.
-
 
 def list_layout(growing: Growing, size: int, spec: RowSpec, costs: Costs | None = None) -> Layout:
     """A Growing's draft at one size, with its haystack."""
@@ -23,45 +20,6 @@ def list_layout(growing: Growing, size: int, spec: RowSpec, costs: Costs | None 
     if isinstance(draft.haystack, Blocks):
         return blocks_layout(draft, list(draft.haystack.texts), spec, {} if costs is None else costs)
     return _lay_out(draft, spec)
-
-
-def largest_size(growing: Growing, spec: RowSpec) -> int:
-    """The size that no fit goes beyond. Each step adds a token or more."""
-    return spec.budget + growing.fewest if growing.most is None else growing.most
-
-
-def fit_items(growing: Growing, smallest: Layout, spec: RowSpec) -> Layout:
-    """The layout with the most items that fit. `smallest` is that with the fewest, which does."""
-    best = smallest
-    fitting = growing.fewest
-    most = largest_size(growing, spec)
-    too_many = most + 1
-    size = growing.fewest + _FIRST_STEP
-    guesses = 0
-    tried = {fitting: smallest.need}
-    while fitting + 1 < too_many:
-        size = min(max(size, fitting + 1), too_many - 1) if guesses < _GUESSES else (fitting + too_many) // 2
-        layout = list_layout(growing, size, spec)
-        slack = spec.budget - layout.need
-        if slack.min() >= 0:
-            best = layout
-            fitting = size
-        else:
-            too_many = size
-        # Later items may cost more than early ones, so the rate is taken from near by, over enough items.
-        apart = (other for other in tried if abs(other - size) >= _FIRST_STEP)
-        other = min(apart, key=lambda other: abs(other - size), default=growing.fewest)
-        rates = np.maximum(abs(layout.need - tried[other]), 1) / abs(size - other)
-        tried[size] = layout.need
-        step = int(np.floor((slack / rates).min()))
-        if size == most and step > 0:
-            raise RecipeError(
-                f"The list runs out of keys at {most:,} items, which fill {layout.need.max():,} of the "
-                f"{spec.budget:,} tokens. Use a shorter length, or another kind of key."
-            )
-        size = size + step
-        guesses = guesses + 1
-    return best
 
 
 def locate(spec: RowSpec, items: Items | Blocks, depth: float) -> int:

@@ -122,8 +122,8 @@ class ProseFit:
             tried.add((run.start, run.stop))
             yield run
         for attempt in range(_TRIMMED_TRIES):
-            # Where whole words are too dear in tokens, engine 2 goes on to cut between characters.
-            inside_words = self._spec.engine > 1 and attempt >= _TRIMMED_TRIES // 2
+            # Where whole words are too dear in tokens, the later tries cut between characters.
+            inside_words = attempt >= _TRIMMED_TRIES // 2
             # A second try at each start has the corrected room.
             run = self._trimmed_run(self._start + attempt // 2, inside_words)
             if run and (run.start, run.stop) not in tried:

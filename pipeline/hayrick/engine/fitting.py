@@ -1,104 +1,65 @@
 """Fitting any draft to its length and depth."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from hayrick.engine.drafting import own_draft, with_joint_draft
 from hayrick.engine.fit_blocks import blocks_layout
-from hayrick.engine.fit_items import fit_items, list_layout
-from hayrick.engine.fit_loosely import Hint, grow_from, grow_loosely, hint_of, take_blocks
+from hayrick.engine.fit_items import list_layout
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
+from hayrick.engine.sizing import grow, take_blocks
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
 from hayrick.recipe.splits import TEST
-from hayrick.variants import Blocks, Draft, Growing, Items, LeftOut
+from hayrick.variants import Blocks, Draft, Growing, LeftOut
 
 _ROWS_TO_SIZE = 5000
 _SIZING_ROUNDS = 8
 _ROWS_TO_HINT = 8
 
 
-class _Latest(threading.local):
-    """This thread's last fit, which the next rows need too if they share its context."""
+class Fitter:
+    """Fits the rows of one config. What it keeps between rows saves time, and changes no row."""
 
-    spec: RowSpec | None = None
-    first: int = 0
-    layouts: Sequence[Layout] = ()
+    def __init__(self, spec: RowSpec) -> None:
+        self._spec = spec
+        self._shared: dict[int, Sequence[Layout]] = {}
+        """The last fit, by its first row. The next rows need it too if they share its context."""
 
+    def lay_out(self, index: int) -> Layout:
+        """Draft a row, and give it the haystack that fills its window."""
+        rows = self._spec.config.task.variant.rows_per_draft
+        first = index - index % rows
+        if first not in self._shared:
+            layout, place = with_joint_draft(self._spec, first, partial(self._fitted, index=first))
+            self._shared = {first: [layout, *layout.others][place : place + rows]}
+        return self._shared[first][index - first]
 
-class _LatestHint(threading.local):
-    """The hint of the config that this thread last made a row of."""
-
-    spec: RowSpec | None = None
-    hint: Hint | None = None
-
-
-_latest = _Latest()
-_latest_hint = _LatestHint()
-
-
-def lay_out(spec: RowSpec, index: int) -> Layout:
-    """Draft a row, and give it the haystack that fills its window."""
-    rows = spec.config.task.variant.rows_per_draft
-    first = index - index % rows
-    if rows > 1 and _latest.spec is spec and _latest.first == first:
-        return _latest.layouts[index - first]
-    layout, place = with_joint_draft(spec, first, lambda draft: _fitted(draft, spec, first))
-    layouts = [layout, *layout.others][place : place + rows]
-    if rows > 1:
-        _latest.spec = spec
-        _latest.first = first
-        _latest.layouts = layouts
-    return layouts[index - first]
-
-
-def _fitted(draft: Draft | Growing, spec: RowSpec, index: int) -> Layout:
-    if isinstance(draft, Growing) and (hint := _hint(spec)) and (layout := grow_from(hint, draft, spec)):
-        return layout
-    smallest = check_length(draft, spec)
-    if not spec.config.length:
-        return smallest
-    if isinstance(draft, Growing):
-        if _is_loose(smallest):
-            return grow_loosely(draft, smallest, spec)[0]
-        return fit_items(draft, smallest, spec)
-    if isinstance(draft.haystack, Blocks):
-        return take_blocks(draft, smallest, spec)
-    return ProseFit(draft, spec.cell(index), spec, spec.budget - smallest.need).layout()
-
-
-def _is_loose(layout: Layout) -> bool:
-    haystack = layout.draft.haystack
-    return isinstance(haystack, Blocks) or (isinstance(haystack, Items) and haystack.loose)
-
-
-def _hint(spec: RowSpec) -> Hint | None:
-    """Where the fits of a config start. Every worker finds the same hint, so each makes the same rows."""
-    # In a further split each row has a spec of its own, so a hint would serve only one.
-    if spec.config.split != TEST or not spec.config.length:
-        return None
-    if _latest_hint.spec is not spec:
-        # Paired tasks must try the same sizes, so all take the hint of the task that they name.
-        named = replace(spec.config, task=spec.pairing[0])
-        _latest_hint.hint = _find_hint(replace(spec, config=named))
-        _latest_hint.spec = spec
-    return _latest_hint.hint
-
-
-def _find_hint(spec: RowSpec) -> Hint | None:
-    """The hint of the first row that has a draft, if that is a loose list or a Growing of blocks."""
-    try:
-        draft = next(_first_drafts(spec), None)
-        if not isinstance(draft, Growing):
-            return None
+    def _fitted(self, draft: Draft | Growing, index: int) -> Layout:
+        spec = self._spec
         smallest = check_length(draft, spec)
-        return hint_of(draft, smallest, spec) if _is_loose(smallest) else None
-    except (LeftOut, RecipeError):
-        return None  # Making that row raises it again.
+        if not spec.config.length:
+            return smallest
+        if isinstance(draft, Growing):
+            return grow(draft, smallest, spec, self._hint)[0]
+        if isinstance(draft.haystack, Blocks):
+            return take_blocks(draft, smallest, spec)
+        return ProseFit(draft, spec.cell(index), spec, spec.budget - smallest.need).layout()
+
+    @cached_property
+    def _hint(self) -> int | None:
+        """The size of the config's first row. Every worker finds the same, so each makes the same rows."""
+        if self._spec.config.split != TEST:
+            return None  # Each row has a spec of its own there, so a hint would serve only one.
+        # Paired tasks must try the same sizes, so all take the hint of the task that they name.
+        spec = replace(self._spec, config=replace(self._spec.config, task=self._spec.pairing[0]))
+        with suppress(LeftOut, RecipeError):  # Making that row raises it again.
+            if isinstance(draft := next(_first_drafts(spec), None), Growing):
+                return grow(draft, check_length(draft, spec), spec)[1]
+        return None
 
 
 def _first_drafts(spec: RowSpec) -> Iterator[Draft | Growing]:

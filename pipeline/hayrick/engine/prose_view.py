@@ -39,7 +39,6 @@ class View:
     ) -> None:
         self._sentences = open_index(index)
         self._sources = sources
-        self._engine = index.engine
         kept = np.delete(np.arange(len(self._sentences)), sorted(skipped))
         self._numbers = np.tile(kept, laps)
         self._jumps = np.flatnonzero(np.diff(self._numbers) != 1) + 1
@@ -82,7 +81,7 @@ class View:
         totals = []
         for place in range(first, last):
             text = self.sentence(place)
-            cuts = [0, *cut_points(text, self._engine, inside_words)]
+            cuts = [0, *cut_points(text, inside_words)]
             before = [self.sentence(max(place - 1, 0)) + text[:cut] for cut in cuts[:-1]]
             words = [text[start:end] for start, end in pairwise(cuts)]
             costs = [[0, *load_tokenizer(source).costs(before, words)] for source in self._sources]

@@ -1,10 +1,13 @@
 """One finished, audited row."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from hayrick.dataset.formats import CANARY, FORMATS, Message, Row
-from hayrick.engine.audit import audit, rules_of
-from hayrick.engine.fitting import lay_out
+from hayrick.engine.audit import audit
+from hayrick.engine.fitting import Fitter
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.tolerances import Gauges
@@ -12,18 +15,22 @@ from hayrick.engine.turns import messages_of
 from hayrick.errors import AuditError, HayrickError, RecipeError
 from hayrick.files import canonical_json
 from hayrick.recipe.splits import TEST
-from hayrick.variants import Variant
+from hayrick.variants import LeftOut, Variant
+from hayrick.variants.toolkit import opening_of
 
-_CHAT_TEMPLATE_TOKENS = 40
-_LONGER_TEMPLATE_TOKENS = 48  # From engine 2 on. Llama 3.1's takes 35, with its dated system message.
+_ENDING_CHARACTERS = 40
+_CHAT_TEMPLATE_TOKENS = 48  # Llama 3.1's takes 35, with its dated system message.
 _TOUCHED_CONTEXT = re.compile(r"\S\{context\}|\{context\}\S")
 
 
-def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
-    """Make and audit a row. With `recount`, its summed tokens are checked against a count of the whole."""
+def make_row(spec: RowSpec, index: int, recount: bool = False, fitter: Fitter | None = None) -> Row:
+    """Make and audit a row. With `recount`, its summed tokens are checked against a count of the whole.
+
+    Many rows of one config are made sooner with one `fitter` for all of them.
+    """
     row_id = f"{spec.config.name}/{index}"
     try:
-        layout = lay_out(spec, index)
+        layout = (fitter or Fitter(spec)).lay_out(index)
         if recount:
             _check_counts(layout, spec)
         row = _columns(row_id, index, layout, spec)
@@ -32,7 +39,7 @@ def make_row(spec: RowSpec, index: int, recount: bool = False) -> Row:
     task = spec.config.task
     gauges = Gauges(lambda: layout.draft.haystack, spec.tokenizers[0].count)
     try:
-        audit(row, task, gauges, rules_of(spec.engine))
+        audit(row, task, gauges)
     except AuditError as error:
         raise AuditError(f"{error}{_advice_on_prompt(task.variant)}") from None
     row["row_hash"] = FORMATS[spec.row_format].row_hash(row)
@@ -56,7 +63,7 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     task = spec.config.task
     length = spec.config.length
     tokens = layout.tokens.tolist()
-    details = dict(draft.details)
+    details = _ends_of_prompt(layout) | dict(draft.details)
     if len(tokens) > 1:
         details["tokens"] = tokens
     is_test = spec.config.split == TEST
@@ -100,6 +107,17 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     )
 
 
+def _ends_of_prompt(layout: Layout) -> dict[str, Any]:
+    """The prompt's first and last words, by which a copy of it is known where the prompt is not at hand."""
+    draft = layout.draft
+    ending = layout.text[-4 * _ENDING_CHARACTERS :].rstrip()[-_ENDING_CHARACTERS:]
+    ends = {
+        "opening": opening_of(draft.frame, draft.question),
+        "ending": "" if draft.question.endswith(ending) or ending.endswith(draft.question) else ending,
+    }
+    return {name: text for name, text in ends.items() if text}
+
+
 def _answer_budget(layout: Layout, spec: RowSpec) -> int:
     draft = layout.draft
     reserve = spec.config.task.reserve
@@ -113,10 +131,8 @@ def _answer_budget(layout: Layout, spec: RowSpec) -> int:
             f"Its answer takes {answer} tokens, and `reserve` leaves only {reserve}. Set `reserve` to about "
             f"{answer + prefix + 2 * _CHAT_TEMPLATE_TOKENS}, so that a chat template fits too."
         )
-    if spec.engine == 1:
-        return max(answer, min(draft.answer_budget, reserve - prefix - _CHAT_TEMPLATE_TOKENS))
     # A chat model gets a template and a base model the prefix, never both.
-    return max(answer, reserve - max(prefix + 2, _LONGER_TEMPLATE_TOKENS))
+    return max(answer, reserve - max(prefix + 2, _CHAT_TEMPLATE_TOKENS))
 
 
 def _check_counts(layout: Layout, spec: RowSpec) -> None:
@@ -127,3 +143,11 @@ def _check_counts(layout: Layout, spec: RowSpec) -> None:
                 f"Under {source.name} its pieces add up to {summed} tokens, but the whole has {whole}. "
                 "Say `recount: true` in the recipe, to count every row in full."
             )
+
+
+def rows_of(spec: RowSpec) -> Iterator[Row]:
+    """Every row of a test config, but for those that are left out."""
+    fitter = Fitter(spec)
+    for index in range(spec.samples):
+        with suppress(LeftOut):
+            yield make_row(spec, index, fitter=fitter)

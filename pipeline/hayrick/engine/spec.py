@@ -22,7 +22,6 @@ class RowSpec:
     dataset: str
     config: Config
     seed: int
-    engine: int
     sources: tuple[TokenizerSource, ...]
     joiner: str
     """What parts a needle from prose: a space, nothing or, in a verbatim haystack, a line break."""
@@ -75,7 +74,7 @@ class RowSpec:
     def cell(self, index: int) -> Cell:
         """The cell of a row or, where rows share a context, of the first of them."""
         corpus = open_index(self.index) if self.index else None
-        cell = cell_of(self.config.task, self.seed, self.engine, self.config.length, index)
+        cell = cell_of(self.config.task, self.seed, self.config.length, index)
         return replace(cell, files=self.files, corpus=corpus)
 
     def draft(self, index: int, task: Task | None = None) -> Draft | Growing:
@@ -107,23 +106,21 @@ class RowSpec:
         )
 
 
-def cell_of(task: Task, seed: int, engine: int, length: int, index: int) -> Cell:
+def cell_of(task: Task, seed: int, length: int, index: int) -> Cell:
     """A row's cell, without the files and the corpus."""
     rows = task.variant.rows_per_draft
     first = index - index % rows
-    depths = [depth_of(task.depths, row, length, engine) for row in range(first, first + rows)]
+    depths = [depth_of(task.depths, row, length) for row in range(first, first + rows)]
     return Cell(seed, task.same_as or task.name, first, length, depths[0], depths=depths)
 
 
-def haystack_kind(
-    task: Task, seed: int, engine: int, length: int, index: int
-) -> Prose | Items | Blocks | None:
+def haystack_kind(task: Task, seed: int, length: int, index: int) -> Prose | Items | Blocks | None:
     """The haystack that a row's draft names; unknown if the variant needs files or a corpus to draft."""
     variant = task.variant
     if variant.uses_corpus or any(getattr(variant, key) for key in variant.file_parameters):
         return None
     try:
-        draft = variant.draft(cell_of(task, seed, engine, length, index))
+        draft = variant.draft(cell_of(task, seed, length, index))
     except LeftOut:
         return None
     if isinstance(draft, Growing):

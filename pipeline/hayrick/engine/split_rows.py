@@ -75,7 +75,7 @@ class _Attempt(RowSpec):
 
     def cell(self, index: int) -> Cell:
         return replace(
-            cell_of(self.config.task, self.seed, self.engine, self.longest, index),
+            cell_of(self.config.task, self.seed, self.longest, index),
             task=self.label,
             index=self.place,
             length=self.config.length,

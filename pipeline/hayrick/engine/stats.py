@@ -28,9 +28,8 @@ class RowStats(BaseModel):
         self._add_tokens([TokenRange(min=count, max=count, total=count) for count in counts])
         self.answers[json.dumps(sorted(row["target"]))] += 1
         needles = [row["input"][needle["start"] : needle["end"]] for needle in row["needles"]]
-        # A guess is a bare label, which all rules score alike; the first keep a frozen card as it is.
         if (guess := variant.last_candidate(needles, row["question"])) is not None:
-            self.last_candidate = (self.last_candidate or 0) + score(row, guess, rules=1)
+            self.last_candidate = (self.last_candidate or 0) + score(row, guess)
 
     def merge(self, other: Self) -> None:
         self.rows += other.rows

@@ -8,11 +8,12 @@ from hayrick.dataset.folder import Dataset, holds
 from hayrick.dataset.loading import load_config
 from hayrick.dataset.manifest import MANIFEST, parse_manifest
 from hayrick.dataset.provenance import read_provenance
-from hayrick.errors import IntegrityError
+from hayrick.errors import HayrickError, IntegrityError
 from hayrick.files import write_whole
 from hayrick.hub import open_dataset
 from hayrick.hub.address import Address
 from hayrick.hub.cache import cached_folder
+from hayrick.scoring import NEWEST_RULES
 
 
 @dataclass(frozen=True)
@@ -71,3 +72,13 @@ class Pin:
             if not holds(folder, file):
                 Remote(address.repo).download(commit, file, folder)
         return dataset
+
+
+def same_rules(rules: int) -> int:
+    """Refuse to run a task whose results would name another reader than the one that scores them."""
+    if rules != NEWEST_RULES:
+        raise HayrickError(
+            f"This task was exported under scoring rules {rules}, and this Hayrick has rules {NEWEST_RULES}. "
+            "Export it again."
+        )
+    return rules

@@ -10,7 +10,7 @@ from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.harnesses.pin import Pin
 from hayrick.harnesses.writing import render, write_files
-from hayrick.scoring import resolve_rules
+from hayrick.scoring import NEWEST_RULES
 from hayrick.scoring.registry import find_scorer
 
 # The harnesses' defaults, of minutes, can pass before a server has read a long prompt.
@@ -41,17 +41,16 @@ class _Job:
     budgets: dict[str, int]
     only: Sequence[str]
     scorer: str | None
-    rules: int
     has_messages: bool
     out: Path
+    rules: int = NEWEST_RULES
 
     def usage(self, title: str, command: str, name: str) -> Usage:
         """`command` ends with the option that takes the folder of logs."""
         logs = f'{quote(str(self.out / "logs" / name))}/"{_MODEL}"'
-        options = ["--rules", str(self.rules)]
-        options += [word for glob in self.only for word in ("--only", glob)]
+        options = [word for glob in self.only for word in ("--only", glob)]
         options += ["--scorer", self.scorer] if self.scorer else []
-        score = f"hayrick score {quote(self.pin.source)} {logs} {join(options)}"
+        score = f"hayrick score {quote(self.pin.source)} {logs} {join(options)}".rstrip()
         return Usage(title, f"{command} {logs}", score)
 
 
@@ -61,17 +60,12 @@ def export_tasks(
     out: Path,
     only: Sequence[str] = (),
     scorer: str | None = None,
-    rules: int | None = None,
 ) -> Export:
-    """Write the tasks of `lm-eval` or `inspect` into `out`.
-
-    They are pinned to the dataset's digest, and to the scoring `rules`: by default, today's newest.
-    """
+    """Write the tasks of `lm-eval` or `inspect` into `out`. They are pinned to the dataset's digest."""
     if harness not in _HARNESSES:
         raise HayrickError(f"Unknown harness {harness!r}. Use one of: {', '.join(_HARNESSES)}.")
     if scorer is not None:
         find_scorer(scorer)
-    pinned_rules = resolve_rules(rules)
     manifest = dataset.manifest
     out = out.resolve()
     if out.is_relative_to(dataset.folder.resolve()):
@@ -80,17 +74,13 @@ def export_tasks(
         config: max((row["max_new_tokens"] for row in dataset.rows(config, ["max_new_tokens"])), default=1)
         for config in dataset.select(only)
     }
-    # Versions, scorers and rules get names of their own, so that they can share a folder and a table.
+    # Versions and scorers get names of their own, so that they can share a folder and a table.
     words = ["hayrick", manifest.name, manifest.version]
     if scorer:
         words.append(scorer)
-    if rules:
-        words.append(f"rules{rules}")
     name = re.sub(r"\W", "_", "_".join(words), flags=re.ASCII)
     has_messages = "messages" in manifest.row_format.types
-    job = _Job(
-        name, Pin.of(dataset), manifest.version, budgets, only, scorer, pinned_rules, has_messages, out
-    )
+    job = _Job(name, Pin.of(dataset), manifest.version, budgets, only, scorer, has_messages, out)
     export = _HARNESSES[harness](job)
     write_files(out, export.files)
     return export

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -192,7 +193,7 @@ def _fetch_files(
     address: Address, commit: str, files: Sequence[FileRecord], folder: Path, progress: Progress
 ) -> None:
     for temporary in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
-        temporary.unlink()
+        shutil.rmtree(temporary, ignore_errors=True)
     remote = _remote(address.repo)
     done = 0
     total = sum(file.bytes for file in files)

@@ -16,12 +16,15 @@ from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, MANIFEST, Manifest, is_shard, version_order
 from hayrick.errors import HayrickError
 from hayrick.hub.address import Address, check_repo
+from hayrick.hub.cache import DOCUMENTS
 from hayrick.hub.licenses import check_licenses
 from hayrick.hub.remote import Refs
-from hayrick.hub.retrying import TooSlowError
 from hayrick.hub.uploads import PENDING, STALE, Commit, Room, Tree, Upload, next_commit, whole_change
 from hayrick.hub.writer import Writer
-from hayrick.versions.verify import verify_dataset
+from hayrick.text.decoding import read_text
+from hayrick.text.hub_retrying import TooSlowError
+from hayrick.versions.earlier import is_earlier
+from hayrick.versions.verify import can_solve, verify_dataset
 from hayrick.workers import Mapper
 
 MAIN = "main"
@@ -59,12 +62,15 @@ def publish_dataset(
     check_repo(repo)
     _check_whole_and_frozen(dataset)
     check_licenses(dataset.manifest.inputs, allow_undeclared_license)
-    documents = render_documents(dataset.manifest, repo)
+    documents = _documents(dataset, repo)
     if faults := card_faults(documents[CARD]):
         raise HayrickError("\n".join(["The Hub would refuse the card. Mend the recipe, and build.", *faults]))
     say(f"Verifying {dataset.folder}")
-    # The folder's own card is not sent, so it may say what its owner likes.
-    for reason in verify_dataset(dataset, inputs=inputs, documents=False, mapper=mapper).skipped:
+    # A card that is written anew is not the folder's, which may then say what its owner likes.
+    stored = is_earlier(dataset.manifest)
+    solve = not stored or can_solve(dataset)
+    verdict = verify_dataset(dataset, inputs=inputs, solve=solve, documents=stored, mapper=mapper)
+    for reason in verdict.skipped:
         say(f"Skipped {reason}")
     writer = Writer(repo, endpoint)
     publisher = _Publisher(dataset, documents, writer, say)
@@ -73,6 +79,14 @@ def publish_dataset(
             return Publication(None, MAIN, Commit(publisher.uploads, []))
         writer.create(private)
     return publisher.run(dry_run)
+
+
+def _documents(dataset: Dataset, repo: str) -> dict[str, str]:
+    """The small files to send. An earlier release's are sent as they are, as ours describe other rows."""
+    if not is_earlier(dataset.manifest):
+        return render_documents(dataset.manifest, repo)
+    names = {CARD, *(name for name in DOCUMENTS if (dataset.folder / name).is_file())}
+    return {name: read_text(dataset.folder / name) for name in DOCUMENTS if name in names}
 
 
 def _check_whole_and_frozen(dataset: Dataset) -> None:

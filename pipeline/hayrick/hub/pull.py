@@ -14,7 +14,7 @@ from hayrick.errors import HayrickError, IntegrityError
 from hayrick.hub.address import Address
 from hayrick.hub.cache import DOCUMENTS, Progress, cached_folder, fetch
 from hayrick.hub.remote import Remote
-from hayrick.hub.retrying import HubError
+from hayrick.text.hub_retrying import HubError
 from hayrick.versions.verify import can_solve, verify_dataset
 from hayrick.workers import Mapper
 

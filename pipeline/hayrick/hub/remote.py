@@ -1,13 +1,9 @@
 """Reading a dataset repo. Nothing here changes the client's global settings, as `hayrick.load` uses it."""
 
-import hashlib
-import io
 import re
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
-from urllib.parse import quote
+from tempfile import TemporaryDirectory
 
 from huggingface_hub import HfApi, get_session
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
@@ -15,8 +11,9 @@ from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type:
 from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, FileRecord, Manifest, parse_manifest
 from hayrick.dataset.provenance import COMMIT_PATTERN
 from hayrick.errors import HayrickError, IntegrityError
-from hayrick.hub.retrying import TRIES, CutShortError, HubError, retrying, timeout
-from hayrick.text.hub_files import hub_endpoint
+from hayrick.files import hash_file
+from hayrick.text.hub_files import fetch_file, hub_endpoint
+from hayrick.text.hub_retrying import TRIES, HubError, retrying, timeout
 
 _LARGEST_DOCUMENT = 64 * 2**20
 
@@ -76,17 +73,12 @@ class Remote:
         return info.sha
 
     def document(self, commit: str, name: str) -> bytes | None:
-        def request() -> bytes:
-            content = io.BytesIO()
-            self._stream(commit, name, content, _LARGEST_DOCUMENT)
-            return content.getvalue()
-
-        try:
-            return retrying(f"download {name} of {self.repo}", request, self.tries)
-        except HubError as error:
-            if error.status == 404:
-                return None
-            raise
+        """A small file's content, or None if the commit has no such file."""
+        with TemporaryDirectory() as scratch:
+            path = self._fetch(commit, name, Path(scratch))
+            if path and path.stat().st_size > _LARGEST_DOCUMENT:
+                raise IntegrityError(f"{name} of {self.repo} is over {_LARGEST_DOCUMENT:,} bytes.")
+            return path.read_bytes() if path else None
 
     def manifest(self, commit: str, name: str = MANIFEST) -> Manifest | None:
         content = self.document(commit, name)
@@ -98,32 +90,13 @@ class Remote:
         """The file appears in `folder` only if it has the manifest's hash."""
         path = folder / file.path
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+        # A cache of its own, from which the file is moved, so that no second copy stays.
+        with TemporaryDirectory(prefix=".", suffix=".tmp", dir=path.parent) as scratch:
+            fetched = self._fetch(commit, file.path, Path(scratch))
+            if fetched is None or hash_file(fetched) != file.sha256:
+                fault = "has been altered: its hash is not the manifest's" if fetched else "is missing"
+                raise IntegrityError(f"{file.path} of {self.repo} at {commit[:12]} {fault}.")
+            fetched.resolve().replace(path)
 
-        def request() -> None:
-            with temporary.open("wb") as sink:
-                if self._stream(commit, file.path, sink, file.bytes) != file.sha256:
-                    raise CutShortError("it has been altered: its hash is not the manifest's")
-
-        try:
-            retrying(f"download {file.path} of {self.repo} at {commit[:12]}", request, self.tries)
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-
-    def _stream(self, commit: str, name: str, sink: BinaryIO, limit: int) -> str:
-        # Not `hf_hub_download`: it keeps a second copy, has no limit on size and does not retry a 500.
-        url = f"{self.endpoint}/datasets/{self.repo}/resolve/{commit}/{quote(name)}"
-        digest = hashlib.sha256()
-        with get_session().stream(
-            "GET", url, headers=build_hf_headers(), timeout=timeout(), follow_redirects=True
-        ) as response:
-            hf_raise_for_status(response)
-            for chunk in response.iter_bytes(2**20):
-                if sink.tell() + len(chunk) > limit:
-                    raise IntegrityError(
-                        f"{name} of {self.repo} has been altered: it is over {limit:,} bytes."
-                    )
-                digest.update(chunk)
-                sink.write(chunk)
-        return digest.hexdigest()
+    def _fetch(self, commit: str, name: str, cache: Path) -> Path | None:
+        return fetch_file(self.repo, name, commit, kind="dataset", cache=cache, endpoint=self.endpoint)

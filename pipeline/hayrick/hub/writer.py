@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import httpx2
 from huggingface_hub import (
     CommitOperationAdd,
     CommitOperationDelete,
@@ -15,12 +14,13 @@ from huggingface_hub import (
     get_token,
     set_client_factory,
 )
+from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from hayrick.errors import HayrickError
 from hayrick.hub.remote import Remote
-from hayrick.hub.retrying import HubError, retrying, timeout
 from hayrick.hub.uploads import Commit, Tree
+from hayrick.text.hub_retrying import HubError, retrying, timeout
 
 _settings_lock = threading.Lock()
 
@@ -32,7 +32,7 @@ def _set_up_client(seconds: float) -> None:
     if not sys.stderr.isatty():  # The client would draw a bar for each file into a log.
         disable_progress_bars()
     hooks = get_session().event_hooks
-    set_client_factory(lambda: httpx2.Client(event_hooks=hooks, follow_redirects=True, timeout=seconds))
+    set_client_factory(lambda: httpx.Client(event_hooks=hooks, follow_redirects=True, timeout=seconds))
 
 
 class Writer(Remote):

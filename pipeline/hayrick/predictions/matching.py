@@ -14,8 +14,8 @@ from hayrick.predictions.prediction import Prediction, Status, status_of
 from hayrick.predictions.truncation import Reading
 
 _COLUMNS = (
-    *("id", "row_hash", "task", "length", "depth", "prompt_tokens", "context_start"),
-    *("scorer", "question", "target", "aliases", "rivals", "details"),
+    *("id", "row_hash", "task", "length", "depth", "prompt_tokens", "context_start", "context_end"),
+    *("scorer", "question", "answer_prefix", "target", "aliases", "rivals", "details"),
 )
 
 

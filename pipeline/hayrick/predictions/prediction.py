@@ -18,9 +18,6 @@ MEANINGS: dict[Status, str] = {
 }
 """Why a row of each status has no score."""
 
-# Vocabularies differ little on English; on Russian a newer one may take a fifth of the tokens of gpt2.
-_TRUNCATED_BELOW_ENGLISH = 0.6
-_TRUNCATED_BELOW_OTHER = 0.15
 
 _FINISH_REASONS = {
     "max_tokens": "length",
@@ -37,6 +34,16 @@ _UNSCORED_ENDS: dict[str | None, Status] = {
     "abort": "failed",
     "error": "failed",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """As the server counted; None where it did not say."""
+
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +80,6 @@ def usual_finish_reason(reason: str | None) -> str | None:
     if reason is None:
         return None
     return _FINISH_REASONS.get(reason.lower(), reason.lower())
-
-
-def truncation_ratio(language: str) -> float:
-    """With nothing else to go by, a prompt was truncated if the server counts less than this share of it."""
-    return _TRUNCATED_BELOW_ENGLISH if language.partition("-")[0] == "en" else _TRUNCATED_BELOW_OTHER
 
 
 def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -> Status:

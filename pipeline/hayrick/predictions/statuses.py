@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from hayrick.predictions.file_counts import Count, read_counts
 from hayrick.predictions.matching import Match
 from hayrick.predictions.prediction import Prediction, Status, status_of
-from hayrick.predictions.truncation import Count, read_counts
 
 _CHARACTERS_PER_TOKEN = 4
 _END_OF_THINKING = "</think>"

@@ -1,196 +1,254 @@
-"""Telling truncated prompts from a file's token counts alone, for files that `run` did not write.
+"""Whether a server read the whole of a prompt.
 
-A server may count fewer tokens than a row has for three reasons. Another vocabulary lowers every count of a
-task in proportion. A prefix cache lowers a count by at most the text before the needle. Truncation holds
-the counts at one ceiling, however long the rows are.
+A low count has three causes: the server cut the prompt, it left its cached tokens out of the count, or its
+vocabulary packs the text more tightly than the dataset's. Rows that were read whole give each task's ratio.
+A count far from it is looked into: a short excerpt measures the vocabulary, and the same prompt under a new
+first line, which no cache holds, shows what the server can read.
 """
 
+import math
+import secrets
+import threading
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from hayrick.predictions.prediction import truncation_ratio
+from hayrick.predictions.prediction import Usage
 
-_WHOLE_ENGLISH = 0.8
-_WHOLE_OTHER = 0.6
-"""The share of the expected count from which a prompt was read whole. Passages differ in their cost."""
-_NEARLY_ALL = 0.97
-_LEANEST_VOCABULARY = 0.75
-"""How far under `truncation_ratio` a vocabulary may take counts that differ from row to row."""
-_SMALLEST_WINDOW = 64
-_USUAL_MARKUP = 64
-_LARGEST_MARKUP = 600
-"""The tokens that a chat template adds, with its own system prompt."""
-_SAME_COUNT = 4
-_DEPTH_SLACK = 0.1
+Row = Mapping[str, Any]
+Count = Callable[[Row], int | None]
 
+SHORT_ROW = 4096
+"""The most tokens in a row that is cheap to learn from."""
 
-class Count(NamedTuple):
-    """One prompt, as the dataset and the server counted it."""
+_TOO_SHORT_TO_CUT = 256
+_EXCERPT_TOKENS = 768
+_EXCERPT_PIECES = 12
+_TEMPLATE_SLACK = 32
+_LARGEST_TEMPLATE = 600
+_FIRST_LINE_TOKENS = 16
 
-    task: str
-    length: int
-    depth: float | None
-    ours: int
-    theirs: int
-    cached: int = 0
-    context: Hashable = None
-    """The same for the rows of a config that share a context."""
-    preamble: int = 0
-    """About how many tokens stand before the haystack."""
+# The share of the expected count that passes for a whole prompt, by where the expectation comes from.
+_BY_TOKENIZER = 0.98
+_BY_OTHER_ROWS = 0.9
+_BY_EXCERPT = 0.85
+_UNCONFIRMED_ENGLISH = 0.75
+_UNCONFIRMED_OTHER = 0.6  # Passages differ more in their cost.
+# With nothing to go by: on Russian a newer vocabulary may take a fifth of the tokens of gpt2.
+_UNKNOWN_ENGLISH = 0.4
+_UNKNOWN_OTHER = 0.15
 
 
-class Reading(NamedTuple):
-    """What the server made of one prompt."""
+@dataclass(frozen=True)
+class Reading:
+    """How much of a prompt the server read, cached tokens included, and should have. None is unknown."""
 
-    read: int
-    expected: int
-    truncated: bool
-
-
-class _Line(NamedTuple):
-    """The server's count as a function of ours, through a prompt that it read whole."""
-
-    ours: int
-    theirs: int
-    slope: float
-
-    def at(self, ours: int) -> float:
-        return self.theirs + self.slope * (ours - self.ours)
-
-
-@dataclass(slots=True)
-class _Prompt:
-    count: Count
-    expected: float = 0
-    guessed: bool = False
-    """Whether no shorter rows stand behind `expected`."""
-    short: bool = False
+    tokens: int | None
+    expected: int | None
     truncated: bool = False
 
 
-def read_counts(counts: Sequence[Count], language: str) -> list[Reading]:
-    """For each prompt, how many tokens the server should have counted, and whether it cut the prompt."""
-    prompts = [_Prompt(count) for count in _with_known_caches(counts)]
-    tasks: dict[str, dict[int, list[_Prompt]]] = defaultdict(lambda: defaultdict(list))
-    for prompt in prompts:
-        if prompt.count.theirs >= _SMALLEST_WINDOW:  # A smaller count is of a prompt that was cached whole.
-            tasks[prompt.count.task][prompt.count.length].append(prompt)
-    counts_at: dict[int, set[int]] = defaultdict(set)
-    for prompt in prompts:
-        counts_at[prompt.count.length].add(prompt.count.theirs)
-    for lengths in tasks.values():
-        configs = [lengths[length] for length in sorted(lengths)]
-        # A ceiling would give every task the same count.
-        _climb(configs, language, counts_vary=len(counts_at[min(lengths)]) > 2)
-    _blame([prompt for prompt in prompts if prompt.expected])
-    return [Reading(p.count.theirs, round(p.expected or p.count.ours), p.truncated) for p in prompts]
+@dataclass
+class _Totals:
+    """Of the rows of one task and length that were read whole."""
+
+    rows: int = 0
+    ours: int = 0
+    theirs: int = 0
 
 
-def _with_known_caches(counts: Sequence[Count]) -> list[Count]:
-    """The counts with the tokens that are known to have come from a cache."""
-    if any(count.cached > count.theirs for count in counts):  # This server counts them apart.
-        counts = [count._replace(theirs=count.theirs + count.cached, cached=0) for count in counts]
-    # The first question on a context pays for all of it, and the others need not.
-    largest: dict[Hashable, int] = defaultdict(int)
-    for count in counts:
-        largest[count.context] = max(largest[count.context], count.theirs)
-    return [c if c.context is None else c._replace(theirs=largest[c.context]) for c in counts]
+class TokenCounts:
+    """Threads may share one.
+
+    `ask_count` has the server count a row that is made up here, and gives None if it will not.
+    A file's counts have no server behind them, and so no `ask_count`.
+    `count_exactly` counts a row with the model's tokenizer.
+    """
+
+    def __init__(self, ask_count: Count | None, language: str, count_exactly: Count | None = None) -> None:
+        self._ask_count = ask_count or (lambda row: None)
+        # With no server to measure it, all that is counted beyond our own tokens may be a chat template.
+        self._unmeasured_template = 0 if ask_count else _LARGEST_TEMPLATE
+        self._count_exactly = count_exactly
+        is_english = language.partition("-")[0] == "en"
+        self._least_share = _UNKNOWN_ENGLISH if is_english else _UNKNOWN_OTHER
+        self._unconfirmed = _UNCONFIRMED_ENGLISH if is_english else _UNCONFIRMED_OTHER
+        self._whole: dict[str, dict[int, _Totals]] = defaultdict(dict)
+        self._measures: dict[tuple[str, int], tuple[int, float] | None] = {}
+        self._longest_whole = 0
+        self._shortest_cut = math.inf
+        self._cut_to: set[int] = set()
+        self._cached_apart = False
+        self._cached_unreported = False
+        self._lock = threading.Lock()
+
+    def learn(self, row: Row, tokens: int) -> None:
+        """Take the server's count of a row that it read whole."""
+        if row["prompt_tokens"] < _TOO_SHORT_TO_CUT:  # Mostly instructions and chat markup.
+            return
+        with self._lock:
+            totals = self._whole[row["task"]].setdefault(row["length"], _Totals())
+            totals.rows += 1
+            totals.ours += row["prompt_tokens"]
+            totals.theirs += tokens
+
+    def expected(self, row: Row) -> int | None:
+        """What the server should count for a row."""
+        if self._count_exactly:
+            return self._count_exactly(row)
+        size: int = row["prompt_tokens"]
+        with self._lock:
+            known = self._whole[row["task"]].values()
+            points = [(totals.ours / totals.rows, totals.theirs / totals.rows) for totals in known]
+        if not points or size < _TOO_SHORT_TO_CUT:
+            return None
+        points.sort(key=lambda point: abs(math.log(point[0] / size)))
+        ours, theirs = points[0]
+        ratio = (theirs - min(max(theirs - ours, 0), self._unmeasured_template)) / ours
+        # Two lengths tell the ratio from the overhead of a chat template.
+        for other_ours, other_theirs in points[1:]:
+            if abs(other_ours - ours) > ours / 4:
+                ratio = max((other_theirs - theirs) / (other_ours - ours), ratio / 4)
+                break
+        return round(theirs + ratio * (size - ours))
+
+    def take_ceiling(self, tokens: int) -> None:
+        """Take a count for the most that the server reads."""
+        with self._lock:
+            self._cut_to.add(tokens)
+
+    def is_ceiling(self, tokens: int) -> bool:
+        """Whether the server has cut a prompt to this count."""
+        return tokens in self._cut_to
+
+    def would_be_cut(self, expected: int | None) -> bool:
+        """Whether the server has cut a prompt of about this size, or a shorter one."""
+        return expected is not None and expected >= 0.99 * self._shortest_cut
+
+    def read(self, row: Row, usage: Usage, expected: int | None) -> Reading:
+        """Judge the server's count of a row. This may send it further requests."""
+        if usage.prompt_tokens is None:
+            return Reading(None, expected)
+        tokens = self._with_cached(usage, expected)
+        if row["prompt_tokens"] < _TOO_SHORT_TO_CUT:
+            return Reading(tokens, expected)
+        surprising = tokens < _BY_OTHER_ROWS * (expected or row["prompt_tokens"])
+        expected, least = self._least_whole(row, tokens, expected)
+        if tokens < least:
+            return self._explain(row, usage, expected, least)
+        suspect = surprising or (_is_round(tokens) and tokens < (expected or math.inf))
+        if tokens in self._cut_to or (suspect and self._is_a_ceiling(row, tokens)):
+            return self._cut(tokens, expected)
+        if self._cached_unreported and expected and tokens < _BY_TOKENIZER * expected:
+            return Reading(None, expected)
+        self._take_whole(row, tokens)
+        return Reading(tokens, expected)
+
+    def _with_cached(self, usage: Usage, expected: int | None) -> int:
+        """The count with its cached tokens, which most servers include and some report apart."""
+        tokens = usage.prompt_tokens or 0
+        cached = usage.cached_tokens or 0
+        if cached > tokens:
+            self._cached_apart = True
+        if self._cached_apart:
+            return tokens + cached
+        # A prompt that was cut to half, and found in the cache, would add up as well.
+        may_be_cut = _is_round(tokens) or cached > 0.85 * tokens
+        if expected and tokens < 0.95 * expected and not may_be_cut:
+            adds_up = math.isclose(tokens + cached, expected, rel_tol=0.04)
+            return tokens + cached if adds_up else tokens
+        return tokens
+
+    def _least_whole(self, row: Row, tokens: int, expected: int | None) -> tuple[int | None, float]:
+        """The best expectation, and the least count that passes for the whole row."""
+        size = row["prompt_tokens"]
+        if self._count_exactly and expected:
+            return expected, _BY_TOKENIZER * expected - _TEMPLATE_SLACK
+        if (expected or size <= SHORT_ROW) and tokens >= _BY_OTHER_ROWS * (expected or size):
+            return expected, 0
+        if measured := self._by_excerpt(row):
+            # Whole rows are the better guide, unless the excerpt shows that they mislead at this length.
+            if expected and measured > _BY_OTHER_ROWS * expected:
+                return expected, _BY_OTHER_ROWS * expected
+            return measured, _BY_EXCERPT * measured
+        if expected:
+            return expected, self._unconfirmed * expected
+        return None, self._least_share * size
+
+    def _by_excerpt(self, row: Row) -> int | None:
+        """What the server should count for a row, going by one excerpt for each config."""
+        config = (row["task"], row["length"])
+        if config not in self._measures:
+            self._measures[config] = self._measure(excerpt(row))
+        if (measure := self._measures[config]) is None:
+            return None
+        overhead, ratio = measure
+        return round(overhead + ratio * int(row["prompt_tokens"]))
+
+    def _measure(self, part: Row) -> tuple[int, float] | None:
+        """The tokens that the server adds to any prompt, and how many it counts for each of ours."""
+        empty = self._ask_count(_uncached({**part, "input": ""}))
+        full = self._ask_count(_uncached(part)) if empty else None
+        if not empty or not full or full <= empty + _FIRST_LINE_TOKENS:
+            return None
+        return max(empty - _FIRST_LINE_TOKENS, 0), (full - empty) / part["prompt_tokens"]
+
+    def _explain(self, row: Row, usage: Usage, expected: int | None, least: float) -> Reading:
+        """Put a low count down to a cut or to a cache."""
+        tokens = self._with_cached(usage, expected)
+        if tokens in self._cut_to or self.would_be_cut(expected):
+            return self._cut(tokens, expected)
+        if self._cached_unreported and expected and expected <= 1.02 * self._longest_whole:
+            return Reading(None, expected)
+        again = self._ask_count(_uncached(row))
+        if again is None or again < least or (again in self._cut_to):
+            return self._cut(again or tokens, expected)
+        self._take_whole(row, again)
+        if tokens + (usage.cached_tokens or 0) >= least:
+            self._cached_apart = True
+            return Reading(tokens + (usage.cached_tokens or 0), expected)
+        self._cached_unreported = True
+        return Reading(None, expected)
+
+    def _is_a_ceiling(self, row: Row, tokens: int) -> bool:
+        """Whether a count is the most that the server reads: a longer prompt then gets no higher one."""
+        if tokens < self._longest_whole:
+            return False
+        again = self._ask_count(_uncached(row))
+        return again is not None and again <= tokens
+
+    def _take_whole(self, row: Row, tokens: int) -> None:
+        self.learn(row, tokens)
+        with self._lock:
+            self._longest_whole = max(self._longest_whole, tokens)
+
+    def _cut(self, tokens: int, expected: int | None) -> Reading:
+        with self._lock:
+            self._cut_to.add(tokens)
+            self._shortest_cut = min(self._shortest_cut, expected or math.inf)
+        return Reading(tokens, expected, truncated=True)
 
 
-def _climb(configs: Sequence[list[_Prompt]], language: str, counts_vary: bool) -> None:
-    """Give each prompt of a task its expected count, learnt from the shorter ones, and mark the short."""
-    whole = _WHOLE_ENGLISH if language.partition("-")[0] == "en" else _WHOLE_OTHER
-    fullest = [max((p.count for p in config), key=lambda c: c.theirs / c.ours) for config in configs]
-    first = fullest[0]
-    trusted = _is_whole(configs[0], fullest, language, counts_vary)
-    line = _first_line(fullest) if trusted else _Line(first.ours, first.ours, 1.0)
-    for config, top in zip(configs, fullest, strict=True):
-        is_flat = _is_flat(config)
-        for prompt in config:
-            prompt.expected = max(line.at(prompt.count.ours), 1)
-            prompt.guessed = top is first
-            share = prompt.count.theirs / prompt.expected
-            prompt.short = share < whole
-            prompt.truncated = is_flat and share < _NEARLY_ALL
-        # Only counts that keep growing may teach; those at a ceiling would teach that it is normal.
-        growth = line.at(top.ours) - line.theirs
-        if trusted and top.ours > line.ours and top.theirs - line.theirs >= whole * growth:
-            line = _Line(top.ours, top.theirs, (top.theirs - first.theirs) / (top.ours - first.ours))
+def excerpt(row: Row) -> dict[str, Any]:
+    """A short row made of evenly spaced pieces of this one, from its first words to its last."""
+    text = row["input"]
+    tokens = min(_EXCERPT_TOKENS, row["prompt_tokens"] // 2)
+    size = len(text) * tokens // row["prompt_tokens"] // _EXCERPT_PIECES
+    starts = [(len(text) - size) * number // (_EXCERPT_PIECES - 1) for number in range(_EXCERPT_PIECES)]
+    pieces = "".join(text[start : start + size] for start in starts)
+    return {**row, "input": pieces, "messages": None, "prompt_tokens": tokens}
 
 
-def _is_whole(shortest: list[_Prompt], fullest: Sequence[Count], language: str, counts_vary: bool) -> bool:
-    """Whether the server read a task's shortest rows whole, so that they can teach its vocabulary."""
-    first = fullest[0]
-    ratio = first.theirs / first.ours
-    if len(fullest) > 1 and _grows(first, fullest[1]):
-        return True
-    if _is_flat(shortest) and ratio < _WHOLE_ENGLISH:
-        return False
-    counts = [prompt.count.theirs for prompt in shortest]
-    if len(fullest) == 1 and counts_vary and min(counts) > _WHOLE_ENGLISH * max(counts):
-        return ratio >= _LEANEST_VOCABULARY * truncation_ratio(language)
-    return ratio >= truncation_ratio(language)
+def _uncached(row: Row) -> dict[str, Any]:
+    """The row under a first line that no cache holds."""
+    line = f"{secrets.randbelow(9 * 10**11) + 10**11} is this request's number.\n"
+    changed = {**row, "input": line + row["input"]}
+    if turns := row.get("messages"):
+        changed["messages"] = [{**turns[0], "content": line + turns[0]["content"]}, *turns[1:]]
+    return changed
 
 
-def _first_line(fullest: Sequence[Count]) -> _Line:
-    """From the shortest rows. Their count holds the chat template, which does not grow with the row."""
-    first = fullest[0]
-    if len(fullest) > 2 and _grows(first, fullest[1]) and _grows(fullest[1], fullest[2]):
-        second = fullest[1]
-        return _Line(first.ours, first.theirs, (second.theirs - first.theirs) / (second.ours - first.ours))
-    markup = min(max(first.theirs - first.ours, _USUAL_MARKUP), _LARGEST_MARKUP)
-    return _Line(first.ours, first.theirs, (first.theirs - markup) / first.ours)
-
-
-def _grows(shorter: Count, longer: Count) -> bool:
-    """Whether the server's count grows with ours, so that the shorter prompt met no ceiling."""
-    added = longer.ours - shorter.ours
-    rate = min(shorter.theirs / shorter.ours, 1)
-    return added > 0 and longer.theirs - shorter.theirs >= rate * added / 4
-
-
-def _is_flat(config: Sequence[_Prompt]) -> bool:
-    """Whether the server gave one count to several prompts that differ in length."""
-    counts = {p.count.context or n: p.count for n, p in enumerate(config)}.values()
-    ours = [count.ours for count in counts]
-    return len(ours) > 2 and max(ours) - min(ours) > _SAME_COUNT and len({c.theirs for c in counts}) == 1
-
-
-def _blame(prompts: Sequence[_Prompt]) -> None:
-    """Mark the short prompts that no cache explains, and then all that met the same ceiling."""
-    short = [prompt for prompt in prompts if prompt.short]
-    for prompt in short:
-        # A cache would have served more than one prompt.
-        if not _could_be_cached(prompt, by_depth=len(short) > 1):
-            prompt.truncated = True
-    cut = [prompt for prompt in prompts if prompt.truncated]
-    if not cut:
-        return
-    ceilings = {p.count.theirs + step for p in cut for step in range(-_SAME_COUNT, _SAME_COUNT + 1)}
-    longest_read = max(prompt.count.theirs for prompt in prompts)
-    window_is_full = any(prompt.count.theirs == longest_read for prompt in cut)
-    too_long = max(min(prompt.expected for prompt in cut), longest_read / _NEARLY_ALL)
-    for prompt in prompts:
-        at_ceiling = prompt.count.theirs in ceilings
-        if at_ceiling and prompt.guessed and prompt.count.theirs < _NEARLY_ALL * prompt.count.ours:
-            prompt.expected = max(prompt.expected, prompt.count.ours)
-        if at_ceiling and prompt.count.theirs < _NEARLY_ALL * prompt.expected:
-            prompt.truncated = True
-        if prompt.count.theirs == longest_read and window_is_full:  # It lost too little to look short.
-            prompt.truncated = True
-            prompt.expected = max(prompt.expected, longest_read + 1)
-        if prompt.short and prompt.expected >= too_long:
-            prompt.truncated = True
-
-
-def _could_be_cached(prompt: _Prompt, by_depth: bool) -> bool:
-    """Whether a prefix cache can account for the tokens that were not counted."""
-    count = prompt.count
-    uncounted = 1 - count.theirs / prompt.expected
-    if count.cached:
-        return uncounted <= count.cached / prompt.expected + _DEPTH_SLACK
-    # Two rows can share only the text that stands before their needles.
-    before_needle = count.preamble / count.ours + (count.depth or 0) / 100
-    return by_depth and uncounted <= before_needle + _DEPTH_SLACK
+def _is_round(tokens: int) -> bool:
+    """Whether a count is about a usual window, or half of one. Ollama cuts to half and 2 more."""
+    return tokens > 500 and any((tokens + 2) % unit <= 6 for unit in (512, 1000))

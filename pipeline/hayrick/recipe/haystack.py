@@ -6,16 +6,12 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from hayrick.recipe.source import shorten, show
+from hayrick.text.built_in import BUILT_IN
 from hayrick.text.reading import Reading
 
-BUILT_IN_HAYSTACKS = ("sotu_screened", "sotu")
+_CORPUS_NAMES = (BUILT_IN, "sotu")  # Stored recipes may name the second, which no build can use.
 
 _HUB_KEYS = ("revision", "resolved_from", "config", "split")
-
-
-def default_haystack(engine: int) -> str:
-    """The built-in corpus of a recipe that names no haystack."""
-    return "sotu" if engine == 1 else "sotu_screened"
 
 
 class Haystack(BaseModel):
@@ -47,26 +43,17 @@ class Haystack(BaseModel):
     def built_in(self) -> bool:
         return self.path is None and self.hub is None
 
-    def under(self, engine: int) -> Self:
-        """With the engine's default corpus, if no source is named."""
-        if self.built_in and self.corpus is None:
-            return self.model_copy(update={"corpus": default_haystack(engine)})
-        return self
+    def with_default(self) -> Self:
+        """With the built-in corpus, if no source is named."""
+        return self.model_copy(update={"corpus": BUILT_IN}) if self.built_in and not self.corpus else self
 
-    def reading(self, engine: int) -> Reading:
+    def reading(self) -> Reading:
         return Reading(
-            engine=engine,
             encoding=self.encoding,
             column=self.column,
             files=self.files,
             verbatim=bool(self.verbatim),
         )
-
-    def needs_engine_2(self) -> str | None:
-        """The key that engine 1 cannot honour, if there is one."""
-        if self.verbatim:
-            return "verbatim"
-        return "files" if self.path and self.files else None
 
     def pinned_to(self, commit: str) -> Self:
         asked = self.resolved_from if commit == self.revision else self.revision or "main"
@@ -115,11 +102,11 @@ class WrittenHaystack(Haystack):
     @model_validator(mode="before")
     @classmethod
     def _read_name(cls, written: object) -> object:
-        if written in BUILT_IN_HAYSTACKS:
+        if written in _CORPUS_NAMES:
             return {"corpus": written}
         if isinstance(written, str):
             raise ValueError(
-                f"the built-in haystacks are {' and '.join(BUILT_IN_HAYSTACKS)}; "
+                f"the built-in haystack is {BUILT_IN}; "
                 f"for your own text write {{path: {shorten(written, 200)}}}"
             )
         return written
@@ -128,8 +115,7 @@ class WrittenHaystack(Haystack):
     def _check_source(self) -> Self:
         if self.built_in and self.model_fields_set - {"repeat", "corpus"}:
             raise ValueError(
-                "give the `path` of a file or folder, or a `hub` dataset, "
-                f"or write `haystack: {BUILT_IN_HAYSTACKS[0]}`"
+                f"give the `path` of a file or folder, or a `hub` dataset, or write `haystack: {BUILT_IN}`"
             )
         if self.corpus and not self.built_in:
             raise ValueError("`corpus` names a built-in haystack; leave it out beside `path` or `hub`")

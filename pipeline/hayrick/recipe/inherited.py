@@ -1,7 +1,6 @@
 """What a recipe's lock supplies before the recipe is validated.
 
 A frozen version takes every setting that it leaves unsaid, so that no new default can reach its rows.
-A new minor or patch version takes only the engine and the revisions, so that a key can be removed.
 """
 
 import json
@@ -33,12 +32,11 @@ _VERSION = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})")
 @dataclass(frozen=True)
 class Inherited:
     recipe: Mapping[str, Any] = field(default_factory=dict)
-    """The resolved recipe of this version, or of the last one before it."""
-    frozen: bool = False
+    """The resolved recipe of this version, if it is frozen."""
 
     def settings(self, stated: Mapping[str, Any]) -> dict[str, Any]:
         """Values for the keys at the top level that `stated` lacks."""
-        keys = set(_ROW_SETTINGS) if self.frozen else {"engine"}
+        keys = set(_ROW_SETTINGS)
         if isinstance(haystack := stated.get("haystack"), dict) and "repeat" in haystack:
             keys.discard("repeat")
         return {key: _as_typed(value) for key, value in self.recipe.items() if key in keys - stated.keys()}
@@ -46,7 +44,7 @@ class Inherited:
     def language(self, written: object) -> Any:
         """A shipped language as it was frozen, if `written` is its code. Its texts are in the tasks."""
         frozen = self.recipe.get("language")
-        if self.frozen and isinstance(frozen, dict) and frozen.get("code") == written:
+        if isinstance(frozen, dict) and frozen.get("code") == written:
             return _as_typed(frozen)
         return None
 
@@ -56,7 +54,7 @@ class Inherited:
         task = tasks.get(name) if isinstance(tasks, dict) else None
         if not isinstance(task, dict) or task.get("variant") != variant:
             return {}
-        return {key: _as_typed(value) for key, value in task.items() if self.frozen or key == "revision"}
+        return {key: _as_typed(value) for key, value in task.items()}
 
 
 def find_inherited(data: object, folder: Path, path: Path | None) -> Inherited:
@@ -65,12 +63,7 @@ def find_inherited(data: object, folder: Path, path: Path | None) -> Inherited:
     order = _order(stated.get("version"))
     if order is None:
         return Inherited()
-    recipes = _recorded(str(stated.get("name")), folder, path)
-    if order in recipes:
-        return Inherited(recipes[order], frozen=True)
-    # A new major version may change every row, so it starts from the newest rules.
-    earlier = [other for other in recipes if other < order and other[0] == order[0]]
-    return Inherited(recipes[max(earlier)]) if earlier else Inherited()
+    return Inherited(_recorded(str(stated.get("name")), folder, path).get(order, {}))
 
 
 def _recorded(name: str, folder: Path, path: Path | None) -> dict[tuple[int, ...], dict[str, Any]]:

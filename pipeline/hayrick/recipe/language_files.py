@@ -78,7 +78,7 @@ def _checked(data: object, source: Source, place: Place) -> LanguageFile:
                 kind = find_variant(shorten(name))
             except HayrickError as error:
                 raise source.fault((*here, "variants"), str(error)) from None
-            known = [*kind.model_fields, *kind.shorthands]
+            known = [key for key in (*kind.model_fields, *kind.shorthands) if key != "revision"]
             for part, keys in (("when", texts.when), ("set", texts.set)):
                 for key in (key for key in keys if key not in known):
                     raise source.fault(
@@ -88,6 +88,4 @@ def _checked(data: object, source: Source, place: Place) -> LanguageFile:
 
 
 def _default(kind: type[Variant], key: str) -> object:
-    if key == "revision":
-        return kind.newest_revision
     return kind.model_fields[key].default if key in kind.model_fields else None

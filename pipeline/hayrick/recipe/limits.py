@@ -1,4 +1,4 @@
-"""The most that a recipe may hold or ask for. docs/reference/recipes.md states the same figures."""
+"""The most that a recipe may hold or ask for. docs/recipes.md states the same figures."""
 
 MAX_BYTES = 2**20
 MAX_NESTING = 20

@@ -27,8 +27,7 @@ def shipped_recipes(group: str = "") -> dict[str, Path]:
 def load_recipe(spec: str | Path) -> Recipe:
     """Read a recipe file or, if there is no such file, the shipped recipe of that name."""
     path = _find(spec)
-    source = from_yaml(read_text(path, limit=MAX_BYTES + 1), str(path))
-    return _with_lock(source, path.absolute().parent, path.absolute())
+    return _with_lock(_source_in(path), path.absolute().parent, path.absolute())
 
 
 def parse_recipe(text: str, source_name: str, folder: Path) -> Recipe:
@@ -44,6 +43,15 @@ def recipe_from_data(data: Mapping[str, Any], folder: Path, source_name: str = "
 def stored_recipe(data: Mapping[str, Any], source_name: str = "recipe", folder: Path = Path()) -> Recipe:
     """Read the resolved recipe of a manifest or a lock, which leaves nothing unsaid."""
     return resolve(from_python(data, source_name), Inherited(), folder)
+
+
+def stored_recipe_file(path: Path) -> Recipe:
+    """Read a dataset's recipe.yaml for what it says itself, whatever the manifest beside it says."""
+    return resolve(_source_in(path), Inherited(), path.parent)
+
+
+def _source_in(path: Path) -> Source:
+    return from_yaml(read_text(path, limit=MAX_BYTES + 1), str(path))
 
 
 def _with_lock(source: Source, folder: Path, path: Path | None = None) -> Recipe:

@@ -1,6 +1,7 @@
 """A recipe once it has been read: checked, with every default filled in."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +12,8 @@ from hayrick.recipe.splits import MIXED, LengthRange, Split, as_written, full_na
 from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant
 
-NEWEST_ENGINE = 2
+NEWEST_ENGINE = 3
+"""Rises when the rows of every variant change. Like `revision`, it is recorded and selects no code."""
 
 Format = Literal["parquet", "jsonl"]
 
@@ -33,8 +35,6 @@ class Task:
     """Whether it is `same_as` another task, or another is `same_as` it."""
     verbatim: bool = False
     """Whether the recipe's haystack is kept line by line."""
-    states_revision: bool = field(default=False, compare=False)
-    """False where the revision is the default or the lock's."""
 
     def budget(self, length: int) -> int:
         """The most tokens that a prompt of this length may have."""
@@ -107,14 +107,26 @@ class Recipe:
     folder: Path
     """What the recipe's paths are relative to."""
     path: Path | None = None
-    states_engine: bool = field(default=False, compare=False)
-    """False where the engine is the default or the lock's."""
 
     @property
     def row_format(self) -> int:
         """The oldest format that can hold its rows."""
         has_messages = any(task.system or task.variant.has_turns for task in self.tasks.values())
         return 2 if has_messages or self.splits else 1
+
+    @property
+    def makers(self) -> tuple[int, dict[str, int]]:
+        """The engine, and the revision of each task."""
+        return self.engine, {name: task.variant.revision for name, task in self.tasks.items()}
+
+    def made_by(self, engine: int = NEWEST_ENGINE, revisions: Mapping[str, int] | None = None) -> "Recipe":
+        """The recipe with this engine and these revisions on record: by default, this release's."""
+
+        def recorded(task: Task) -> Task:
+            revision = (revisions or {}).get(task.name, task.variant.newest_revision)
+            return replace(task, variant=task.variant.model_copy(update={"revision": revision}))
+
+        return replace(self, engine=engine, tasks={name: recorded(task) for name, task in self.tasks.items()})
 
     def configs(self) -> list[Config]:
         """The configs of the test split."""
@@ -189,5 +201,5 @@ class Recipe:
 
 
 def _if_set(**values: object) -> dict[str, object]:
-    """Keys that came after the first release are left out unless they are used, so old locks still agree."""
+    """Optional keys are left out unless they are used, so that adding one changes no lock."""
     return {key: value for key, value in values.items() if value}

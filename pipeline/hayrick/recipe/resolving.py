@@ -39,7 +39,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         seed=written.seed,
         engine=written.engine,
         tokenizers=written.tokenizer,
-        haystack=Haystack(**written.haystack.model_dump(exclude={"repeat"})).under(written.engine),
+        haystack=Haystack(**written.haystack.model_dump(exclude={"repeat"})).with_default(),
         repeat=_repeat(written, source),
         recount=written.recount,
         language=validate(Language, frozen_language, source) if frozen_language else language.language(),
@@ -61,10 +61,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
         derived_from=written.derived_from,
         folder=folder,
         path=path,
-        states_engine="engine" in source.data,
     )
-    if recipe.engine == 1 and (key := recipe.haystack.needs_engine_2()):
-        raise source.fault(("haystack", key), "needs `engine: 2`; say so, under a new major version")
     _check_splits(recipe, source)
     if recipe.haystack.built_in:
         # The built-in corpus is English, whatever the needles are.
@@ -101,9 +98,6 @@ def _check_tasks(written: WrittenRecipe, source: Source) -> None:
 def _check_splits(recipe: Recipe, source: Source) -> None:
     if not recipe.splits:
         return
-    if recipe.engine == 1:
-        cause = "needs `engine: 2`, which changes the test rows; say so, under a new major version"
-        raise source.fault(("splits",), cause)
     if (configs := len(recipe.all_configs())) > MAX_CONFIGS:
         cause = (
             f"they bring the configs to {configs:,}, and the most is {MAX_CONFIGS:,}; give a range of lengths"
@@ -134,23 +128,21 @@ def _task(
     # A paired task has the grid of the one that it names.
     named = recipe.tasks.get(options.same_as or locked_options.same_as or name, written)
     named_options, _ = _split(named, kind, source, place)
-    revision = {"revision": frozen["revision"]} if "revision" in frozen else {}
-    given = language.defaults(kind, revision | parameters) | revision | parameters
+    given = language.defaults(kind, parameters) | parameters
     # The texts of a shipped language are defaults like any other. Those of the user's file are stated.
     own = parameters if inherited.language(recipe.language) else given
-    variant = _as_frozen(kind, own, frozen) if inherited.frozen else None
+    variant = _as_frozen(kind, own, frozen) if inherited.recipe else None
     grids: list[BaseModel] = [written, named, recipe, locked]
     task = Task(
         name=name,
         variant=variant or validate(kind, given, source, place),
-        states_revision="revision" in parameters,
         verbatim=bool(recipe.haystack.verbatim),
         headroom=_first_stated("headroom", [options, named_options, recipe, locked_options], recipe),
         system=_first_stated("system", [options, recipe, locked_options], recipe),
         same_as=_first_stated("same_as", [options, locked_options], options),
         **{key: _first_stated(key, grids, recipe) for key in Grid.model_fields},
     )
-    if recipe.engine > 1 and not any("reserve" in grid.model_fields_set for grid in grids):
+    if not any("reserve" in grid.model_fields_set for grid in grids):
         task = replace(task, reserve=task.variant.default_reserve)
     if not task.lengths:
         raise source.fault(

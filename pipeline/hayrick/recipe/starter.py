@@ -10,9 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from hayrick.recipe.haystack import default_haystack
-from hayrick.recipe.model import NEWEST_ENGINE
 from hayrick.recipe.writing import entry_lines, inline
+from hayrick.text.built_in import BUILT_IN
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Variant, find_variant
 
@@ -43,14 +42,14 @@ def starter_recipe(variant_name: str) -> str:
         variant=kind.name,
         task=task,
         tokenizer=DEFAULT_TOKENIZER,
-        haystack=default_haystack(NEWEST_ENGINE),
+        haystack=BUILT_IN,
     )
     return head + "".join(f"{_INDENT}{line}".rstrip() + "\n" for line in _parameter_lines(kind))
 
 
 def _parameter_lines(kind: type[Variant]) -> Iterator[str]:
-    defaults = _defaults(kind)
-    docstrings = _docstrings(kind)
+    defaults = defaults_of(kind)
+    docstrings = field_docstrings(kind)
     for name, field in kind.model_fields.items():
         if name == "revision":
             continue
@@ -65,7 +64,7 @@ def _parameter_lines(kind: type[Variant]) -> Iterator[str]:
             yield from (f"# {line}" for line in entry_lines(name, value))
 
 
-def _docstrings(kind: type[Variant]) -> dict[str, str]:
+def field_docstrings(kind: type[Variant]) -> dict[str, str]:
     """The string under each field. pydantic could read them, but would do so at every start."""
     found = {}
     for base in reversed(kind.__mro__[: kind.__mro__.index(Variant)]):
@@ -78,7 +77,7 @@ def _docstrings(kind: type[Variant]) -> dict[str, str]:
     return found
 
 
-def _defaults(kind: type[Variant]) -> dict[str, Any]:
+def defaults_of(kind: type[Variant]) -> dict[str, Any]:
     """Taken from an instance where there can be one, as some defaults follow from other parameters."""
     try:
         variant = kind.model_validate({})

@@ -11,7 +11,7 @@ Defaults = Callable[[type[Variant], Mapping[str, Any]], dict[str, Any]]
 
 
 def changed_parameters(variant: Variant, texts: Defaults = lambda kind, given: {}) -> dict[str, Any]:
-    """The parameters that differ from the defaults of the variant's revision, and from a language's `texts`.
+    """The parameters that differ from the variant's defaults, and from a language's `texts`.
 
     They are found by trial, as some defaults follow from other parameters.
     """
@@ -22,7 +22,7 @@ def changed_parameters(variant: Variant, texts: Defaults = lambda kind, given: {
         before = stated
         for name in reversed(before):
             rest = {key: value for key, value in stated.items() if key != name}
-            if _gives(texts(type(variant), revision | rest) | revision | rest, variant):
+            if _gives(texts(type(variant), rest) | revision | rest, variant):
                 stated = rest
     return stated
 

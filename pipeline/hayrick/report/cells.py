@@ -6,7 +6,7 @@ from itertools import count
 
 from hayrick.report.grids import depth_names
 from hayrick.report.standings import Standings, narrowed, standings_of
-from hayrick.results.comparison import Difference
+from hayrick.results.compared import Difference
 from hayrick.results.outcome import Outcome, by_length, grouped
 from hayrick.results.results import Results
 from hayrick.results.summary import Summary, summarize

@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from hayrick.recipe import length_name
 from hayrick.report.standings import Standings
-from hayrick.results.comparison import Difference
+from hayrick.results.compared import Difference
 from hayrick.results.summary import Summary
 
 # It darkens steadily towards 0, so that failures stand out, in grey and to the colour-blind too.

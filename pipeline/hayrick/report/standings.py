@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hayrick.results.comparison import Compared, Comparison, compare
+from hayrick.results.compared import Compared
+from hayrick.results.comparison import Comparison, compare
 from hayrick.results.notes import Note
 from hayrick.results.outcome import Outcome, attempted
 from hayrick.results.results import Results
@@ -64,7 +65,7 @@ def narrowed(results: Results, outcomes: list[Outcome]) -> Results:
 
 
 def _alike(one: Results, other: Results) -> bool:
-    return (one.scorer, one.rules) == (other.scorer, other.rules)
+    return one.scorer == other.scorer
 
 
 def _alone(name: str, results: Results) -> Compared:

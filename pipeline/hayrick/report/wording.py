@@ -11,7 +11,7 @@ from hayrick.recipe import length_name
 from hayrick.report.cells import Share
 from hayrick.report.grids import tally
 from hayrick.report.standings import Standings
-from hayrick.results.comparison import Compared
+from hayrick.results.compared import Compared
 from hayrick.results.comparison_text import points
 from hayrick.results.notes import named_lengths
 from hayrick.results.outcome import Outcome, attempted, by_length, grouped
@@ -111,7 +111,7 @@ def options(models: Mapping[str, Results], only: Sequence[str]) -> dict[str, lis
     """The flags that give these figures again, each set with the models that it holds for."""
     names: dict[str, list[str]] = {}
     for name, results in models.items():
-        words = ["--rules", str(results.rules), "--threshold", str(results.threshold)]
+        words = ["--threshold", str(results.threshold)]
         if results.scorer:
             words += ["--scorer", results.scorer]
         if results.truncated_below is not None:

@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from hayrick.predictions.prediction import Status
 from hayrick.results.effective import EffectiveLength, find_effective_length
+from hayrick.results.notes import notes_on
 from hayrick.results.outcome import Outcome, by_depth, by_task, grouped, unverified
+from hayrick.results.scored import Scored
 from hayrick.results.summary import Summary, summarize
 
-if TYPE_CHECKING:
-    from hayrick.results.results import Results
 
-
-def breakdown(results: "Results") -> dict[str, Any]:
+def breakdown(results: Scored) -> dict[str, Any]:
     """What `hayrick score --json` prints."""
     outcomes = results.outcomes
     return {
@@ -28,7 +27,7 @@ def breakdown(results: "Results") -> dict[str, Any]:
         "truncated_below": results.truncated_below,
         "lengths": lengths_data(results.lengths),
         **effective_data(results.effective_length()),
-        "notes": [asdict(note) for note in results.notes],
+        "notes": [asdict(note) for note in notes_on(results)],
         "counts": counts_data(results),
         "zeros_with_gold": [outcome.id for outcome in outcomes if outcome.holds_gold],
         "overall": asdict(results.overall) | _judged(outcomes),
@@ -45,7 +44,7 @@ def effective_data(effective: EffectiveLength) -> dict[str, Any]:
     return {"effective_length": effective.length, "effective": asdict(effective) | {"text": str(effective)}}
 
 
-def counts_data(results: "Results") -> dict[str, int]:
+def counts_data(results: Scored) -> dict[str, int]:
     outcomes = results.outcomes
     statuses = Counter(outcome.status for outcome in outcomes)
     return {
@@ -65,7 +64,7 @@ def mean_rating(outcomes: Sequence[Outcome]) -> float | None:
     return fmean(verdicts) if verdicts else None
 
 
-def _task(outcomes: list[Outcome], results: "Results") -> dict[str, Any]:
+def _task(outcomes: list[Outcome], results: Scored) -> dict[str, Any]:
     effective = find_effective_length(outcomes, results.threshold, results.grid)
     return {**_figures(outcomes), **effective_data(effective), "depths": _depths(outcomes)}
 

@@ -13,7 +13,7 @@ from hayrick.errors import HayrickError
 from hayrick.phrases import counted, some_of
 from hayrick.results import comparison_text
 from hayrick.results.breakdown import counts_data, effective_data, lengths_data
-from hayrick.results.effective import EffectiveLength
+from hayrick.results.compared import Compared, Difference, Findings
 from hayrick.results.intervals import Sample, estimate_difference
 from hayrick.results.notes import Note, named_lengths
 from hayrick.results.outcome import Outcome, by_length, by_task, cut_off_as_wrong
@@ -25,58 +25,9 @@ RowKey = tuple[str, int, str]
 """What pairs two rows: their task, their length and their index."""
 
 
-@dataclass(frozen=True)
-class Difference:
-    """A model's accuracy less the first's, from -1 to 1, on the rows that both scored."""
-
-    mean: float
-    low: float
-    """With `high`, the 95% interval."""
-    high: float
-    n: int
-    """The pairs of rows."""
-    better: int
-    """With `worse`, on how many of them the model scored more than the first, and less."""
-    worse: int
-
-    @property
-    def significant(self) -> bool:
-        """Whether the interval excludes zero."""
-        return self.low > 0 or self.high < 0
-
-
-@dataclass(frozen=True)
-class Compared:
-    """One model in a comparison."""
-
-    name: str
-    results: Results
-    """All that it scored. Its effective length and its notes come from these."""
-    lengths: dict[int, Summary]
-    """The mean over tasks at each length, on the rows that all the models shown there scored."""
-    overall: Summary
-    """The mean over the rows that all the models scored."""
-    auc: float | None
-    """The area under accuracy against the logarithm of length, over `Comparison.auc_lengths`, from 0 to 1."""
-    effective_length: EffectiveLength
-    difference: Difference | None
-    """Over all the rows that it and the first both scored. None for the first."""
-    length_differences: dict[int, Difference]
-    """Of the means over tasks."""
-    task_differences: dict[str, Difference]
-
-
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Findings):
     """What `hayrick compare` prints."""
-
-    models: list[Compared]
-    lengths: list[int]
-    """Those at which any model has a figure."""
-    auc_lengths: list[int]
-    """Those at which every model has one, but 0."""
-    notes: list[Note]
-    """Which rows were compared, and then each model's warnings."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `hayrick compare --json` prints."""

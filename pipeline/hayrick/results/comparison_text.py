@@ -1,16 +1,13 @@
 """A comparison as tables to read, and as tidy lines to compute with."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hayrick.phrases import counted
 from hayrick.recipe import length_name
+from hayrick.results.compared import Compared, Difference, Findings
 from hayrick.results.notes import named_lengths
 from hayrick.results.results_text import MARK, MARK_MEANS, marked, note_lines, scoring_words
 from hayrick.results.tables import Block, Table
-
-if TYPE_CHECKING:
-    from hayrick.results.comparison import Compared, Comparison, Difference
 
 _SUMMARY_FIELDS = ("n", "accuracy", "low", "high", "least", "most")
 _DIFFERENCE_FIELDS = {"pairs": "n", "difference": "mean", "difference_low": "low", "difference_high": "high"}
@@ -20,7 +17,7 @@ TIDY_COLUMNS = (
 )
 
 
-def blocks(comparison: "Comparison") -> Iterator[Block]:
+def blocks(comparison: Findings) -> Iterator[Block]:
     """Models by lengths, the verdicts in words, the differences in detail, and the notes."""
     first, *others = comparison.models
     results = first.results
@@ -38,7 +35,7 @@ def blocks(comparison: "Comparison") -> Iterator[Block]:
     yield [*note_lines(comparison.notes), *legend]
 
 
-def verdict(model: "Compared", first: "Compared") -> str:
+def verdict(model: Compared, first: Compared) -> str:
     """Whether a model differs from the first, as a sentence."""
     difference = model.difference
     if difference is None:
@@ -50,7 +47,7 @@ def verdict(model: "Compared", first: "Compared") -> str:
     return f"{model.name} is {word} than {first.name}: {figures}."
 
 
-def _models_table(comparison: "Comparison") -> Table:
+def _models_table(comparison: Findings) -> Table:
     threshold = comparison.models[0].results.threshold
     heading = ["model", *map(length_name, comparison.lengths), "all", "AUC"]
     lines = [[*heading, f"effective length ({100 * threshold:g}%)"]]
@@ -61,7 +58,7 @@ def _models_table(comparison: "Comparison") -> Table:
     return Table.of(lines, last_is_text=True)
 
 
-def _differences_table(comparison: "Comparison") -> Table:
+def _differences_table(comparison: Findings) -> Table:
     first, *others = comparison.models
     lines = [[f"difference from {first.name}", *(model.name for model in others)]]
     lines.append(["all", *(points(model.difference) for model in others)])
@@ -75,14 +72,14 @@ def _differences_table(comparison: "Comparison") -> Table:
     return Table(lines)
 
 
-def points(difference: "Difference | None") -> str:
+def points(difference: Difference | None) -> str:
     """As in `-3.0 (-4.2 to -1.8)`."""
     if difference is None:
         return "-"
     return f"{100 * difference.mean:+.1f} ({100 * difference.low:+.1f} to {100 * difference.high:+.1f})"
 
 
-def tidy_lines(comparison: "Comparison") -> Iterator[list[object]]:
+def tidy_lines(comparison: Findings) -> Iterator[list[object]]:
     """The values of `TIDY_COLUMNS`. A line with neither length nor task is a model's overall one."""
     for model in comparison.models:
         results = model.results

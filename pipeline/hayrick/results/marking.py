@@ -7,20 +7,21 @@ from typing import Any
 
 from hayrick.scoring import holds_gold, score
 from hayrick.scoring.registry import find_scorer
+from hayrick.scoring.signs import Signs, signs_of
 from hayrick.workers import worker_pool
 
 Case = tuple[Mapping[str, Any], str]
 """A row and a reply."""
-Mark = tuple[float, bool]
-"""A score, and whether it is 0 although the gold stands in the reply."""
+Mark = tuple[float, bool, Signs]
+"""A score, whether it is 0 although the gold stands in the reply, and what else the reply shows."""
 
 _WORTH_A_POOL = 40_000
 _CASES_IN_A_JOB = 2_000
 
 
-def mark_all(cases: Sequence[Case], scorer: str | None, rules: int) -> list[Mark]:
+def mark_all(cases: Sequence[Case], scorer: str | None) -> list[Mark]:
     """The mark of each case, in order."""
-    mark_some = partial(_mark, scorer=scorer, rules=rules)
+    mark_some = partial(_mark, scorer=scorer)
     if len(cases) < _WORTH_A_POOL or not _workers_can_score(cases, scorer):
         return mark_some(cases)
     jobs = [cases[start : start + _CASES_IN_A_JOB] for start in range(0, len(cases), _CASES_IN_A_JOB)]
@@ -35,9 +36,9 @@ def _workers_can_score(cases: Sequence[Case], scorer: str | None) -> bool:
     return are_ours and not multiprocessing.current_process().daemon
 
 
-def _mark(cases: Sequence[Case], scorer: str | None, rules: int) -> list[Mark]:
+def _mark(cases: Sequence[Case], scorer: str | None) -> list[Mark]:
     marks = []
     for row, reply in cases:
-        earned = score(row, reply, scorer, rules)
-        marks.append((earned, earned == 0 and holds_gold(row, reply)))
+        earned = score(row, reply, scorer)
+        marks.append((earned, earned == 0 and holds_gold(row, reply), signs_of(row, reply)))
     return marks

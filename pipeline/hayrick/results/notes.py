@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hayrick.phrases import counted, cut_short, some_of
 from hayrick.predictions.prediction import MEANINGS
 from hayrick.recipe import length_name
 from hayrick.results.outcome import Outcome, attempted, by_length, grouped, unverified
-
-if TYPE_CHECKING:
-    from hayrick.results.results import Results
+from hayrick.results.scored import Scored
 
 _ZEROS_SHOWN = 3
 _QUOTED_CHARACTERS = 70
@@ -32,13 +29,14 @@ class Note:
     advice: str | None = None
 
 
-def notes_on(results: "Results") -> list[Note]:
+def notes_on(results: Scored) -> list[Note]:
     """The notes on a model's results, warnings first."""
     asked = attempted(results.outcomes)
     notes = [
         *_unscored(asked),
         *_budget(asked),
         *_zeros(asked),
+        *_raw_replies(asked),
         *_coverage(results, asked),
         *_file(results),
     ]
@@ -96,6 +94,17 @@ def _zeros(asked: Sequence[Outcome]) -> Iterator[Note]:
         yield Note("empty", f"Empty replies, scored as wrong: {empty:,}.")
 
 
+def _raw_replies(asked: Sequence[Outcome]) -> Iterator[Note]:
+    """Replies that were saved as the model's library gave them, and had to be mended to be read."""
+    signs = [outcome.signs for outcome in asked if outcome.signs]
+    if echoed := sum(each.echoed for each in signs):
+        text = f"Replies that echo the prompt: {echoed:,}. Only what follows the echo was scored."
+        yield Note("echo", text, advice="Decode only the new tokens.")
+    if undecoded := sum(each.undecoded for each in signs):
+        text = f"Replies of undecoded tokens: {undecoded:,}. Each Ġ or ▁ in them was read as a space."
+        yield Note("undecoded", text, advice="Join tokens with the tokenizer's `decode`.")
+
+
 def _quoted(outcome: Outcome) -> str:
     reply = " ".join((outcome.response or "").split())
     if len(reply) > _QUOTED_CHARACTERS:
@@ -104,7 +113,7 @@ def _quoted(outcome: Outcome) -> str:
     return f"{outcome.id}: {reply!r}"
 
 
-def _coverage(results: "Results", asked: Sequence[Outcome]) -> Iterator[Note]:
+def _coverage(results: Scored, asked: Sequence[Outcome]) -> Iterator[Note]:
     scored = by_length(outcome for outcome in asked if outcome.score is not None)
     if len({frozenset(outcome.task for outcome in rows) for rows in scored.values()}) > 1:
         text = "Not every task has a score at every length, so the lengths' means are of different tasks."
@@ -119,7 +128,7 @@ def _coverage(results: "Results", asked: Sequence[Outcome]) -> Iterator[Note]:
         yield Note("not_asked", text, warning=False)
 
 
-def _file(results: "Results") -> Iterator[Note]:
+def _file(results: Scored) -> Iterator[Note]:
     if results.duplicates:
         count = len(results.duplicates)
         yield Note(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from hayrick.predictions.prediction import MEANINGS, Status
+from hayrick.scoring.signs import Signs
 
 K = TypeVar("K", bound=Hashable)
 
@@ -41,6 +42,8 @@ class Outcome:
     """How many of the row's replies ended on the answer budget. Only epochs give a row several."""
     holds_gold: bool = False
     """Whether the reply scored 0 although the gold stands in it."""
+    signs: Signs | None = None
+    """What else a scored reply shows."""
 
     @property
     def fault(self) -> str | None:

@@ -1,19 +1,16 @@
 """One model's results as a screen of tables and notes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from hayrick.phrases import counted
 from hayrick.recipe import length_name
 from hayrick.results.breakdown import mean_rating
 from hayrick.results.effective import find_effective_length
-from hayrick.results.notes import Note
+from hayrick.results.notes import Note, notes_on
 from hayrick.results.outcome import Outcome, attempted, by_depth, by_length
+from hayrick.results.scored import Scored
 from hayrick.results.summary import Summary, length_summaries, summarize
 from hayrick.results.tables import Block, Table, percent
-
-if TYPE_CHECKING:
-    from hayrick.results.results import Results
 
 MARK = "*"
 MARK_MEANS = f"{MARK} Unscored rows or the answer budget could move this figure by over 2 points."
@@ -21,7 +18,7 @@ _MOST_COLUMNS = 12
 _HEADING = ("accuracy", "95% interval", "rows", "tasks", "judge (1-10)", "could be", "caveats")
 
 
-def results_blocks(results: "Results", depths: bool) -> Iterator[Block]:
+def results_blocks(results: Scored, depths: bool) -> Iterator[Block]:
     """The mean over tasks at each length, each task in one line, and the notes."""
     yield [f"{results.model} on {results.dataset}, {scoring_words(results)}", f"Digest: {results.digest}"]
     yield _lengths_table(results)
@@ -38,10 +35,10 @@ def results_blocks(results: "Results", depths: bool) -> Iterator[Block]:
     if depths:
         for task, outcomes in results.tasks.items():
             yield _task_table(task, outcomes)
-    yield [*legend, *note_lines(results.notes)]
+    yield [*legend, *note_lines(notes_on(results))]
 
 
-def scoring_words(results: "Results") -> str:
+def scoring_words(results: Scored) -> str:
     """The options that shaped the scores, as in `by each row's own scorer, rules 2`."""
     scorer = f"the scorer {results.scorer}" if results.scorer else "each row's own scorer"
     words = f"by {scorer}, rules {results.rules}"
@@ -64,7 +61,7 @@ def marked(summary: Summary | None) -> str:
     return points + MARK if summary.could_move else points
 
 
-def _lengths_table(results: "Results") -> Table:
+def _lengths_table(results: Scored) -> Table:
     outcomes = by_length(results.outcomes)
     several = len(results.tasks) > 1
     lines = [
@@ -84,7 +81,7 @@ def _overall_line(overall: Summary) -> str:
     return line
 
 
-def _tasks_table(results: "Results") -> Table:
+def _tasks_table(results: Scored) -> Table:
     columns = list(results.lengths) if len(results.lengths) <= _MOST_COLUMNS else []
     lines = [["task", *map(length_name, columns), "all", "effective length"]]
     for task, outcomes in results.tasks.items():

@@ -24,7 +24,6 @@ from hayrick.results.effective import DEFAULT_THRESHOLD, ConfigSize
 from hayrick.results.marking import Case, Mark, mark_all
 from hayrick.results.outcome import Outcome, grouped
 from hayrick.results.results import Results
-from hayrick.scoring import resolve_rules
 from hayrick.scoring.registry import find_scorer
 
 
@@ -67,15 +66,13 @@ def score_predictions(
     scorer: str | None = None,
     only: Sequence[str] = (),
     truncated_below: float | None = None,
-    rules: int | None = None,
     threshold: float = DEFAULT_THRESHOLD,
 ) -> Results:
     """Score one model's predictions. `source` is named in errors, and names the model if they do not.
 
     With `truncated_below`, a prompt is truncated just if the server counted less than that share of it.
     """
-    check_scoring(scorer, rules, threshold)
-    rules = resolve_rules(rules)
+    check_scoring(scorer, threshold)
     if truncated_below is not None and math.isnan(truncated_below):
         raise HayrickError("The share that marks truncation must be a number from 0 to 1.")
     predictions = list(predictions)
@@ -83,7 +80,7 @@ def score_predictions(
     manifest = dataset.manifest
     matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
     set_statuses(matches, predictions, truncated_below, manifest.about.language)
-    marks = iter(mark_all(list(_scorable(matches)), scorer, rules))
+    marks = iter(mark_all(list(_scorable(matches)), scorer))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
     outcomes = _without_unasked([_over_epochs(some) for some in epochs], predictions)
@@ -96,7 +93,6 @@ def score_predictions(
         unknown,
         dataset=manifest.label,
         digest=manifest.digest,
-        rules=rules,
         threshold=threshold,
         truncated_below=truncated_below,
         grid=[ConfigSize(config.task, config.length, config.rows) for config in chosen],
@@ -107,11 +103,10 @@ def score_predictions(
     )
 
 
-def check_scoring(scorer: str | None, rules: int | None, threshold: float) -> None:
+def check_scoring(scorer: str | None, threshold: float) -> None:
     """Refuse options that no reply could be scored by."""
     if scorer is not None:
         find_scorer(scorer)
-    resolve_rules(rules)
     if not 0 <= threshold <= 1:
         raise HayrickError(f"The threshold must be a number from 0 to 1, not {threshold}.")
 
@@ -142,7 +137,7 @@ def _outcomes(match: Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -
         return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
     outcomes = []
     for number, (prediction, status) in enumerate(zip(match.predictions, match.statuses, strict=True)):
-        earned, holds_gold = next(marks) if status == "scored" else (None, False)
+        earned, holds_gold, signs = next(marks) if status == "scored" else (None, False, None)
         reading = match.readings.get(number)
         expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
         outcomes.append(
@@ -157,10 +152,11 @@ def _outcomes(match: Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -
                 error=prediction.error,
                 reasoning=prediction.reasoning,
                 server_model=prediction.server_model,
-                tokens_read=reading.read if reading else prediction.prompt_tokens,
+                tokens_read=reading.tokens if reading else prediction.prompt_tokens,
                 tokens_expected=reading.expected if reading else expected,
                 ended_on_budget=1 if prediction.finish_reason == "length" else 0,
                 holds_gold=holds_gold,
+                signs=signs,
             )
         )
     return outcomes

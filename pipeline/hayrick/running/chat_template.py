@@ -14,6 +14,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from hayrick.dataset.formats import Message
 from hayrick.errors import HayrickError
 from hayrick.text.decoding import read_text
+from hayrick.text.hub_files import fetch_file
 from hayrick.text.tokenizer import TokenizerSource
 
 _CURE = "To count without the template, add --completion."
@@ -101,22 +102,6 @@ def _beside(source: TokenizerSource, name: str) -> str | None:
         return read_text(path)
     if source.local or source.is_tiktoken:
         return None
-    from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import HfHubHTTPError
-
     repo, _, commit = source.name.partition("@")
-    if try_to_load_from_cache(repo, name, revision=commit) is _CACHED_NO_EXIST:
-        return None
-    try:
-        return read_text(Path(hf_hub_download(repo, name, revision=commit)))
-    except Exception as error:  # The client raises its own, its HTTP library's and built-in errors.
-        # A mirror's 404 lacks the Hub's error code, and arrives as the cause of another error.
-        faults = [fault for fault in (error, error.__cause__) if isinstance(fault, HfHubHTTPError)]
-        if any(fault.response.status_code == 404 for fault in faults):
-            return None
-        # Taking a network fault for "no template" would count too few.
-        reason = str(error).strip().partition("\n")[0]
-        raise HayrickError(
-            f"Cannot get {name} of {repo} from the Hugging Face Hub: {reason}\n"
-            "Check the network and your token, or give the path of the model's folder."
-        ) from None
+    fetched = fetch_file(repo, name, commit)
+    return read_text(fetched) if fetched else None

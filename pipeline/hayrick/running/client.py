@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from hayrick.errors import HayrickError, ServerError
 from hayrick.phrases import counted, cut_short
+from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
 from hayrick.running.asking.refusals import (
     Crowded,
@@ -23,7 +24,7 @@ from hayrick.running.asking.refusals import (
     RequestFailed,
     TooLong,
 )
-from hayrick.running.asking.replies import NotACompletion, Reply, ReplyReader, Usage
+from hayrick.running.asking.replies import NotACompletion, Reply, ReplyReader
 from hayrick.running.asking.throttle import Throttle
 
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ from typing import Any
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.phrases import counted
-from hayrick.predictions.prediction import usual_finish_reason
+from hayrick.predictions.prediction import Usage, usual_finish_reason
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.results import Results
 from hayrick.results.score import check_scoring, score_file
-from hayrick.running.asking.replies import Reply, Timings, Usage, encodable
+from hayrick.running.asking.replies import Reply, Timings, encodable
 from hayrick.running.asking.rows import answer_of
 from hayrick.running.client import Server
 from hayrick.running.run import Progress, Run, open_run, run_dataset
@@ -38,12 +38,11 @@ def evaluate_dataset(
     batch_size: int | None = None,
     completion: bool = False,
     scorer: str | None = None,
-    rules: int | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: Progress = lambda done, total: None,
 ) -> Results:
     """Ask the model the chosen rows that `out` lacks, and score the file. See `hayrick.evaluate`."""
-    check_scoring(scorer, rules, threshold)
+    check_scoring(scorer, threshold)
     _check_model(model, name, batch_size)
     _check_count("limit", limit)
     with _replies_file(out) as path:
@@ -55,7 +54,7 @@ def evaluate_dataset(
             name = name or _name_of(model, out)
             with open_run(dataset, name, path, only=only, limit=limit, completion=completion) as run:
                 _call_function(model, run, batch_size, progress)
-        return score_file(dataset, path, only=only, scorer=scorer, rules=rules, threshold=threshold)
+        return score_file(dataset, path, only=only, scorer=scorer, threshold=threshold)
 
 
 def _check_model(model: object, name: str | None, batch_size: int | None) -> None:

@@ -15,12 +15,12 @@ from typing import Any
 
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
+from hayrick.predictions.truncation import SHORT_ROW, Count
 from hayrick.running.asking.budget import FIRST_ROWS, LARGEST_BUDGET
 from hayrick.running.asking.replies import Reply, Timings, encodable
 from hayrick.running.asking.rows import Answer, RowAsker, answer_of, completion_prompt
 from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.asking.throttle import FailureStreak
-from hayrick.running.asking.token_counts import SHORT_ROW, Count
 from hayrick.running.client import Server
 from hayrick.running.run_file import RequestOptions, RunFile, Saved, open_run_file
 from hayrick.running.run_plan import plan_run, planned_groups, saved_rows

@@ -13,8 +13,9 @@ import orjson
 from filelock import FileLock, Timeout
 
 from hayrick.errors import HayrickError
+from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.budget import Manner
-from hayrick.running.asking.replies import Reply, Usage
+from hayrick.running.asking.replies import Reply
 from hayrick.running.asking.rows import Answer
 
 # Every line starts so, which tells even a torn first line from somebody else's file.

@@ -1,9 +1,8 @@
 """Which rows a run has still to ask, and in what order."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, islice, zip_longest
+from itertools import groupby, islice
 from typing import Any
 
 import orjson
@@ -32,30 +31,11 @@ class Plan:
 
 
 def chosen_rows(dataset: Dataset, config: str, limit: int | None = None) -> list[Any]:
-    """The rows of a config that `--limit` picks, without their text. A higher limit keeps them."""
-    rows = list(dataset.columns(config, _LIGHT_COLUMNS))
-    # From engine 2 on, any first rows spread over the depths, and they ask the same questions at each length.
-    if limit is None or dataset.manifest.recipe.get("engine", 1) != 1:
-        return rows[:limit]
-    by_depth = defaultdict(list)
-    for row in rows:
-        by_depth[row["depth"] or 0].append(row)
-    depths = sorted(by_depth)
-    rounds = zip_longest(*(by_depth[depths[place]] for place in _spread(len(depths))))
-    return list(islice((row for one_of_each in rounds for row in one_of_each if row), limit))
+    """The rows of a config that `--limit` picks, without their text. A higher limit keeps them.
 
-
-def _spread(count: int) -> list[int]:
-    """The places in a list, so that any first few cover it: the ends, the middle, the quarters and so on."""
-    last = count - 1
-    places = [0, last]
-    parts = 2
-    while parts < 2 * count:
-        for odd in range(1, parts // 2 + 1, 2):
-            place = round(last * odd / parts)
-            places += [place, last - place]
-        parts *= 2
-    return [place for place in dict.fromkeys([*places, *range(count)]) if 0 <= place < count]
+    Any first rows spread over the depths, and they ask the same questions at each length.
+    """
+    return list(dataset.columns(config, _LIGHT_COLUMNS))[:limit]
 
 
 def saved_rows(dataset: Dataset, file: RunFile) -> list[tuple[Any, Saved]]:

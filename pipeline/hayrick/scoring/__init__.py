@@ -1,20 +1,9 @@
-"""Score a reply against a dataset row, from 0 to 1."""
+"""Score a reply against a dataset row, from 0 to 1. This package imports only the standard library."""
 
-from hayrick.scoring.gold import holds_gold
-from hayrick.scoring.registry import NEWEST_RULES, SCORERS, Scorer, register_scorer, resolve_rules, score
-from hayrick.scoring.rules2.reasoning import without_reasoning
+# Importing a scorer's module registers it.
+from hayrick.scoring import originals, passages, scorers  # noqa: F401
+from hayrick.scoring.reader.reasoning import without_reasoning
+from hayrick.scoring.registry import NEWEST_RULES, SCORERS, Scorer, register_scorer, score
+from hayrick.scoring.signs import holds_gold
 
-# isort: split
-# Importing a scorer's module registers it. These come last, so that they can import the names above.
-from hayrick.scoring import originals, rules1, rules2, tasks  # noqa: F401
-
-__all__ = [
-    "NEWEST_RULES",
-    "SCORERS",
-    "Scorer",
-    "holds_gold",
-    "register_scorer",
-    "resolve_rules",
-    "score",
-    "without_reasoning",
-]
+__all__ = ["NEWEST_RULES", "SCORERS", "Scorer", "holds_gold", "register_scorer", "score", "without_reasoning"]

@@ -4,21 +4,26 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
+from numbers import Integral
 from typing import Any
 
-from hayrick.errors import HayrickError
+from hayrick.scoring.errors import HayrickError
 
 Columns = Mapping[str, Any]
+
+_USUAL_PREFIX = 12  # Characters, as in DeepMind's MRCR.
 
 
 @dataclass(slots=True)
 class AnswerKey:
-    """All that the sound scorers know of a row."""
+    """All that Hayrick's own scorers know of a row."""
 
     spellings: list[list[str]]  # For each gold item: the item, then its aliases.
     rivals: list[str]
     question: str
     details: Mapping[str, Any]
+    context_end: int = 0
+    """Where the haystack ends in the prompt, or 0 if the row does not say."""
 
     @classmethod
     def from_row(cls, row: Columns) -> "AnswerKey":
@@ -30,6 +35,7 @@ class AnswerKey:
             rivals=read_strings(row.get("rivals")),
             question=question if isinstance(question, str) else "",
             details=_read_details(row.get("details")),
+            context_end=int(end) if isinstance(end := row.get("context_end"), Integral) else 0,
         )
 
     def repeatable_text(self) -> str:
@@ -77,3 +83,28 @@ def _read_details(value: Any) -> Mapping[str, Any]:
     if not isinstance(details, dict):
         raise HayrickError(f"The row's `details` must be a JSON object, not {value[:40]!r}.")
     return details
+
+
+def keys_of(key: AnswerKey) -> list[str]:
+    """What each gold item is the value of, if the row says."""
+    keys = read_strings(key.details.get("keys"))
+    if keys and len(keys) != len(key.spellings):
+        raise HayrickError(
+            f"`keys` in the row's details must have one entry for each of the {len(key.spellings)} gold "
+            f"items, not {len(keys)}."
+        )
+    return keys
+
+
+def gold_by_key(key: AnswerKey) -> dict[str, str]:
+    """Each asked key with its gold value."""
+    if not (keys := keys_of(key)):
+        raise HayrickError("This scorer needs `keys` in the row's details, with one for each gold item.")
+    return {name: spellings[0] for name, spellings in zip(keys, key.spellings, strict=True)}
+
+
+def prefix_and_passage(key: AnswerKey) -> tuple[str, str]:
+    """The gold of a row that asks for a copy: what must stand before the passage, and the passage."""
+    gold = key.spellings[0][0]
+    prefix = str(key.details.get("prefix") or gold[:_USUAL_PREFIX])
+    return prefix, gold.removeprefix(prefix)

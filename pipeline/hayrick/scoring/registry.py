@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import entry_points
 
-from hayrick.errors import HayrickError
 from hayrick.scoring.columns import Columns, read_strings
+from hayrick.scoring.errors import HayrickError
 
 ScoreFunction = Callable[[Columns, str], float]
 
-NEWEST_RULES = 2
+NEWEST_RULES = 3
+"""The reader's version, which results name under `rules`. It rises when any reply is scored otherwise."""
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """A named rule. Published rows refer to the name, so a released rule must keep its behaviour.
-
-    `function` is the rule as it was first registered. Call `score` for the newest scoring rules.
-    """
+    """A named rule. Published rows refer to it by that name."""
 
     name: str
     summary: str
@@ -27,8 +24,6 @@ class Scorer:
 
 
 SCORERS: dict[str, Scorer] = {}
-# The functions that rules 2 put in the place of some of Hayrick's own.
-_UNDER_RULES_2: dict[str, ScoreFunction] = {}
 
 
 def register_scorer(
@@ -49,30 +44,11 @@ def register_scorer(
     return register
 
 
-def under_rules_2(name: str) -> Callable[[ScoreFunction], ScoreFunction]:
-    """Make the decorated function the scorer `name` under rules 2."""
-
-    def register(function: ScoreFunction) -> ScoreFunction:
-        _UNDER_RULES_2[name] = function
-        return function
-
-    return register
-
-
-def resolve_rules(rules: int | None) -> int:
-    """The number of the scoring rules to use: the newest, unless others are asked for."""
-    if rules is None:
-        return NEWEST_RULES
-    if isinstance(rules, bool) or rules not in range(1, NEWEST_RULES + 1):
-        raise HayrickError(
-            f"There are no scoring rules {rules!r}. This version of Hayrick has rules 1 to {NEWEST_RULES}."
-        )
-    return rules
-
-
 def find_scorer(name: str) -> Scorer:
     """The scorer of that name, which may be a plug-in's."""
     if name not in SCORERS:
+        from importlib.metadata import entry_points  # Slow to import, and seldom needed.
+
         # Another package's scorer is registered when its variant is imported.
         for entry in entry_points(group="hayrick.variants"):
             with suppress(Exception):
@@ -82,16 +58,12 @@ def find_scorer(name: str) -> Scorer:
     return SCORERS[name]
 
 
-def score(row: Columns, response: str, scorer: str | None = None, rules: int | None = None) -> float:
+def score(row: Columns, response: str, scorer: str | None = None) -> float:
     """Score `response` from 0 to 1, by the row's own scorer unless another is named.
-
-    `rules` is the number of the rules by which Hayrick's scorers read a reply; the default is the newest.
-    It has no effect on the originals' scorers, or on a plug-in's.
 
     >>> score({"scorer": "numbers", "target": ["4217"]}, "1234? No, wait: it is 4,217.")
     1.0
     """
-    rules = resolve_rules(rules)
     name = row.get("scorer") if scorer is None else scorer
     if not isinstance(name, str):
         raise HayrickError(f"The row names no scorer. Pass one of: {_known_names()}.")
@@ -99,8 +71,7 @@ def score(row: Columns, response: str, scorer: str | None = None, rules: int | N
     _check_target(row, rule)
     if not isinstance(response, str):
         raise HayrickError(f"A response must be a string, not {type(response).__name__}.")
-    function = rule.function if rules == 1 else _UNDER_RULES_2.get(name, rule.function)
-    return float(function(row, response))
+    return float(rule.function(row, response))
 
 
 def _check_target(row: Columns, rule: Scorer) -> None:

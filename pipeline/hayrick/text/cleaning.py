@@ -5,7 +5,6 @@ from collections import Counter
 
 from hayrick.text.decoding import clean_prose
 from hayrick.text.reading import Reading
-from hayrick.text.unicode import pinned
 
 _TOKEN = r"<(?:\|[A-Za-z0-9_]{1,40}\||｜[a-z▁]{1,40}｜|/?s|[be]os)>"
 _TOKEN_ANYWHERE = re.compile(_TOKEN)
@@ -42,8 +41,6 @@ _CODE_SHARE = 0.3
 
 def clean(text: str, reading: Reading, dropped: Counter[str]) -> str:
     """A document as prose or as verbatim lines. What is taken out of it is counted in `dropped`."""
-    if reading.engine == 1:
-        return clean_prose(text)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if "Gutenberg" in text or "GUTENBERG" in text:
         text = _without_gutenberg(text, dropped)
@@ -54,7 +51,7 @@ def clean(text: str, reading: Reading, dropped: Counter[str]) -> str:
     dropped["end-of-text token"] += breaks
     if reading.verbatim:
         return _LEADING_BLANK_LINES.sub("", text.rstrip(" \t\f\n"))
-    return pinned(clean_prose, text)
+    return clean_prose(text)
 
 
 def looks_like_code(text: str) -> bool:

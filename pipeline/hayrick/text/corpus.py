@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hayrick.errors import RecipeError
 from hayrick.phrases import counted
-from hayrick.text.built_in import built_in_documents
+from hayrick.text.built_in import BUILT_IN, built_in_documents
 from hayrick.text.corpus_files import CorpusFile, UnfitFileError, read_documents
 from hayrick.text.reading import Account, Reading
 
@@ -36,10 +36,6 @@ def read_corpus(documents: Documents, window: int, whole_lines: bool = False) ->
     return bytes(text)
 
 
-def sotu_documents(_characters: int) -> tuple[str, ...]:
-    return built_in_documents("sotu")
-
-
 @dataclass(frozen=True)
 class Excerpt:
     """The text that rows draw on, and what a user should be told of how it was read."""
@@ -48,17 +44,14 @@ class Excerpt:
     notes: list[str]
 
 
-@dataclass(frozen=True)
 class BuiltInCorpus:
-    name: str
-
     def check(self) -> None:
         """A built-in corpus always holds text."""
 
     def read(self, window: int) -> Excerpt:
-        documents = built_in_documents(self.name)
+        documents = built_in_documents()
         text = read_corpus(lambda _characters: documents, window)
-        note = f"Read the haystack {self.name}: {counted(len(documents), 'document')}, {_size(text)}."
+        note = f"Read the haystack {BUILT_IN}: {counted(len(documents), 'document')}, {_size(text)}."
         return Excerpt(text, [note])
 
 

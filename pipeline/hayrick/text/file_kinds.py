@@ -1,4 +1,4 @@
-"""What a file is, by its name and by its first bytes."""
+"""What a file is, by its name and by its first lines."""
 
 import re
 from fnmatch import fnmatchcase
@@ -13,12 +13,6 @@ JSONL = "jsonl"
 JSON = "json"
 CSV = "csv"
 
-_RELEASED_KINDS = {
-    **dict.fromkeys((".txt", ".text", ".md", ".rst", ""), TEXT),
-    **dict.fromkeys((".jsonl", ".ndjson", ".jsonl.gz", ".json.gz"), JSONL),
-    ".parquet": PARQUET,
-    ".json": JSON,
-}
 # No settings or data (YAML, JSON, TOML): they hold secrets, and the recipe with its needles is one of them.
 _SOURCE_SUFFIXES = """
     .asm .bash .bat .c .cc .cjs .clj .cmake .cpp .cs .css .cu .cuh .cxx .dart .diff .el .erl .ex .exs .f .f90
@@ -27,7 +21,10 @@ _SOURCE_SUFFIXES = """
     .scss .sh .sol .sql .sv .svelte .swift .tex .tf .ts .tsx .v .vb .vhd .vue .zig .zsh
 """
 _KINDS = {
-    **_RELEASED_KINDS,
+    ".parquet": PARQUET,
+    ".json": JSON,
+    **dict.fromkeys((".jsonl", ".ndjson"), JSONL),
+    **dict.fromkeys((".txt", ".text", ".md", ".rst", ""), TEXT),
     **dict.fromkeys((".markdown", ".mdown", ".mdx", ".adoc", ".asciidoc", ".org"), TEXT),
     **dict.fromkeys((".csv", ".tsv", ".tab"), CSV),
     **dict.fromkeys(_SOURCE_SUFFIXES.split(), SOURCE),
@@ -41,18 +38,6 @@ _PAPERWORK = re.compile(
     r"(?i:[-._](mit|apache|bsd|[al]?gpl|mpl|cc0?|lesser|code|data)([-._v\d].*)?)?"
 )
 
-_BINARY_STARTS = {
-    "a PDF": rb"%PDF-",
-    "a Word or OpenDocument file, an EPUB or a ZIP archive": rb"PK\x03\x04",
-    "an old Word or Excel file": rb"\xd0\xcf\x11\xe0",
-    "a TAR archive": rb"(?s:.{257})ustar[ \0]",
-    "a 7z or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
-    "compressed, though its name does not say so": rb"\x1f\x8b|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh[1-9]1AY",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "Arrow or Parquet data": rb"ARROW1|\xff\xff\xff\xff|PAR1\x15",
-    "an SQLite database": rb"SQLite format 3\0",
-    "a program": rb"\x7fELF|\xcf\xfa\xed\xfe|MZ\x90\0",
-}
 _NO_TEXT_STARTS = {
     "a Git LFS pointer, not the file itself": r"version https://git-lfs\.",
     "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY",
@@ -73,27 +58,20 @@ _MARKUP_SUFFIXES = {
 }
 
 
-def compression_of(name: str, reading: Reading) -> str | None:
-    """The suffix of a compression that is undone, if the name has one."""
-    if reading.engine == 1:
-        return ".gz" if _released_suffix(name).endswith(".gz") else None
+def suffix_of(name: str) -> str:
+    """In lower case, and before that of any compression."""
+    return PurePosixPath(name.lower().removesuffix(_compression_of(name))).suffix
+
+
+def _compression_of(name: str) -> str:
     suffix = PurePosixPath(name.lower()).suffix
-    return suffix if suffix in _COMPRESSIONS else None
-
-
-def suffix_of(name: str, reading: Reading) -> str:
-    """In lower case. From engine 2 on, it is the suffix before that of a compression."""
-    if reading.engine == 1:
-        return _released_suffix(name)
-    return PurePosixPath(name.lower().removesuffix(compression_of(name, reading) or "")).suffix
+    return suffix if suffix in _COMPRESSIONS else ""
 
 
 def kind_of(name: str, reading: Reading) -> str | None:
     """What a file is by its name, if that is known."""
-    if reading.engine == 1:
-        return _RELEASED_KINDS.get(_released_suffix(name))
-    kind = _KINDS.get(suffix_of(name, reading))
-    if kind == JSON and compression_of(name, reading):
+    kind = _KINDS.get(suffix_of(name))
+    if kind == JSON and _compression_of(name):
         return JSONL
     if kind == SOURCE and reading.verbatim:
         return TEXT
@@ -107,9 +85,9 @@ def is_hidden(name: str) -> bool:
 def is_paperwork(name: str, reading: Reading) -> bool:
     """The whole name must fit: `Licence to Kill.txt` is prose, and `license.parquet` is data."""
     path = PurePosixPath(name)
-    if compression_of(name, reading):
+    if _compression_of(name):
         path = path.with_suffix("")
-    is_text = kind_of(name, reading) == TEXT and kind_of(name, Reading(engine=2)) != SOURCE
+    is_text = kind_of(name, reading) == TEXT and kind_of(name, Reading()) != SOURCE
     return is_text and bool(_PAPERWORK.fullmatch(path.stem))
 
 
@@ -121,11 +99,6 @@ def matching(names: list[str], patterns: list[str]) -> list[str]:
     return [name for name in names if any(fnmatchcase(name, form) for form in forms)]
 
 
-def binary_kind(start: bytes) -> str | None:
-    """The binary format that a file's first bytes show, if any."""
-    return next((kind for kind, pattern in _BINARY_STARTS.items() if re.match(pattern, start)), None)
-
-
 def unfit_kind(name: str, start: str, reading: Reading) -> str | None:
     """What a text file is, if it makes no haystack. Markup makes one only when it is kept verbatim."""
     starts = _NO_TEXT_STARTS if reading.verbatim else _NO_TEXT_STARTS | _MARKUP_STARTS
@@ -133,14 +106,9 @@ def unfit_kind(name: str, start: str, reading: Reading) -> str | None:
     found = next((kind for kind, pattern in starts.items() if re.match(pattern, start, re.ASCII)), None)
     if reading.verbatim:
         return found
-    return _MARKUP_SUFFIXES.get(suffix_of(name, reading), found)
+    return _MARKUP_SUFFIXES.get(suffix_of(name), found)
 
 
 def is_markup(kind: str) -> bool:
     """Whether files of a kind that `unfit_kind` named can be read with `verbatim`."""
     return kind in _MARKUP_STARTS
-
-
-def _released_suffix(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    return "".join(path.suffixes[-2:]) if path.suffix == ".gz" else path.suffix

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from hayrick.errors import HayrickError
 from hayrick.text import file_kinds as kinds
@@ -13,7 +12,6 @@ from hayrick.text.cache import cache_folder
 from hayrick.text.corpus import Corpus
 from hayrick.text.corpus_files import CorpusFile
 from hayrick.text.reading import Reading
-from hayrick.text.unicode import pinned
 
 _INSTALLED = ("node_modules", "__pycache__", "site-packages")
 _composed = partial(unicodedata.normalize, "NFC")
@@ -25,25 +23,21 @@ Skipped = defaultdict[str, list[str]]
 def local_corpus(path: Path, reading: Reading) -> Corpus:
     """A file, or the files of a folder in the order of their names."""
     if path.is_file():
-        return Corpus(path.name, [CorpusFile(str(path), partial(_open, path))], reading)
+        return Corpus(path.name, [CorpusFile(str(path), partial(Path, path))], reading)
     if not path.is_dir():
         raise HayrickError(f"The haystack {path} does not exist.")
     skipped: Skipped = defaultdict(list)
-    files = _released_listing(path, skipped) if reading.engine == 1 else _listing(path, skipped)
+    files = _listing(path, skipped)
     names = sorted(name for name in files if not kinds.is_hidden(name))
     wanted = kinds.matching(names, [reading.files]) if reading.files else names
     chosen = _chosen(wanted, reading)
     for name in sorted(set(names).difference(chosen)):
         skipped[_why_skipped(name, reading)].append(name)
-    found = [CorpusFile(name, partial(_open, files[name])) for name in chosen]
+    found = [CorpusFile(name, partial(Path, files[name])) for name in chosen]
     corpus = Corpus(path.name, found, reading, dict(skipped), is_folder=True)
     if not chosen:
         raise corpus.no_text("holds no text file or table")
     return corpus
-
-
-def _open(path: Path) -> BinaryIO:
-    return path.open("rb")
 
 
 def _chosen(names: list[str], reading: Reading) -> list[str]:
@@ -62,7 +56,7 @@ def _chosen(names: list[str], reading: Reading) -> list[str]:
 
 
 def _why_skipped(name: str, reading: Reading) -> str:
-    kind = kinds.kind_of(name, Reading(engine=2))
+    kind = kinds.kind_of(name, Reading())
     if reading.files:
         return "not matching `files`"
     if kinds.is_paperwork(name, reading):
@@ -72,17 +66,6 @@ def _why_skipped(name: str, reading: Reading) -> str:
     if kind in (kinds.PARQUET, kinds.JSONL, kinds.CSV):
         return "a table beside the files that are read"
     return "another kind of file"
-
-
-def _released_listing(root: Path, skipped: Skipped) -> dict[str, Path]:
-    files = {}
-    for path in root.rglob("*"):
-        name = _composed(path.relative_to(root).as_posix())
-        if path.is_file():
-            files[name] = path
-        elif path.is_symlink() and not kinds.is_hidden(name):
-            skipped["a link that engine 1 does not follow"].append(name)
-    return files
 
 
 def _listing(root: Path, skipped: Skipped) -> dict[str, Path]:
@@ -95,7 +78,7 @@ def _walk(
     root: Path, folder: Path, prefix: str, seen: set[Path], skipped: Skipped
 ) -> Iterator[tuple[str, Path]]:
     try:
-        entries = sorted((prefix + pinned(_composed, path.name), path) for path in folder.iterdir())
+        entries = sorted((prefix + _composed(path.name), path) for path in folder.iterdir())
     except OSError as error:
         raise HayrickError(f"Cannot read {folder}: {error.strerror}.") from error
     for name, path in entries:

@@ -30,8 +30,7 @@ Splits = dict[str, list[str]]
 def hub_corpus(snapshot: Snapshot, config: str | None, split: str | None, reading: Reading) -> Corpus:
     """The files of one kind that hold the split, or that `reading.files` names."""
     names = [name for name in snapshot.names if not kinds.is_paperwork(name, reading)]
-    if reading.engine > 1:
-        names = [name for name in names if name.rpartition("/")[2] not in _METADATA]
+    names = [name for name in names if name.rpartition("/")[2] not in _METADATA]
     if reading.files:
         names = kinds.matching(names, [reading.files])
     elif declared := _declared(snapshot):
@@ -42,16 +41,14 @@ def hub_corpus(snapshot: Snapshot, config: str | None, split: str | None, readin
         names = _by_name(
             snapshot, [n for kind in _KINDS for n in _of_kind(names, kind, reading)], config, split
         )
-    order = (
-        [kind for kind in _KINDS if kind != kinds.TEXT] if reading.column and reading.engine > 1 else _KINDS
-    )
+    order = [kind for kind in _KINDS if kind != kinds.TEXT] if reading.column else _KINDS
     chosen = next(filter(None, (_of_kind(names, kind, reading) for kind in order)), None)
     if not chosen:
         raise HayrickError(
             f"The dataset {snapshot.repo} has no Parquet, JSONL or text file that matches the recipe's "
             f"`files`, `config` and `split`. It has {_some(snapshot.names)}."
         )
-    files = [CorpusFile(f"{snapshot.repo}/{name}", partial(snapshot.open, name)) for name in chosen]
+    files = [CorpusFile(f"{snapshot.repo}/{name}", partial(snapshot.fetch, name)) for name in chosen]
     others = sorted(set(names).difference(chosen))
     skipped = {"another kind of file": others} if others else {}
     return Corpus(snapshot.label, files, reading, skipped, is_folder=len(files) > 1)
@@ -61,9 +58,7 @@ def _of_kind(names: list[str], kind: str, reading: Reading) -> list[str]:
     return sorted(
         name
         for name in names
-        if kinds.kind_of(name, reading) == kind
-        and kinds.suffix_of(name, reading)
-        and not kinds.is_hidden(name)
+        if kinds.kind_of(name, reading) == kind and kinds.suffix_of(name) and not kinds.is_hidden(name)
     )
 
 
@@ -71,7 +66,7 @@ def _refuse_script(snapshot: Snapshot, names: list[str], reading: Reading) -> No
     """Beside a loading script, text files are its lists of what to fetch, and not the dataset's text."""
     script = f"{snapshot.repo.rpartition('/')[2]}.py"
     has_rows = any(_of_kind(names, kind, reading) for kind in (kinds.PARQUET, kinds.JSONL))
-    if reading.engine > 1 and script in names and not has_rows:
+    if script in names and not has_rows:
         raise HayrickError(
             f"The dataset {snapshot.repo} is made by a loading script, {script}, which Hayrick never runs. "
             "Use a copy in Parquet or JSONL or, if some of its files do hold the text, name them in `files`."
@@ -82,7 +77,7 @@ def _declared(snapshot: Snapshot) -> dict[str, Splits]:
     """The `configs` in the header of the dataset's card, if it has any that name their files."""
     if "README.md" not in snapshot.names:
         return {}
-    with snapshot.open("README.md") as card:
+    with snapshot.fetch("README.md").open("rb") as card:
         start = card.read(_LONGEST_HEADER).decode("utf-8-sig", errors="replace")
     header = re.match(r"\s*---\s*\n(.*?)\n---", start, re.DOTALL)
     try:

@@ -1,17 +1,13 @@
 """A task's file on the Hub, written `hf://datasets/ORG/NAME[@REVISION]/PATH`."""
 
 import re
-import shutil
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import Path
 from urllib.parse import quote, unquote
 
-from hayrick.errors import HayrickError, RecipeError
-from hayrick.files import hash_value
+from hayrick.errors import RecipeError
 from hayrick.phrases import some_of
-from hayrick.text.cache import cache_folder, seal, stored_hash
-from hayrick.text.hub_files import find_snapshot, hub_endpoint
+from hayrick.text.hub_files import find_snapshot
 
 _ADDRESS = re.compile(
     r"hf://datasets/(?P<repo>\w[\w.-]*/\w[\w.-]*)"
@@ -52,27 +48,8 @@ class HubFile:
         return replace(self, revision=snapshot.commit)
 
     def fetch(self) -> Path:
-        """A copy of a pinned file in the cache. It keeps its suffixes, which tell its format."""
-        folder = cache_folder() / "hub-files" / hash_value([hub_endpoint(), str(self)])[:32]
-        path = folder / re.sub(r"[^\w.-]|^\.", "_", PurePosixPath(self.path).name[-100:], flags=re.ASCII)
-        if stored_hash(path):
-            return path
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=folder) as scratch:
-                partial = Path(scratch, "partial")
-                with (
-                    find_snapshot(self.repo, self.revision).open(self.path) as source,
-                    partial.open("wb") as copy,
-                ):
-                    shutil.copyfileobj(source, copy)
-                partial.replace(path)
-            seal(path)
-        except OSError as error:
-            raise HayrickError(
-                f"Cannot write the cache in {folder}: {error.strerror}. Set HAYRICK_CACHE to another folder."
-            ) from error
-        return path
+        """A pinned file, in the cache."""
+        return find_snapshot(self.repo, self.revision).fetch(self.path)
 
 
 def hub_file(typed: str) -> HubFile | None:

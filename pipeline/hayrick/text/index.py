@@ -12,7 +12,6 @@ import numpy as np
 from hayrick.text.randomness import Ints
 from hayrick.text.searching import places_in_file
 from hayrick.text.tokenizer import TokenizerSource
-from hayrick.text.unicode import pinned
 
 TEXT = "text"
 ENDS = "ends"
@@ -34,14 +33,8 @@ class IndexSource:
     folder: str
     text_sha256: str
     sentences_sha256: str
-    engine: int = 1
     verbatim: bool = False
     """Whether its sentences are lines."""
-
-
-def fold(text: str, engine: int) -> str:
-    """The text without its case, as an index holds it for searching."""
-    return text.casefold() if engine == 1 else pinned(str.casefold, text)
 
 
 def _map(path: Path) -> mmap.mmap:
@@ -56,9 +49,8 @@ def _map_numbers(path: Path) -> Ints:
 class Sentences:
     """Each sentence begins with the whitespace that parts it from the one before."""
 
-    def __init__(self, folder: Path, engine: int = 1) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._engine = engine
         self._text = _map(folder / TEXT)
         self._ends = _map_numbers(folder / ENDS)
         self.mentioning = lru_cache(maxsize=4096)(self._mentioning)
@@ -88,7 +80,7 @@ class Sentences:
         """The sentences that hold `term`, in any case, even inside a word."""
         text = _map(self._folder / FOLDED)
         ends = _map_numbers(self._folder / FOLDED_ENDS)
-        return _holding(fold(term, self._engine).encode(), b"", text, ends)
+        return _holding(term.casefold().encode(), b"", text, ends)
 
     def _naming(self, name: str) -> tuple[int, ...]:
         """The sentences that hold `name` as written, and not as the start of a longer word."""
@@ -127,4 +119,4 @@ def _holding(value: bytes, ending: bytes, text: mmap.mmap, ends: Ints) -> tuple[
 
 @lru_cache(maxsize=4)
 def open_index(source: IndexSource) -> Sentences:
-    return Sentences(Path(source.folder), source.engine)
+    return Sentences(Path(source.folder))

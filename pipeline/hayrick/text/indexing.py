@@ -15,7 +15,7 @@ from hayrick.errors import RecipeError
 from hayrick.files import hash_file, hash_value
 from hayrick.text.cache import cache_folder, store, stored_hash
 from hayrick.text.corpus import PARAGRAPH_BREAK
-from hayrick.text.index import ENDS, FOLDED, FOLDED_ENDS, TEXT, IndexSource, Sentences, costs_file, fold
+from hayrick.text.index import ENDS, FOLDED, FOLDED_ENDS, TEXT, IndexSource, Sentences, costs_file
 from hayrick.text.randomness import Ints
 from hayrick.text.sentences import split_lines, split_sentences
 from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
@@ -39,7 +39,6 @@ class _CountJob:
 @dataclass(frozen=True)
 class _Splitting:
     abbreviations: tuple[str, ...]
-    engine: int
     verbatim: bool
     unwanted: tuple[str, ...]
 
@@ -50,7 +49,6 @@ def index_corpus(
     tokenizers: Sequence[TokenizerSource],
     mapper: Mapper = map,
     *,
-    engine: int = 1,
     verbatim: bool = False,
     unwanted: tuple[str, ...] = (),
 ) -> IndexSource:
@@ -58,7 +56,7 @@ def index_corpus(
 
     With `verbatim` the sentences are lines. A sentence that holds one of `unwanted` is left out.
     """
-    splitting = _Splitting(abbreviations, engine, verbatim, unwanted)
+    splitting = _Splitting(abbreviations, verbatim, unwanted)
     text_hash = hashlib.sha256(text).hexdigest()
     folder = cache_folder() / "index" / hash_value([_rules_hash(), text_hash, astuple(splitting)])[:32]
     if not all(stored_hash(folder / name) for name in (TEXT, ENDS, FOLDED, FOLDED_ENDS)):
@@ -67,7 +65,7 @@ def index_corpus(
         if not stored_hash(folder / costs_file(tokenizer)):
             _count(folder, tokenizer, mapper)
     sentences_hash = str(stored_hash(folder / ENDS))
-    return IndexSource(str(folder), text_hash, sentences_hash, engine, verbatim)
+    return IndexSource(str(folder), text_hash, sentences_hash, verbatim)
 
 
 def special_tokens_in(text: bytes, tokenizers: Sequence[TokenizerSource]) -> tuple[str, ...]:
@@ -85,7 +83,7 @@ def _special_tokens(source: TokenizerSource) -> list[str]:
 @cache
 def _rules_hash() -> str:
     """A hash of what decides an index beside its text: our code, nltk and Python's Unicode tables."""
-    modules = ("sentences", "indexing", "index", "tokenizer", "unicode")
+    modules = ("sentences", "indexing", "index", "tokenizer")
     code = [hash_file(Path(__file__).with_name(f"{module}.py")) for module in modules]
     return hash_value([code, version("nltk"), unicodedata.unidata_version])
 
@@ -117,10 +115,10 @@ def _split_part(part: bytes, splitting: _Splitting) -> tuple[_Packed, _Packed]:
     if splitting.verbatim:
         sentences = split_lines(part.decode())
     else:
-        sentences = split_sentences(part.decode(), splitting.abbreviations, splitting.engine)
+        sentences = split_sentences(part.decode(), splitting.abbreviations)
     for token in splitting.unwanted:
         sentences = [sentence for sentence in sentences if token not in sentence]
-    return _packed(sentences), _packed([fold(sentence, splitting.engine) for sentence in sentences])
+    return _packed(sentences), _packed([sentence.casefold() for sentence in sentences])
 
 
 def _packed(sentences: list[str]) -> _Packed:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.errors import HayrickError
-from hayrick.text.tables import read_bytes, read_records
+from hayrick.text.tables import read_objects
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def read_questions(path: Path) -> QuestionFile:
 
     The original JSON files, and the Hub's Parquet and JSONL forms of them, give the same result.
     """
-    records = read_records(path, read_bytes(path))
+    records = read_objects(path)
     if not records:
         raise HayrickError(f"{path} is empty.")
     kind = "hotpotqa" if "supporting_facts" in records[0][1] else "squad"

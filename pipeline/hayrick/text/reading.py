@@ -10,9 +10,8 @@ _NAMES_SHOWN = 3
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """The keys of a recipe that decide a corpus's text. Engine 1 reads as the first release did."""
+    """The keys of a recipe that decide a corpus's text."""
 
-    engine: int
     encoding: str | None = None
     column: str | None = None
     files: str | None = None
@@ -34,10 +33,9 @@ class Account:
     """The names of files and folders, by what they are."""
     dropped: Counter[str] = field(default_factory=Counter)
     """How often each kind of text was taken out of a document."""
-    doubts: list[str] = field(default_factory=list)
 
     def notes(self) -> list[str]:
-        """A line for each thing that was skipped, dropped or doubted."""
+        """A line for each thing that was skipped or dropped."""
         lines = [
             f"Skipped {len(names):,} as {what}: {some_of(names, _NAMES_SHOWN)}."
             for what, names in self.skipped.items()
@@ -50,4 +48,4 @@ class Account:
                 f"The text of {some_of(self.like_code, _NAMES_SHOWN)} looks like code, markup or a log, and "
                 "was read as prose, which joins its lines. To keep them, say `verbatim: true` in `haystack`."
             )
-        return lines + self.doubts
+        return lines

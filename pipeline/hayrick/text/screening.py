@@ -1,4 +1,4 @@
-"""The model-written rule that makes `sotu_screened` out of `sotu`, by leaving out whole paragraphs.
+"""The model-written rule that makes `sotu_screened` out of the messages, by leaving out whole paragraphs.
 
 A model may refuse a prompt that holds a slur. Long rows hold more, so refusals would look like a length
 effect. Frozen versions hold the result: a change to this rule needs a corpus with a new name.

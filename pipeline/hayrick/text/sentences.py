@@ -1,6 +1,7 @@
 """Cutting text into sentences or lines, each with the whitespace before it, so that they join up to it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -8,7 +9,6 @@ from typing import Any
 
 from hayrick.text.corpus import PARAGRAPH_BREAK
 from hayrick.text.decoding import UNSPACED
-from hayrick.text.unicode import MARK, UNASSIGNED, pinned, pinned_class, python_class, with_stand_ins
 
 _UNSPACED_END = re.compile(r"[。！？]+[”’」』）》)\"]*")
 # Chinese and Japanese, and then Thai, Lao, Tibetan, Burmese and Khmer.
@@ -21,15 +21,11 @@ _LONGEST_RUN_ON = 400
 _RUN_ON_PIECE = 120
 
 
-def split_sentences(text: str, abbreviations: tuple[str, ...], engine: int = 1) -> list[str]:
+def split_sentences(text: str, abbreviations: tuple[str, ...]) -> list[str]:
     """The sentences of clean prose."""
-    seen = text
-    if engine > 1:
-        seen = with_stand_ins(text)
-        abbreviations = tuple(with_stand_ins(pinned(str.lower, word)) for word in abbreviations)
     ends = [0]
     position = 0
-    for paragraph in seen.split(PARAGRAPH_BREAK):
+    for paragraph in text.split(PARAGRAPH_BREAK):
         if paragraph:
             ends += (position + end for end in _paragraph_ends(paragraph, abbreviations))
         position += len(paragraph) + len(PARAGRAPH_BREAK)
@@ -41,23 +37,22 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
-def cut_points(text: str, engine: int = 1, inside_words: bool = False) -> list[int]:
+def cut_points(text: str, inside_words: bool = False) -> list[int]:
     """Where a sentence can be cut: before its spaces, or between characters where it has few spaces."""
     start = len(text) - len(text.lstrip())
     spaces = [match.start() for match in re.compile(" ").finditer(text, start)]
     longest_word = max(b - a for a, b in pairwise([start, *spaces, len(text)]))
-    if engine > 1 and _WITHOUT_SPACES.search(text):
+    if _WITHOUT_SPACES.search(text):
         inside_words = True
     if longest_word <= _LONGEST_WORD and not inside_words:
         return spaces
-    return [place for place in range(start + 1, len(text)) if _parts_characters(text, place, engine)]
+    return [place for place in range(start + 1, len(text)) if _parts_characters(text, place)]
 
 
-def _parts_characters(text: str, place: int, engine: int) -> bool:
+def _parts_characters(text: str, place: int) -> bool:
     before = text[place - 1]
     after = text[place]
-    # A character that is newer than the table may be a mark.
-    is_mark = python_class(after) == MARK if engine == 1 else pinned_class(after) in (MARK, UNASSIGNED)
+    is_mark = unicodedata.category(after) in ("Mn", "Mc", "Me", "Sk")
     # Accents, joined emoji, skin tones and flags are several code points but one character.
     return not (
         before.isspace() or "\u200d" in (before, after) or is_mark or "\U0001f1e6" <= before <= "\U0001f1ff"

@@ -1,7 +1,6 @@
 """Exact token counts, with no special tokens added and nothing truncated or padded."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from hayrick.errors import HayrickError, IntegrityError
+from hayrick.errors import HayrickError, ServerError
 from hayrick.files import hash_file
-from hayrick.text.hub_hashes import has_hub_hash, is_hub_hash
+from hayrick.text.hub_files import fetch_file
 from hayrick.text.randomness import Ints
 from hayrick.text.tiktoken_encodings import load_encoding, save_encoding
 
@@ -115,49 +114,15 @@ def local_tokenizer(path: Path) -> TokenizerSource:
 def _hub_tokenizer(spec: str) -> TokenizerSource:
     repo, _, revision = spec.partition("@")
     revision = revision or (_DEFAULT_COMMIT if repo == DEFAULT_TOKENIZER else "main")
+    fault = f"Cannot get tokenizer.json of {spec} from the Hugging Face Hub"
+    cure = "Check the name, the network and your token, or give the path of a local tokenizer.json."
     try:
-        path = _download(repo, revision)
-    except IntegrityError:
-        raise
-    except Exception as error:  # The client raises its own, its HTTP library's and built-in errors.
-        reason = str(error).strip().partition("\n")[0]
-        raise HayrickError(
-            f"Cannot get tokenizer.json of {spec} from the Hugging Face Hub: {reason}\n"
-            "Check the name, the network and your token, or give the path of a local tokenizer.json."
-        ) from error
+        path = fetch_file(repo, "tokenizer.json", revision)
+    except ServerError as error:
+        raise HayrickError(f"{fault}. {error}\n{cure}") from error
+    if path is None:
+        raise HayrickError(f"{fault}: the repo has no such file.\n{cure}")
     return TokenizerSource(f"{repo}@{path.parent.name}", hash_file(path), str(path))
-
-
-def _download(repo: str, revision: str) -> Path:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    # A commit never changes, and importing the rest of the client takes a quarter of a second.
-    cached = Path(
-        HF_HUB_CACHE, "--".join(["models", *repo.split("/")]), "snapshots", revision, "tokenizer.json"
-    )
-    if re.fullmatch("[0-9a-f]{40}", revision) and cached.is_file():
-        return _checked(cached, is_new=False)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    earlier = try_to_load_from_cache(repo, "tokenizer.json", revision=revision)
-    path = hf_hub_download(repo, "tokenizer.json", revision=revision)
-    return _checked(Path(path), is_new=path != earlier)
-
-
-def _checked(path: Path, is_new: bool) -> Path:
-    """Hold a file in the client's cache to the Hub's hash, which names the blob that it links to."""
-    if not path.is_symlink():
-        return path
-    blob = path.parent / path.readlink()
-    content = path.read_bytes()
-    if not is_hub_hash(blob.name) or has_hub_hash([content], len(content), blob.name):
-        return path
-    fault = f"{path} does not have the hash that the Hub records for it."
-    if not is_new:  # It may be the user's own edit.
-        raise IntegrityError(f"{fault} Delete {os.path.normpath(blob)}, so that it is downloaded again.")
-    blob.unlink()
-    path.unlink()
-    raise IntegrityError(f"{fault} It was not kept. Run it again, or check HF_ENDPOINT and any proxy.")
 
 
 @lru_cache(maxsize=8)

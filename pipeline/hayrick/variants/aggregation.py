@@ -35,7 +35,6 @@ from hayrick.variants.toolkit import (
     data_table,
     fill,
     fill_around,
-    opening_of,
     pools,
     the_one,
 )
@@ -95,6 +94,12 @@ _Question = _Count | _Ranking
 
 
 class Aggregation(Variant):
+    """Each record holds a model-written word that decides its label.
+
+    Rows have no depth, and `needles` marks the first and the last record. A model that counts aloud needs a
+    large `reserve`.
+    """
+
     name = "aggregation"
     summary = "Count or rank the records of a long list by label, user or month."
     origin = origins.OOLONG
@@ -243,8 +248,7 @@ class Aggregation(Variant):
             aliases=[_other_spellings(gold)],
             rivals=[spelling for rival in rivals for spelling in (rival, *_other_spellings(rival))],
             scorer="one_count" if self.ask == "count" else "one_answer",
-            details={"ask": self.ask, "by": question.column, "opening": opening_of(frame, question.text)},
-            answer_budget=self.default_reserve,
+            details={"ask": self.ask, "by": question.column},
         )
 
     def solve(self, text: str) -> Solution:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -97,22 +97,19 @@ _TEXTS = {
         "Magic number 12 and secret number 34 would give 12{joiner}34.",
     },
 }
-_AFTER_OPENING = (
-    "\n\n#CONTEXT\n{context}\n#ENDCONTEXT\n\n#QUESTION\n{question} Use nothing but the context. "
-    "If the answer is not there, reply {absent_answer}."
-)
 _SHAPES = {"money": "money", "join": "joined", "date": "date", "date_mod": "date", "date_cut": "date"}
 
 
 class Arize(Variant):
+    """The computing forms have gold such as `March:07`, `$4.04m_$5.07m_125%` and `4120967_otter_7731045`.
+    Their `rivals` are the answers that the distractors would give.
+    """
+
     name = "arize"
     summary = "Report a city's magic number hidden in prose, compute with it, or say that it is absent."
     scorers = ("numbers", "items", "absent")
     origin = origins.ARIZE
     newest_revision = 2
-    earlier_defaults: ClassVar = {
-        1: {"prompt": "Answer the question from the context below, and be brief." + _AFTER_OPENING}
-    }
 
     form: Literal["number", "date", "date_mod", "date_cut", "money", "join"] = "number"
     """number reports the value; date, date_mod, date_cut, money and join compute with two values."""
@@ -131,7 +128,9 @@ class Arize(Variant):
     question: Line
     """Holds {city}; in the join form, {joiner} too."""
     prompt: Annotated[Frame, template("context", "question", optional=["absent_answer"])] = (
-        "Answer the question from the context below." + _AFTER_OPENING
+        "Answer the question from the context below."
+        "\n\n#CONTEXT\n{context}\n#ENDCONTEXT\n\n#QUESTION\n{question} Use nothing but the context. "
+        "If the answer is not there, reply {absent_answer}."
     )
     answer_prefix: str = "Answer:"
     months: tuple[Line, ...] = Field(_MONTHS, min_length=12, max_length=12)
@@ -207,7 +206,6 @@ class Arize(Variant):
             rivals=rivals,
             scorer="numbers" if plain else "items",
             details={"city": city, **details},
-            answer_budget=64 if plain else 160,
         )
         if self._absence.lacks_needle(cell):
             return self._absence.withhold(draft, cell)

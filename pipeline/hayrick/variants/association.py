@@ -28,7 +28,6 @@ from hayrick.variants.toolkit import (
     fill_around,
     folded_for,
     in_turn,
-    opening_of,
     parse,
     places_of,
     refuse_whole_leak,
@@ -108,6 +107,13 @@ class _Fact:
 
 
 class Association(Variant):
+    """The needle shares no word with the question, so finding it takes general knowledge.
+
+    Only the method is NoLiMa's, so do not report these scores under its name. The facts are model-written,
+    and each is confirmed by WordNet, tzdata or CLDR. The haystack is screened by a list of words, so a
+    passage may still hint at another answer.
+    """
+
     name = "association"
     summary = "Name the person whom a fact in prose ties to the question, with which it shares no word."
     origin = origins.NOLIMA
@@ -179,8 +185,7 @@ class Association(Variant):
             answer=gold,
             rivals=rivals,
             scorer="one_answer",
-            details={"family": fact.family, "term": fact.term, "opening": opening_of(frame, question)},
-            answer_budget=self.default_reserve,
+            details={"family": fact.family, "term": fact.term},
         )
 
     def solve(self, text: str) -> Solution:

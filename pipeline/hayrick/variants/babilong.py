@@ -79,6 +79,14 @@ class Example(BaseModel):
 
 
 class Babilong(Variant):
+    """The facts of a bAbI story stand in order through the prose.
+
+    A task tells the same stories at every length from 0 up, so a fall in accuracy is due to length alone.
+    Generated stories have the original's vocabulary, and one answer without a tie-break; the questions of
+    qa18 and qa20 that need no story are not asked. With `stories`, row N is the file's question N, and one
+    that the solver cannot confirm, or that does not fit, is left out and counted.
+    """
+
     name = "babilong"
     summary = "Reason over the facts of a bAbI story that are scattered through prose."
     scorers = ("labels",)
@@ -153,7 +161,6 @@ class Babilong(Variant):
             rivals=answers.rivals_of(self.qa, story.question, story.answer),
             scorer="labels",
             details={"qa": self.qa},
-            answer_budget=32,
             optional=bool(self.stories),
         )
 

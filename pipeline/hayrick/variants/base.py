@@ -15,18 +15,6 @@ from hayrick.variants.draft import Cell, Draft, Growing
 
 Span = tuple[int, int]
 
-# A plug-in may name a parent by the title that Hayrick 0.1 gave it.
-_RETITLED = {
-    "The Little Retrieval Test": "A Little Retrieval Test for Large Language Models",
-    "Needle in a Haystack (Arize)": "Needle In A Haystack - Pressure Testing LLMs (Arize's fork)",
-    "World Model on Million-Length Video and Language with RingAttention": (
-        "World Model on Million-Length Video and Language with Blockwise RingAttention"
-    ),
-    "Landmark Attention: Random-Access Infinite Context Length for Transformers": (
-        "Random-Access Infinite Context Length for Transformers"
-    ),
-}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
@@ -54,9 +42,6 @@ class Origin:
     """The titles of the works that this one came from: variants' origins, or their ancestors."""
     differences: tuple[str, ...] = ()
     """How our rows differ from the original's."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "parents", tuple(_RETITLED.get(title, title) for title in self.parents))
 
 
 @dataclass(frozen=True)
@@ -126,7 +111,7 @@ class Variant(BaseModel):
     """A kind of test. Its fields are its parameters, and their docstrings are shown to users.
 
     A subclass sets `name`, `summary`, `origin` and `scorers`, and defines `draft` and `solve`.
-    docs/guides/own-variant.md has two whole examples.
+    docs/own-variant.md has two whole examples.
     """
 
     # Deferred, so that a command pays only for the variants that it uses.
@@ -140,8 +125,7 @@ class Variant(BaseModel):
     has_depth: ClassVar[bool] = True
     """False where the recipe's `depths` place no needle, so that the card does not list them."""
     newest_revision: ClassVar[int] = 1
-    earlier_defaults: ClassVar[Mapping[int, Mapping[str, object]]] = {}
-    """For each earlier revision, the defaults that it had and the fields no longer have."""
+    """Raise it whenever the same parameters give other rows."""
     file_parameters: ClassVar[tuple[str, ...]] = ()
     """The parameters that name a file. Its text arrives in `Cell.files`."""
     takes_turns: ClassVar[bool] = False
@@ -150,16 +134,12 @@ class Variant(BaseModel):
     """Recipe keys that are no fields, each with the field that a validator makes of it."""
 
     revision: int = 0
-    """The rules that make the rows; the newest unless the lock names another."""
+    """The revision that made the rows: a fact for locks and manifests, which selects no code."""
 
     @model_validator(mode="before")
     @classmethod
-    def _defaults_of_revision(cls, values: object) -> object:
-        if not isinstance(values, dict):
-            return values
-        revision = values.get("revision", cls.newest_revision)
-        earlier = {str(number): defaults for number, defaults in cls.earlier_defaults.items()}
-        return {**earlier.get(str(revision), {}), "revision": revision, **values}
+    def _newest_unless_stated(cls, values: object) -> object:
+        return {"revision": cls.newest_revision, **values} if isinstance(values, dict) else values
 
     @model_validator(mode="after")
     def _check_revision(self) -> Self:

@@ -47,6 +47,10 @@ _TEXTS = {
 
 
 class CountingStars(Variant):
+    """With the original's range, 32 blind guesses find about a quarter of the counts; raise `largest_count`
+    to lower that floor. In a reply every comma parts two counts, so `1,204` is not 1204.
+    """
+
     name = "counting_stars"
     summary = "List every count of stars that a little penguin makes in the course of a text."
     scorers = ("counts",)
@@ -120,7 +124,6 @@ class CountingStars(Variant):
             rivals=[str(slip) for slip in wrong],
             scorer="counts",
             # Some tokenizers take a token for each digit, the comma and the space.
-            answer_budget=32 + self.needles * (len(str(self.largest_count)) + 2),
         )
 
     def _draw(self, rng: Rng) -> tuple[list[int], list[int]]:

@@ -47,6 +47,12 @@ Answer: 1. pebble 2. violin
 
 
 class CommonWords(Variant):
+    """When the word lists run out, hyphenated compounds follow.
+
+    A common word is part of no other word, so even a substring rule cannot mistake it. A row's `needles`
+    are the first use of each gold word.
+    """
+
     name = "cwe"
     summary = "Name the words that a long numbered list repeats most often."
     scorers = ("listed",)
@@ -137,7 +143,6 @@ class CommonWords(Variant):
                 answer=", ".join(target),
                 scorer="listed",
                 details={"words": len(words), "repeats": [often, seldom]},
-                answer_budget=40 + 8 * self.common,
             )
 
         return Growing(at_size, fewest=seldom, most=min(len(others) * seldom, labels.size - frequent))

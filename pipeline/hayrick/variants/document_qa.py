@@ -39,7 +39,6 @@ from hayrick.variants.toolkit import (
     folded_for,
     hash_value,
     in_turn,
-    opening_of,
     read_questions,
     without_spans,
 )
@@ -65,6 +64,11 @@ _FIRST_DRAW = 2048
 
 
 class DocumentQa(Variant):
+    """The supporting document stands at the row's depth, among whole documents that hold no accepted answer
+    and never repeat, so the file must have enough of them. At length 0 there are none, which shows what a
+    model knows already. A question that its documents do not settle is left out, and counted on the card.
+    """
+
     name = "document_qa"
     summary = "Answer a question of a SQuAD or HotpotQA file, whose documents stand among many others."
     origin = origins.RULER_QA
@@ -161,9 +165,7 @@ class DocumentQa(Variant):
                 "record": _seal(question.text, gold, [bodies[place] for place in supporting]),
                 "spellings": question.answers,
                 "from_end": library.from_end(question),
-                "opening": opening_of(frame, question.text),
             },
-            answer_budget=self.default_reserve,
         )
         if not cell.length:
             return without_documents

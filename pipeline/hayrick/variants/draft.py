@@ -143,8 +143,6 @@ class Draft:
     aliases: Sequence[Sequence[str]] = ()
     rivals: Sequence[str] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
-    answer_budget: int = 64
-    """Engine 1's limit on `max_new_tokens`. From engine 2 on, the answer gets all that the reserve leaves."""
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
     system: str = ""

@@ -44,7 +44,6 @@ from hayrick.variants.toolkit import (
     folded_for,
     hash_value,
     in_turn,
-    opening_of,
     read_table,
     scattered,
     without_spans,
@@ -69,6 +68,12 @@ class _Fact:
 
 
 class Facts(Variant):
+    """The table has the columns `needle`, `question` and `answer`, and may have `aliases` (parted by `|`)
+    and `group`. It may be CSV, TSV, xlsx, JSONL or Parquet, of up to 1 GiB, and gives the same rows however
+    it was saved. A row with no question is only ever a distractor. An answer must stand in its own needle,
+    and in no other needle or question.
+    """
+
     name = "facts"
     summary = "Answer a question from your own table of facts, one of which is hidden in the text."
     origin = origins.OWN_FACTS
@@ -185,10 +190,8 @@ class Facts(Variant):
                 "fact": _seal(fact.needle, fact.question, fact.spellings[0]),
                 "spellings": list(fact.spellings),
                 "wording": _wording(fact),
-                "opening": opening_of(frame, fact.question),
                 "quotable": len(fact.needle.encode()),
             },
-            answer_budget=self.default_reserve,
         )
         return self._absence.apply(draft, cell)
 

@@ -55,6 +55,11 @@ def _ranks(dots: int) -> Ints:
 
 
 class FrequentWords(Variant):
+    """The word of rank k stands 1/k² as often as the first, which is `...`.
+
+    The answer is the `top` ranks after the dots.
+    """
+
     name = "fwe"
     summary = "Name the most frequent coded words of a text whose word frequencies follow Zipf's law."
     scorers = ("listed",)
@@ -116,7 +121,6 @@ class FrequentWords(Variant):
                 rivals=runners_up[: int(ranks[:size].max()) - self.top],
                 scorer="listed",
                 details={"words": size},
-                answer_budget=26 + 8 * self.top,
             )
 
         return Growing(at_size, fewest=len(_ranks(fewest_dots)), most=len(ranks))

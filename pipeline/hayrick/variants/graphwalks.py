@@ -112,6 +112,11 @@ class _Graph:
 
 
 class Graphwalks(Variant):
+    """`bfs` asks for the nodes whose shortest distance from a node is `hops`, and `parents` for the other
+    nodes with an edge to it. A row's `needles` are the edges of the first step, and `details.empty` marks
+    an empty answer.
+    """
+
     name = "graphwalks"
     summary = "List a node's parents, or the nodes at some distance from it, in a long list of edges."
     scorers = ("node_list",)
@@ -264,8 +269,6 @@ class Graphwalks(Variant):
                 answer=f"Final Answer: [{', '.join(gold)}]",
                 scorer="node_list",
                 details={"node": name(node), "nodes": graph.nodes, "edges": len(marked), "empty": not gold},
-                # It owes nothing to the gold, whose size it would give away.
-                answer_budget=512 + _TOKENS_PER_NODE * self.most_nodes,
             )
 
     def solve(self, text: str) -> Solution:

@@ -86,6 +86,12 @@ _PRESETS: dict[str, dict[str, Any]] = {
 
 
 class Kamradt(Variant):
+    """Give your own `needle`, `question` and `keywords`, or choose a `preset`.
+
+    Every row then has the same answer, and is checked, not solved: each needle stands once, and no keyword
+    stands anywhere else. With `swaps`, each row draws its own answer, and is solved by rule.
+    """
+
     name = "kamradt"
     summary = "Answer a question from one or more facts hidden in prose."
     scorers = ("keywords",)
@@ -182,7 +188,7 @@ class Kamradt(Variant):
     @property
     def _rivals(self) -> list[str]:
         asked = [fact for fact in self.needles if fact.keywords]
-        distractors = [fact for fact in self.needles if not fact.keywords and self.revision > 1]
+        distractors = [fact for fact in self.needles if not fact.keywords]
         found = [rival for fact in asked for other in distractors for rival in _in_place_of(fact, other)]
         ideal = " ".join([self.answer or "", *(fact.text for fact in asked)]).casefold()
         return [
@@ -221,7 +227,7 @@ class Kamradt(Variant):
     def draft(self, cell: Cell) -> Draft:
         if self.swaps:
             return self._swapped_draft(cell)
-        needles = self._in_order(cell) if self.revision == 1 else self._with_scattered(cell)
+        needles = self._with_scattered(cell)
         texts = [fact.text for fact in self.needles]
         return Draft(
             frame=fill_around(self.prompt, "context", question=self.question),
@@ -234,7 +240,6 @@ class Kamradt(Variant):
             answer=self.answer or " ".join(needle.text for needle in needles if needle.asked),
             rivals=self._rivals,
             scorer="keywords",
-            answer_budget=64 + 32 * len(needles),
         )
 
     def _swapped_draft(self, cell: Cell) -> Draft:
@@ -263,14 +268,6 @@ class Kamradt(Variant):
         step = (100 - cell.depth) / len(asked)
         needles = [Needle(text, cell.depth + n * step, pinned=n == 0) for n, text in enumerate(asked)]
         return [*needles, *scattered([fact.text for fact in self.needles if not fact.keywords], cell)]
-
-    def _in_order(self, cell: Cell) -> list[Needle]:
-        """Revision 1: all needles in the recipe's order, from the depth on."""
-        step = (100 - cell.depth) / len(self.needles)
-        return [
-            Needle(fact.text, cell.depth + number * step, asked=bool(fact.keywords), pinned=number == 0)
-            for number, fact in enumerate(self.needles)
-        ]
 
     def solve(self, text: str) -> Solution:
         """Free text cannot be understood by rule: each needle must stand once, its keywords nowhere else."""

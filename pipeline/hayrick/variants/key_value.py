@@ -35,12 +35,12 @@ from hayrick.variants.toolkit import (
     Share,
     fill,
     fill_around,
+    near_uuids,
     parse,
     places_of,
     pools,
     read_question,
     refuse_leak,
-    stepped_uuids,
     the_one,
 )
 
@@ -63,6 +63,11 @@ class _Query:
 
 
 class KeyValue(Variant):
+    """The haystack is valid JSON with one pair of UUIDs on each line.
+
+    Its braces stand just outside `context_start` and `context_end`.
+    """
+
     name = "key_value"
     summary = "Report the value of one key in a JSON object of random UUIDs."
     scorers = ("items", "absent")
@@ -155,7 +160,7 @@ class KeyValue(Variant):
         rng = cell.rng()
         key = rng.uuid()
         value = rng.uuid()
-        decoys = [(other, rng.uuid(), rng.fraction()) for other in stepped_uuids(rng, key, self.distractors)]
+        decoys = [(other, rng.uuid(), rng.fraction()) for other in near_uuids(rng, key, self.distractors)]
         return _Query(cell, key, value, decoys)
 
     def _needles(self, query: _Query, size: int, place: Callable[[float], int]) -> list[Needle]:
@@ -185,7 +190,6 @@ class KeyValue(Variant):
             rivals=[rival for _, rival, _ in query.decoys],
             scorer="items",
             details={"key": query.key, "pairs": items.count + len(needles), "shape": "uuid"},
-            answer_budget=128,
         )
         return self._absence.apply(draft, query.cell)
 

@@ -75,6 +75,12 @@ def _full_name(number: int) -> str:
 
 
 class Kinship(Variant):
+    """Facts about many families are shuffled, and one line of descent must be followed.
+
+    Neither the asked person nor the answer ends a chain. The names come from model-written lists, and run
+    out at about 2.5M tokens.
+    """
+
     name = "kinship"
     summary = "Follow a line of descent through a shuffled list of facts about many families."
     scorers = ("full_name",)
@@ -164,7 +170,6 @@ class Kinship(Variant):
                 rivals=[member for member in members if member not in (person, gold)],
                 scorer="full_name",
                 details={"person": person, "generations": generations, "facts": size + links},
-                answer_budget=512 + 128 * self.hops,
             )
 
         return Growing(at_size, most=(everyone // (links + 1) - 2) * links)

@@ -71,6 +71,8 @@ class _Query:
 
 
 class Longchat(Variant):
+    """Each line needs a key of its own, so a length that needs more keys than there are is refused."""
+
     name = "longchat"
     summary = "Report the value of one line among many lines with random keys."
     scorers = ("numbers", "absent")

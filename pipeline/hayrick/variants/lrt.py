@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from string import ascii_lowercase
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -46,12 +46,17 @@ _SUFFIXES = [first + last for first in ("", *ascii_lowercase) for last in ascii_
 
 
 class Lrt(Variant):
+    """Depth places the asked line, and no other line has its value.
+
+    The instruction stands on a random line that is never beside it. In a row with no needle, it names a
+    line that is left out.
+    """
+
     name = "lrt"
     summary = "Follow an instruction hidden among numbered lines, and report the value of the line it names."
     scorers = ("numbers", "absent")
     origin = origins.LRT
     newest_revision = 2
-    earlier_defaults: ClassVar = {1: {"answer_prefix": "The {field} of line {key} is"}}
 
     order: Literal["ordered", "shuffled", "blocks"] = "ordered"
     """How the lines are arranged: ordered, shuffled, or in shuffled blocks."""

@@ -42,6 +42,12 @@ from hayrick.variants.toolkit import (
 
 
 class Lwm(Variant):
+    """Depth places the first city of the question.
+
+    Each number must be given for its own city. A row with no needle lacks all the asked cities, and keeps
+    the others.
+    """
+
     name = "lwm"
     summary = "Several cities have magic numbers hidden in prose; report those of the cities asked for."
     scorers = ("numbers", "absent")
@@ -142,7 +148,6 @@ class Lwm(Variant):
             rivals=list(unasked.values()),
             scorer="numbers",
             details=details,
-            answer_budget=40 + 24 * self.retrieve,
         )
         return self._absence.apply(draft, cell)
 

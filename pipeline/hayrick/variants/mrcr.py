@@ -87,6 +87,13 @@ Topic = tuple[str, Sequence[str]]
 
 
 class Mrcr(Variant):
+    """No model wrote the replies.
+
+    Each is a run of sentences from the recipe's haystack that holds its topic, and no two share a sentence.
+    So the corpus must be longer than a row, with spaces between its words; the built-in one fills 1M
+    tokens. The wording is English.
+    """
+
     name = "mrcr"
     summary = "Copy the i-th reply to a request that a long conversation holds several times."
     scorers = ("passage", "passage_exact", "mrcr_openai")
@@ -222,7 +229,6 @@ class Mrcr(Variant):
             rivals=answers[:place] + answers[place + 1 :],
             scorer="passage",
             details={"prefix": prefix, "ordinal": place + 1},
-            answer_budget=256 + self.longest,
             turns=self.has_turns,
         )
 

@@ -252,8 +252,7 @@ RULER = Origin(
         "Every row fills its window, and no key, value or variable that is asked for has a double.",
         "In `cwe`, compounds extend the word lists, and no common word is part of another word.",
         "In `cwe` and `fwe`, every row is shuffled in its own way.",
-        "A list of more candidates than were asked for earns nothing. In `vt` that holds from scoring rules "
-        "2 on: under rules 1, only a variable of another chain or of the worked example counts against it.",
+        "A list of more candidates than were asked for earns nothing.",
     ),
 )
 

@@ -62,6 +62,11 @@ def _vocabulary() -> tuple[list[str], Pool, Pool]:
 
 
 class Overwrites(Variant):
+    """Depth places the first asked key's answer.
+
+    Its stale values are spread over the text before it, and are the `rivals`.
+    """
+
     name = "overwrites"
     summary = "Report the last value of a key that a long stream of updates overwrites many times."
     scorers = ("stated_values",)
@@ -167,7 +172,6 @@ class Overwrites(Variant):
                 rivals=[value for history in histories for value in history if value not in gold],
                 scorer="stated_values",
                 details={"keys": asked, "which": self.which, "updates": size + len(needles)},
-                answer_budget=256 + self.asked * (32 + 12 * self.updates),
             )
 
         return Growing(at_size)

@@ -51,6 +51,11 @@ _TOKENS_PER_ITEM = {"numbers": 10, "words": 12, "uuids": 40}
 
 
 class RulerNiah(Variant):
+    """Depth places the first needle asked for.
+
+    Many values, UUIDs above all, need a larger `reserve`; the build says how large.
+    """
+
     name = "ruler_niah"
     summary = "Report the magic values of keys hidden in noise, in prose or among other needles."
     scorers = ("numbers", "items", "listed", "absent")
@@ -217,7 +222,6 @@ class RulerNiah(Variant):
             rivals=[value for _, value in facts[self._wanted :]],
             scorer=_SCORERS[self.value_kind],
             details=details,
-            answer_budget=max(128, 32 + item_tokens * self._wanted),
         )
         return self._absence.withhold(draft, cell)
 

@@ -31,13 +31,18 @@ from hayrick.variants.toolkit import (
     fill_around,
     find_all,
     longest_literal,
+    near_uuids,
     read_question,
     refuse_leak,
-    stepped_uuids,
 )
 
 
 class UuidChain(Variant):
+    """Depth places the first link.
+
+    A reply that spells out the chain scores only if it concludes with the last UUID.
+    """
+
     name = "uuid_chain"
     summary = "Follow a chain of UUIDs through prose, and report the last."
     scorers = ("items", "absent")
@@ -85,7 +90,7 @@ class UuidChain(Variant):
         chain = [rng.uuid() for _ in range(self.members)]
         needles = []
         rivals = []
-        for start in stepped_uuids(rng, chain[0], self.distractors):
+        for start in near_uuids(rng, chain[0], self.distractors):
             decoy = [start, *(rng.uuid() for _ in chain[1:])]
             needles += self._links(decoy, cell, 100 * rng.fraction(), asked=False)
             rivals += decoy[1:]
@@ -106,7 +111,6 @@ class UuidChain(Variant):
             rivals=rivals,
             scorer="items",
             details=details,
-            answer_budget=128,
         )
         return self._absence.apply(draft, cell)
 

@@ -2,7 +2,7 @@
 
 import re
 from string import ascii_uppercase
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -48,17 +48,16 @@ Answer: QPL, ZUD, MXO
 
 
 class VariableTracking(Variant):
+    """The answer is every variable that holds the asked value.
+
+    With one chain, as in RULER, every variable in the haystack is one.
+    """
+
     name = "vt"
     summary = "Follow a chain of assignments hidden in noise, and name every variable that holds a value."
     scorers = ("items",)
     origin = origins.RULER
     newest_revision = 2
-    earlier_defaults: ClassVar = {
-        1: {
-            "question": "Find all variables that are assigned the value {value} in the text above.",
-            "example": _EXAMPLE.replace("all 3", "all"),
-        }
-    }
     has_depth = False
 
     hops: int = Field(4, ge=1, le=100)
@@ -126,7 +125,6 @@ class VariableTracking(Variant):
                 rivals=[*names[links:], *dict.fromkeys(re.findall(r"VAR (\w+) =", self.example))],
                 scorer="items",
                 details={"value": values[0]},
-                answer_budget=24 + 8 * links,
             )
 
         return Growing(at_size)

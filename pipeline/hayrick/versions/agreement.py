@@ -6,7 +6,9 @@ from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import RECIPE, is_shard
 from hayrick.errors import HayrickError
 from hayrick.files import files_under
-from hayrick.recipe import load_recipe
+from hayrick.recipe import dump_recipe
+from hayrick.recipe.loading import stored_recipe_file
+from hayrick.text.decoding import read_text
 
 
 def disagreements(dataset: Dataset) -> Iterator[str]:
@@ -24,13 +26,20 @@ def unlisted_shards(dataset: Dataset) -> Iterator[str]:
             yield f"{path} is a shard that the manifest does not list."
 
 
+def altered_recipe_file(dataset: Dataset) -> Iterator[str]:
+    """For a recipe that cannot be read for its meaning, and is compared to the letter."""
+    path = dataset.folder / RECIPE
+    if not path.is_file() or read_text(path) != dump_recipe(dataset.manifest.recipe):
+        yield f"{path} is missing or has been altered: it is not the manifest's recipe."
+
+
 def _with_recipe_file(dataset: Dataset) -> Iterator[str]:
     path = dataset.folder / RECIPE
     if not path.is_file():
         yield f"{path} is missing."
         return
     try:
-        if load_recipe(str(path)).resolved() != dataset.recipe.resolved():
+        if stored_recipe_file(path).resolved() != dataset.recipe.resolved():
             yield f"{path} has been altered: it is not the manifest's recipe."
     except HayrickError as error:
         yield str(error)

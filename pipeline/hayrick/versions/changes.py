@@ -9,7 +9,7 @@ from hayrick.dataset.formats import config_digest
 from hayrick.dataset.manifest import InputRecord, Release, version_order
 from hayrick.errors import HayrickError
 from hayrick.phrases import cut_short, first_few
-from hayrick.recipe import stored_recipe
+from hayrick.recipe import Recipe, stored_recipe
 
 Level = Literal["major", "minor", "patch"]
 Change = Literal["same", "added", "extended", "changed", "removed"]
@@ -61,6 +61,22 @@ def causes(old: Release, new: Release) -> list[str]:
     """Each input and setting that differs."""
     settings = _settings(_resolved(old), _resolved(new), "")
     return [*share_changes(old, new), *_input_changes(old.inputs, new.inputs), *settings]
+
+
+def edits(frozen: Release, recipe: Recipe) -> list[str]:
+    """The row settings in which a recipe differs from its frozen self. New keys and defaults are no edit."""
+    now = recipe.resolved()
+    then = _resolved(frozen)
+    compared = ("seed", "repeat", "formats", "splits", "tasks")
+    old, new = ({key: side.get(key, {}) for key in compared} for side in (then, now))
+    for name, task in recipe.tasks.items():
+        recorded = frozen.recipe["tasks"].get(name)
+        if isinstance(recorded, dict):
+            # Files are judged by their hashes, as a lock holds only their bare names.
+            keys = recorded.keys() - task.variant.file_parameters
+            for side in (old, new):
+                side["tasks"] = side["tasks"] | {name: {key: side["tasks"][name].get(key) for key in keys}}
+    return list(_settings(old, new, ""))
 
 
 def share_changes(old: Release, new: Release) -> list[str]:

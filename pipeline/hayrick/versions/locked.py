@@ -17,7 +17,7 @@ from hayrick.dataset.manifest import (
     version_order,
 )
 from hayrick.errors import HayrickError, IntegrityError
-from hayrick.recipe import Haystack, Recipe, shipped_recipes
+from hayrick.recipe import NEWEST_ENGINE, Haystack, Recipe, shipped_recipes
 from hayrick.text.tokenizer import is_local
 from hayrick.versions.changes import (
     MEANINGS,
@@ -36,6 +36,13 @@ RowHashes = Callable[[str], Iterable[str]]
 
 ADDED_LATER = ("errata", "year")
 """The keys that a recipe may gain after it is frozen. They need no new version; its lock may lack them."""
+
+
+class OtherRowsError(IntegrityError):
+    """A build that differs from its frozen version."""
+
+    has_cause = False
+    """Whether an input or a setting differs too."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,11 @@ class Locked:
         return [*self.releases, *(past.version for past in self.history)]
 
     def apply(self, recipe: Recipe) -> Recipe:
-        """The recipe with the recorded Hub commits, where it names none itself."""
+        """The recipe with the recorded Hub commits, where it names none itself.
+
+        It records this release's engine and revisions, unless it is frozen with others.
+        """
+        recipe = recipe.made_by(*_makers(self.frozen)) if self.frozen else recipe.made_by()
         if not self.nearest:
             return recipe
         names = [record.name for record in self.nearest.inputs if record.role == "tokenizer"]
@@ -90,7 +101,9 @@ class Locked:
             f"`version: {next_version(built.version, level, self.taken)}` ({level}: {MEANINGS[level]}).",
             *self._lost(recipe),
         ]
-        raise IntegrityError("\n".join(lines))
+        error = OtherRowsError("\n".join(lines))
+        error.has_cause = bool(causes(self.frozen, built))
+        raise error
 
     def check_output(self, built: Manifest, folder: Path) -> None:
         """Refuse to replace frozen rows, whatever this lock says: another copy may have frozen them."""
@@ -189,6 +202,14 @@ def find_locked(recipe: Recipe, out: Path | None = None) -> Locked:
     before = [releases[each.version] for each in history if each.version in releases]
     nearest = frozen or own or next(reversed(before), None)
     return Locked(source, nearest, frozen, history, releases, unrecorded)
+
+
+def _makers(release: Release) -> tuple[int, dict[str, int]]:
+    tasks = release.recipe["tasks"].items()
+    revisions = {
+        name: task["revision"] for name, task in tasks if isinstance(task, dict) and "revision" in task
+    }
+    return release.recipe.get("engine", NEWEST_ENGINE), revisions
 
 
 def _own_manifest(recipe: Recipe) -> Manifest | None:

@@ -15,7 +15,7 @@ from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
 from hayrick.dataset.parting import parting_notes
-from hayrick.engine.audit import audit, rules_of
+from hayrick.engine.audit import audit, can_read
 from hayrick.engine.spec import haystack_kind
 from hayrick.engine.stats import RowStats
 from hayrick.engine.tolerances import DEPTH_POINTS, Gauges, depth_faults
@@ -24,7 +24,10 @@ from hayrick.files import files_under, hash_file
 from hayrick.phrases import first_few, some_of
 from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
-from hayrick.versions.agreement import disagreements, unlisted_shards
+from hayrick.variants import all_variants
+from hayrick.version import VERSION
+from hayrick.versions.agreement import altered_recipe_file, disagreements, unlisted_shards
+from hayrick.versions.earlier import is_earlier
 from hayrick.versions.leaks import find_leaks
 from hayrick.workers import Mapper
 
@@ -61,6 +64,8 @@ class Verdict:
     recounted: int = 0
     checked_only: int = 0
     """How many of the rows are of tasks that no rule can solve."""
+    unread: int = 0
+    """How many rows of an earlier release no solver could read, so that only their hashes were checked."""
     skipped: list[str] = field(default_factory=list)
     """What could not be checked, and why."""
     baselines: dict[str, Baselines] = field(default_factory=dict)
@@ -76,7 +81,8 @@ class _Job:
     task: Task | None
     """None where the rows are hashed and not solved."""
     seed: int
-    engine: int
+    is_earlier: bool
+    """Whether an earlier release made the rows, which later rules and wording must not fail."""
     recount_every: int
     recount_whole: bool
     tokenizers: tuple[TokenizerSource | None, ...]
@@ -87,6 +93,7 @@ class _Result:
     seen: Seen = field(default_factory=Seen)
     stats: RowStats = field(default_factory=RowStats)
     recounted: int = 0
+    unread: int = 0
     audit_faults: int = 0
     faults: list[str] = field(default_factory=list)
 
@@ -108,14 +115,19 @@ def verify_dataset(
     """
     manifest = dataset.manifest
     verdict = Verdict()
+    earlier = is_earlier(manifest)
+    # Today's variants may not know all that an earlier release's recipe says.
+    unreadable = solve and manifest.hayrick != VERSION and _has_variants(dataset) and not can_solve(dataset)
+    solve = solve and not unreadable
     records = [record for record in manifest.inputs if record.role == "tokenizer" and recount != "none"]
     tokenizers = tuple(_find(record, inputs, verdict) for record in records)
     names = dataset.select_in_all_splits(only)
-    jobs = [job for name in names for job in _jobs(dataset, name, solve, recount, tokenizers)]
+    jobs = [job for name in names for job in _jobs(dataset, name, solve, earlier, recount, tokenizers)]
     unsampled = [name for name in names if manifest.all_configs[name].length > _LONGEST_SAMPLED]
     if recount == "sample" and unsampled:
         verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
     faults = list(disagreements(dataset)) if solve else []
+    faults += altered_recipe_file(dataset) if unreadable else ()
     faults += unlisted_shards(dataset)
     audit_faults = 0
     done = 0
@@ -130,6 +142,7 @@ def verify_dataset(
             faults += result.faults
             audit_faults += result.audit_faults
             verdict.recounted += result.recounted
+            verdict.unread += result.unread
             progress(done := done + job.file.bytes, total)
         if len(faults) == known and (what := whole.seen.difference(manifest.all_configs[name])):
             faults.append(f"The {kind} rows of {name} do not have the manifest's {what}.")
@@ -148,6 +161,7 @@ def verify_dataset(
     verdict.checked_only = sum(config.rows for config in configs if _is_checked_only(dataset, config, solve))
     verdict.configs = len(names)
     verdict.rows = sum(config.rows for config in configs)
+    verdict.unread = verdict.rows if unreadable else verdict.unread
     return verdict
 
 
@@ -165,15 +179,19 @@ def _leaks(dataset: Dataset, names: Sequence[str], mapper: Mapper, verdict: Verd
 
 
 def can_solve(dataset: Dataset) -> bool:
-    """Whether this Hayrick has the variants and the rules that the dataset was made with."""
+    """Whether this Hayrick has the variants that the dataset was made with, and knows their keys."""
     try:
         return bool(dataset.recipe)
     except RecipeError:
         return False
 
 
+def _has_variants(dataset: Dataset) -> bool:
+    return {config.variant for config in dataset.manifest.configs.values()} <= all_variants().keys()
+
+
 def _is_checked_only(dataset: Dataset, config: ConfigRecord, solve: bool) -> bool:
-    """The variant is asked too, as the manifests of 0.1.0 do not say."""
+    """The variant is asked too, as a manifest need not say."""
     if config.task in dataset.manifest.checked_only:
         return True
     return solve and bool(dataset.recipe.tasks[config.task].variant.checked_only)
@@ -205,7 +223,12 @@ def _files_in(inputs: Path | None) -> list[Path]:
 
 
 def _jobs(
-    dataset: Dataset, name: str, solve: bool, recount: Recount, tokenizers: tuple[TokenizerSource | None, ...]
+    dataset: Dataset,
+    name: str,
+    solve: bool,
+    earlier: bool,
+    recount: Recount,
+    tokenizers: tuple[TokenizerSource | None, ...],
 ) -> Iterator[_Job]:
     manifest = dataset.manifest
     record = manifest.all_configs[name]
@@ -219,7 +242,7 @@ def _jobs(
                 file=file,
                 task=task,
                 seed=dataset.recipe.seed if task else 0,
-                engine=dataset.recipe.engine if task else 0,
+                is_earlier=earlier,
                 recount_every=_recount_step(record, file, recount) if task and any(tokenizers) else 0,
                 recount_whole=recount == "all",
                 tokenizers=tokenizers,
@@ -256,8 +279,14 @@ def _solve(row: Any, number: int, job: _Job, task: Task, result: _Result) -> Non
     """Audit the row at this place in its file, and recount it if it is in the sample."""
     first = job.tokenizers[0] if job.tokenizers else None
     count = partial(_count_in_pieces, tokenizer=load_tokenizer(first)) if first else None
-    haystack = partial(haystack_kind, task, job.seed, job.engine, row["length"], row_index(row))
-    audit(row, task, Gauges(haystack, count), rules_of(job.engine))
+    haystack = partial(haystack_kind, task, job.seed, row["length"], row_index(row))
+    try:
+        audit(row, task, Gauges(haystack, count))
+    except AuditError:
+        if not job.is_earlier:
+            raise
+        if not can_read(row, task):
+            result.unread += 1
     result.stats.add(row, task.variant)
     if job.recount_every and number % job.recount_every == job.recount_every // 2:
         _recount(row, job, task, count)

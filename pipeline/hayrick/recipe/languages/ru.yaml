@@ -15,6 +15,7 @@ texts:
       answer_prefix: "В строке {key} {field} равно"
   - variants: lrt
     set:
+      answer_prefix: "Запрошенное в указании {field} равно"
       instruction: >-
         [ВЫПОЛНИТЕ]: Перейдите к строке {key} и сообщите её {field}: только число, без пояснений, затем ОСТАНОВИТЕСЬ
       prompt: "Вот содержимое файла:\nПроверка длинного контекста\n\n{context}\n"
@@ -67,7 +68,7 @@ texts:
       last_comma: " и "
   - variants: arize
     set:
-      prompt: "Кратко ответьте на вопрос по контексту ниже.\n\n#КОНТЕКСТ\n{context}\n#КОНЕЦ КОНТЕКСТА\n\n#ВОПРОС\n{question}
+      prompt: "Ответьте на вопрос по контексту ниже.\n\n#КОНТЕКСТ\n{context}\n#КОНЕЦ КОНТЕКСТА\n\n#ВОПРОС\n{question}
         Опирайтесь только на контекст. Если ответа в нём нет, напишите {absent_answer}."
       months: [январь, февраль, март, апрель, май, июнь, июль, август, сентябрь, октябрь, ноябрь, декабрь]
       # The needle of the three date forms; the others have their own.
@@ -132,11 +133,3 @@ texts:
         Козий сыр: [козьего сыра, козьему сыру, козьим сыром, козьем сыре]
       question: Какие секретные ингредиенты нужны для идеальной пиццы?
       avoid: [пицц]
-  - variants: lrt
-    when: {revision: 2}
-    set: {answer_prefix: "Запрошенное в указании {field} равно"}
-  - variants: arize
-    when: {revision: 2}
-    set:
-      prompt: "Ответьте на вопрос по контексту ниже.\n\n#КОНТЕКСТ\n{context}\n#КОНЕЦ КОНТЕКСТА\n\n#ВОПРОС\n{question}
-        Опирайтесь только на контекст. Если ответа в нём нет, напишите {absent_answer}."

@@ -14,6 +14,7 @@ texts:
       answer_prefix: "第 {key} 行的{field}是"
   - variants: lrt
     set:
+      answer_prefix: "指令所要的{field}是"
       instruction: "【请执行】：转到第 {key} 行，只报告它的{field}，不要任何说明，只写数字，然后结束"
       prompt: "文件内容如下：\n长上下文测试\n\n{context}\n"
   - variants: longchat
@@ -55,7 +56,7 @@ texts:
       last_comma: 和
   - variants: arize
     set:
-      prompt: "请根据下面的上下文简短地回答问题。\n\n#上下文\n{context}\n#上下文结束\n\n#问题\n{question}只依据上下文作答。如果其中没有答案，请回复“{absent_answer}”。"
+      prompt: "请根据下面的上下文回答问题。\n\n#上下文\n{context}\n#上下文结束\n\n#问题\n{question}只依据上下文作答。如果其中没有答案，请回复“{absent_answer}”。"
       months: [一月, 二月, 三月, 四月, 五月, 六月, 七月, 八月, 九月, 十月, 十一月, 十二月]
       # The needle of the three date forms; the others have their own.
       needle: "{city}的魔法月份是：{a}，魔法日是：{b}。"
@@ -107,10 +108,3 @@ texts:
       aliases: {山羊奶酪: [山羊乳酪, 山羊芝士]}
       question: 制作完美披萨需要哪些秘密配料？
       avoid: [披萨, 比萨]
-  - variants: lrt
-    when: {revision: 2}
-    set: {answer_prefix: "指令所要的{field}是"}
-  - variants: arize
-    when: {revision: 2}
-    set:
-      prompt: "请根据下面的上下文回答问题。\n\n#上下文\n{context}\n#上下文结束\n\n#问题\n{question}只依据上下文作答。如果其中没有答案，请回复“{absent_answer}”。"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.refusals import PassingFault, Refusal, RequestFailed
 
 _LARGEST_REPLY = 2**28
@@ -15,16 +16,6 @@ _EVENT_STARTS = (b"data:", b"error:", b"event:", b"id:", b"retry:", b":")
 _ENDED_ON_BUDGET = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
 _FILTERED = ("content_filter", "refusal", "safety", "recitation", "prohibited_content", "sensitive")
 _BROKEN_OFF = ("abort", "error", "cancel", "insufficient_system_resource", "network_error", "timeout")
-
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """As the server counted; None where it did not say."""
-
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    cached_tokens: int | None = None
-    reasoning_tokens: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from hayrick.dataset.prompts import messages
 from hayrick.errors import ServerError
+from hayrick.predictions.truncation import Count, TokenCounts, excerpt
 from hayrick.running.asking.budget import Budget
 from hayrick.running.asking.refusals import Filtered, RequestFailed, TooLong
 from hayrick.running.asking.replies import Reply
-from hayrick.running.asking.token_counts import Count, TokenCounts, excerpt
 from hayrick.running.client import Server
 from hayrick.scoring import without_reasoning
 

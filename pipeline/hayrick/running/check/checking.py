@@ -14,11 +14,11 @@ from typing import NamedTuple
 from hayrick.errors import HayrickError, ServerError
 from hayrick.phrases import counted
 from hayrick.predictions.prediction import MEANINGS
+from hayrick.predictions.truncation import SHORT_ROW
 from hayrick.recipe import length_name, parse_length
 from hayrick.results.effective import DEFAULT_THRESHOLD, EffectiveLength, rows_needed
 from hayrick.results.score import check_scoring
 from hayrick.results.summary import mean_over_tasks
-from hayrick.running.asking.token_counts import SHORT_ROW
 from hayrick.running.check.asking import LengthAsker
 from hayrick.running.check.own_rows import SMALLEST_WINDOW, USUAL_WINDOW, OwnRows, reported_window
 from hayrick.running.check.result import CheckResult, Step
@@ -69,7 +69,7 @@ def check_server(
     tell: Callable[[str], None] = lambda line: None,
 ) -> CheckResult:
     """Find the effective length of a served model. `tell` gets lines of progress. See `hayrick.check`."""
-    check_scoring(None, None, threshold)
+    check_scoring(None, threshold)
     _check_options(dataset is None, window, required, budget, only)
     server.client()
     given = None if dataset is None else GivenRows(dataset, only, window)

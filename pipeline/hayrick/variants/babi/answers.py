@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hayrick.scoring.babi_labels import GOALS, LABELS, OBJECTS, PATHS, PEOPLE, STATES
+from hayrick.scoring.originals.babi_labels import GOALS, LABELS, OBJECTS, PATHS, PEOPLE, STATES
 
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _PATH_FORMS = ("{},{}", "{} then {}", "{},then {}", "{} and then {}", "{} and {}", "{} {}", "{},then go {}")

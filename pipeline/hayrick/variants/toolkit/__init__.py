@@ -1,4 +1,4 @@
-"""The helpers that variants are written with. docs/guides/own-variant.md lists them."""
+"""The helpers that variants are written with. docs/variants.md lists them."""
 
 from hayrick.errors import RecipeError
 from hayrick.files import canonical_json, hash_value
@@ -36,7 +36,6 @@ from hayrick.variants.toolkit.near_misses import (
     near_keys,
     near_uuids,
     scattered,
-    stepped_uuids,
 )
 from hayrick.variants.toolkit.solving import (
     DIGITS,
@@ -116,7 +115,6 @@ __all__ = [
     "repeated_line",
     "scattered",
     "solve_line",
-    "stepped_uuids",
     "the_one",
     "verbs",
     "without_spans",

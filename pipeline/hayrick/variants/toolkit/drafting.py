@@ -13,7 +13,7 @@ from hayrick.variants.base import Line
 from hayrick.variants.draft import Cell, Items, Needle
 
 NOISE = "The grass is green. The sky is blue. The sun is yellow. Here we go. There and back again."
-_OPENING_WORDS = 8
+_OPENING_CHARACTERS = 60
 
 
 def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -70,9 +70,9 @@ def _turns(seed: int, task: str, rounds: int, count: int) -> Ints:
 
 
 def opening_of(frame: tuple[str, str], question: str) -> str:
-    """The prompt's first words, by which the scorer `one_answer` knows a copy of the prompt.
+    """The prompt's first words, by which a copy of it is known. Hayrick puts them into `details`.
 
     It is empty where the prompt opens with the question, which a good reply may repeat.
     """
-    instruction = frame[0].partition(question)[0].split()
-    return " ".join(instruction[:_OPENING_WORDS]) if len(instruction) >= _OPENING_WORDS else ""
+    instruction = frame[0].partition(question)[0].removeprefix("User: ").strip()
+    return instruction[:_OPENING_CHARACTERS] if len(instruction) >= _OPENING_CHARACTERS // 2 else ""

@@ -1,8 +1,4 @@
-"""Distractors: keys that nearly match the asked one, and places for their needles.
-
-Three functions draw look-alike UUIDs, each from other random numbers. Released rows depend on all three,
-so they cannot be merged. New work uses `near_uuids`, or `near_keys` for other kinds of key.
-"""
+"""Distractors: keys that nearly match the asked one, and places for their needles."""
 
 import math
 from collections.abc import Sequence
@@ -34,16 +30,6 @@ def near_uuids(rng: Rng, key: str, count: int) -> list[str]:
         (place, digit) for place in _FREE_UUID_PLACES for digit in "0123456789abcdef" if digit != key[place]
     ]
     return [key[:place] + digit + key[place + 1 :] for place, digit in rng.sample(changes, count)]
-
-
-def stepped_uuids(rng: Rng, key: str, count: int) -> list[str]:
-    """As `near_uuids`, by the draws of `key_value` and `uuid_chain`. Not for new work."""
-    misses = []
-    for change in rng.sample(range(MOST_NEAR_UUIDS), count):
-        place = _FREE_UUID_PLACES[change // _OTHER_DIGITS]
-        digit = (int(key[place], 16) + 1 + change % _OTHER_DIGITS) % 16
-        misses.append(f"{key[:place]}{digit:x}{key[place + 1 :]}")
-    return misses
 
 
 def near_keys(rng: Rng, kind: KeyKind, keys: Sequence[str], count: int, taken: Sequence[str]) -> list[str]:

@@ -1,0 +1,139 @@
+"""Planning the shards of a build, and writing those that are missing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from hayrick.building.cluster import Cluster
+from hayrick.building.drawings import drawings_for
+from hayrick.building.inputs import Inputs
+from hayrick.building.jobs import Job, jobs_for, write_shard
+from hayrick.building.output import Output
+from hayrick.building.plan import estimate, size_text
+from hayrick.dataset.manifest import FileRecord
+from hayrick.engine.spec import RowSpec
+from hayrick.errors import HayrickError
+from hayrick.recipe import Config
+from hayrick.recipe.splits import TEST
+from hayrick.workers import Mapper
+
+_MOST_OVERESTIMATE = 1000  # Repetitive rows in Parquet take a tiny part of their estimate.
+
+Plan = dict[str, list[Job]]
+"""The jobs of each config."""
+Progress = Callable[[int, int], None]
+"""Is told the tokens done and the tokens in all."""
+
+
+@dataclass
+class Shards:
+    """The shards of one build. `make` fills in the plan, and where each job's files were found."""
+
+    inputs: Inputs
+    output: Output
+    mapper: Mapper
+    cluster: Cluster | None
+    progress: Progress
+    plan: Plan = field(default_factory=dict)
+    homes: dict[str, Path | None] = field(default_factory=dict)
+    """By a job's key: the folder that held its files before this build, if one did."""
+
+    def make(self, chosen: list[Config]) -> None:
+        """See that every shard of the chosen configs, and of those that the folder holds, is written."""
+        # Before indexing and before listing the shards, of which a recipe may ask for billions.
+        formats = self.inputs.recipe.formats
+        size = sum(estimate(c, self.inputs.bare_spec(c).samples, formats).bytes for c in chosen)
+        self._check_room(size - self.output.held_bytes() * _MOST_OVERESTIMATE)
+        wanted = {config.name for config in chosen} | self.output.held_configs()
+        specs = list(map(self.inputs.spec, self.inputs.recipe.all_configs()))
+        tests = [spec for spec in specs if spec.config.split == TEST]
+        further = [spec for spec in specs if spec.config.split != TEST and spec.config.name in wanted]
+        if further:  # Their rows are drawn so as to differ from every test row.
+            wanted |= {spec.config.name for spec in tests}
+        self.inputs.check_shares([spec for spec in specs if spec.config.name in wanted])
+        self._complete(self._plan_tests(tests, wanted))
+        if further:
+            self._complete(self._plan_further(further))
+
+    @property
+    def jobs(self) -> list[Job]:
+        return _jobs_in(self.plan)
+
+    @property
+    def written(self) -> list[str]:
+        """The configs that had shards to write."""
+        return list(dict.fromkeys(job.spec.config.name for job in self.jobs if not self.homes[job.key]))
+
+    @property
+    def kept(self) -> list[FileRecord]:
+        """The files that are in the dataset's folder already."""
+        reused = (job for job in self.jobs if self.homes[job.key] == self.output.folder)
+        return [file for job in reused for file in self.output.receipt(job).files]
+
+    def row_hashes(self, config: str) -> Iterator[str]:
+        for job in self.plan[config]:
+            yield from self.output.receipt(job).row_hashes
+
+    def path_of(self, file: FileRecord, config: str) -> Path:
+        """Where a file of a config lies until the folder is swapped."""
+        maker = next(job for job in self.plan[config] if file in self.output.receipt(job).files)
+        return (self.homes[maker.key] or self.output.staging) / file.path
+
+    def _plan_tests(self, specs: list[RowSpec], wanted: set[str]) -> Plan:
+        """The jobs of each wanted test config, and of any other that an interrupted build finished."""
+        recipe = self.inputs.recipe
+        jobs_of = partial(jobs_for, formats=recipe.formats, fingerprinted=bool(recipe.splits))
+        return {
+            spec.config.name: list(jobs_of(spec))
+            for spec in specs
+            if spec.config.name in wanted or all(map(self.output.finished, jobs_of(spec)))
+        }
+
+    def _plan_further(self, specs: list[RowSpec]) -> Plan:
+        """The jobs of configs outside the test split, once all of that is written."""
+        recipe = self.inputs.recipe
+        tested = frozenset(each for job in self.jobs for each in self.output.receipt(job).fingerprints)
+        tests = [jobs[0].spec for jobs in self.plan.values()]
+        drawings = drawings_for(specs, tests, tested, recipe, self.mapper)
+        return {
+            spec.config.name: list(jobs_for(spec, recipe.formats, drawing=drawing))
+            for spec, drawing in zip(specs, drawings, strict=True)
+        }
+
+    def _complete(self, plan: Plan) -> None:
+        """Take a plan on, and write its missing shards."""
+        jobs = _jobs_in(plan)
+        self.plan |= plan
+        self.homes |= {job.key: self.output.finished(job) for job in jobs}
+        missing = [job for job in jobs if not self.homes[job.key]]
+        self._check_room(sum(estimate(j.spec.config, len(j.indexes), j.formats).bytes for j in missing))
+        self._write(missing)
+
+    def _check_room(self, needed: int) -> None:
+        free = self.output.free_bytes()
+        if needed > free:
+            raise HayrickError(
+                f"The build needs about {size_text(needed)}, and {self.output.folder.parent} has "
+                f"{size_text(free)} free. "
+                "Free some space, choose another --out, or build a part with --only."
+            )
+
+    def _write(self, jobs: list[Job]) -> None:
+        # The longest first: no worker is left with a long job at the end, and a short corpus fails at once.
+        jobs = sorted(jobs, key=lambda job: -job.spec.config.length)
+        scratch = self.output.scratch
+        done = 0
+        total = sum(job.tokens for job in jobs)
+        self.progress(done, total)
+        if self.cluster and jobs:
+            written = self.cluster.write(jobs, scratch)
+        else:
+            written = zip(jobs, self.mapper(partial(write_shard, scratch=scratch), jobs), strict=True)
+        for job, temporary in written:
+            self.output.accept(job, temporary)
+            self.progress(done := done + job.tokens, total)
+
+
+def _jobs_in(plan: Plan) -> list[Job]:
+    return [job for jobs in plan.values() for job in jobs]

@@ -1,1 +1,0 @@
-"""A released path. The cards are in `hayrick.cards`."""

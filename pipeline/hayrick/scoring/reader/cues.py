@@ -1,0 +1,129 @@
+"""The words by which a reply is read. They are those of ordinary English, with some Russian and Chinese.
+
+All patterns apply to case-folded text.
+"""
+
+import re
+
+from hayrick.scoring.reader.markup import BOX
+
+_HAN = "\u2e80-\u9fff"
+# A key such as "abaft-neologism" is one word, and so is each Chinese character.
+WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]++(?:-[^\W_{_HAN}]++)*+")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = _words("a an the")
+PRONOUNS = _words("he her him his it its she their them they")
+AUXILIARIES = _words("are can did do does has is was were will")
+FUNCTION_WORDS = (
+    ARTICLES
+    | PRONOUNS
+    | _words("""
+        about all also am and any are as at be been being both but by can could d did do does each either for
+        from had has have here how i if in into is just ll m many may me might must my no nor not of on only
+        or our re s should so some t than that the then there these this those to us ve was we were what when
+        where which who whom whose why will with would yes you your
+        а в для и или из какое какой на не но по с что это
+        的 是 为 了 在 和 或 这 那 它 我 个 么 什 多 少 也
+    """)
+)
+# Words that speak of answering, and name no other thing that a value could belong to.
+NEUTRAL_WORDS = FUNCTION_WORDS | _words("""
+    according actual actually again another answer answers appear appears asked associated b based believe c
+    candidate candidates certainly choice clearly code comes context correct corresponding current currently
+    definitely document e elsewhere exact f final finally find found g get given gives guess h hence hidden
+    hold holds however indeed information item known last latest likely listed located location maybe
+    mentioned most nearby next now number numbers ok okay option options other others output passage perhaps
+    possible possibly present probably provided question recent requested response result right saw say says
+    second secret see seems shows solution stated states still story sure text therefore think thus value
+    values well
+    ответ число значение итак равно 答 案 数 字 值 最 终 所 以
+""")
+
+FINAL_ANSWER = re.compile(
+    rf"{BOX}|\bfinal[ _](?:answer|result|value|list|location)s?\b|окончательный ответ|итоговый ответ|最终答案"
+)
+ANSWER = re.compile(
+    r"(?<!find the )\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|\Z)|答案?[:是为]"
+    r"|\b(?:answer(?: to [^.:,\n]{1,80}?)?|(?:correct|right|real) \w+) (?:is|(?:would|should|must) be)\b"
+    r"(?! (?:based|not|\w+(?:ed|en) (?:from|by|in|on))\b)|\bi(?:['’]ll| will) go with\b"
+)
+NAMED_AS_ANSWER = re.compile(r"\W{0,3}is (?:the|my) (?:correct |right |final )?answer\b")
+CONCLUSION = re.compile(
+    r"(?:\A|[,;:—]|\band)\W{0,4}(?:so(?! far)|therefore|thus|hence|consequently"
+    r"|in (?:conclusion|summary|short)|(?:this|that|which) (?:means|leaves)|result|(?:in )?total"
+    r"|итак|значит|поэтому|следовательно)\b|所以|因此|综上"
+)
+CORRECTION = re.compile(
+    r"\b(?:wait|actually|sorry|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
+    r"|my (?:mistake|error|bad|apologies)"
+    r"|i (?:was wrong|mis\w+|apologi[sz]e|made an? (?:mistake|error))"
+    r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|scratch that|hold on"
+    r"|let me (?:correct|re-?\w+)|re-?(?:reading|checking)|(?:look|check)ing again"
+    r"|or rather|but (?:in fact|really)"
+    r"|исправление|точнее|извините|ошиб\w+|подождите)\b|更正|不对|等等|抱歉"
+    r"|\b(?:edit|update):|(?:\A|[,.—-])\W{0,3}(?:no|нет) ?[,:.!—-]"
+)
+HEDGE = re.compile(
+    r"\A\W{0,4}(?:or(?! rather)|или)\b|\b(?:either|maybe|perhaps|possibl[ey]|alternative(?:ly)?|otherwise"
+    r"|if not|if i had to|best guess"
+    r"|(?:could|might|may|can) (?:\w+ )?be(?! confused| mistaken)"
+    r"|(?:second|another|other|backup) (?:guess|option|candidate)s?"
+    r"|возможно|может быть)\b|或|也许|可能"
+)
+LATER = re.compile(
+    r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
+    r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
+)
+AT_FIRST = re.compile(
+    r"\b(?:at first|initially|originally|start(?:s|ed))\b|\bfrom (?:the )? _ +\Z"
+    r"|\b(?:previous|earlier|earliest|first|initial|original|old|stale) value\b"
+)
+# A sentence that warns of something like the answer.
+WARNING = re.compile(
+    r"\b(?:confus\w+|mistaken for|look-?alikes?|similar|near(?:ly)?[ -](?:identical|duplicate|miss)\w*)\b"
+)
+REFUSAL = re.compile(
+    r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)"
+    r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information)"
+)
+EARLIER = re.compile(
+    r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|first|had|from"
+    r"|left|leaving|although|though|assuming|being)\b"
+)
+SINGLING_OUT = re.compile(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|need\w*|itself|actual)\b")
+LEADS_TO = re.compile(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
+DENIAL = re.compile(
+    r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
+    r"|rather than|instead of|unlike|except|excluding|не)\b|不是|不在|而非"
+)
+# These deny all the rest of their clause.
+DENIAL_AT_LARGE = re.compile(
+    r"\b(?:no (?:information|mention|indication|evidence)|not (?:say|state|mention|indicate|suggest))\b"
+    r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
+)
+DENIED_AFTER = re.compile(
+    r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|would be) "
+    r"(?:wrong|incorrect|(?:just |only )?(?:an? )?(?:decoy|distractor|mistake)s?"
+    r"|unrelated|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
+)
+# Besides neutral words and the question's, these may stand between "not" and what it denies.
+DENIED_THROUGH = _words("go went gone going carrying holding confused confuse anymore inside")
+INSTRUCTION = re.compile(
+    r"(?:\bif |\bесли |如果)[^.,。\n]{1,80}+, ?(?:please |just )?"
+    r"(?:reply|respond|answer|say|write|output|напишите|ответьте|请?回[复答])(?: with)?\W{1,3}\w+"
+)
+
+OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
+GIVING = re.compile(r"\b(?:gave|gives|handed|passed|sent)\b")
+RECEIVING = re.compile(r"\b(?:receiv\w+|got|gets?|accept\w+|(?:was|is) (?:given|handed|passed))\b")
+NEW_PROMPT = re.compile(
+    r"\W{0,3}(?:(?:question|q|context|example|user|human|operation"
+    r"|вопрос|контекст|问题|上下文) ?[0-9]{0,2}[:>]"
+    r"|(?<=#)[^\W\d]+\s*\Z)"
+)
+ASKS = re.compile(r"\W{0,3}(?:what|where|who|why|which|how|is|does)\b(?! about\b| it\b).*\?", re.DOTALL)

@@ -1,0 +1,37 @@
+"""Find a reply's marked answer: `Answer:`, `Final Answer:`, `\\boxed{}` or `<answer>`."""
+
+import re
+
+from hayrick.scoring.reader.markup import BOX
+
+_MARK = re.compile(
+    rf"{BOX}|(?:\b(?:final )?answer|\b(?:окончательный |итоговый )?ответ|(?:最终)?答案)[*_ ]{{0,3}}[:：]"
+    r"|^#{1,6} (?:final )?answer\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MOST_LINES_APART = 2
+
+
+def has_mark(text: str) -> bool:
+    """Whether plain text marks anything as its answer."""
+    return _MARK.search(text) is not None
+
+
+def marked_start(text: str, end: int) -> int | None:
+    """Where the last marked answer before `end` starts, in plain text.
+
+    Marks that follow one another are read together: they are the parts of one answer, or rival guesses.
+    """
+    starts = [mark.start() for mark in _MARK.finditer(text, 0, end)]
+    if not starts:
+        return None
+    start = starts.pop()
+    while starts and _are_adjacent(text[starts[-1] : start]):
+        start = starts.pop()
+    return start
+
+
+def _are_adjacent(between: str) -> bool:
+    """Whether no line of working stands between two marks."""
+    lines = [line for line in between.split("\n") if line.strip()]
+    return len(lines) < _MOST_LINES_APART or (len(lines) == _MOST_LINES_APART and len(lines[1].split()) < 3)

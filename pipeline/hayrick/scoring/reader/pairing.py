@@ -1,0 +1,92 @@
+"""Work out which key (a city, say) a reply gives each number to."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from hayrick.scoring.reader.matching import find_whole, outermost
+from hayrick.scoring.reader.numerals import Mention
+
+_ENUMERATION_GAP = re.compile(r"[^\w.:;。]*+(?:(?:and|or|和|与|と)[^\w.:;。]*+)?")
+_FULL_STOP = re.compile(r"[.!?。]")
+_CLAUSE_BREAK = re.compile(r"[,;、]|\b(?:and|but|while)\b")
+
+
+class _Enumeration(NamedTuple):
+    """Keys, or numbers, named in one breath: "Paris, Oslo and Rome"."""
+
+    of_keys: bool
+    members: list[Mention]
+
+
+def keys_given(numbers: list[Mention], keys: list[str], text: str) -> dict[str, set[str]]:
+    """For each value that the text ties to keys, those keys. Bare numbers are left out."""
+    places = {span: key for key in keys for span in find_whole(key, text)}
+    named_keys = [Mention(*span, places[span]) for span in outermost(list(places))]
+    given: dict[str, set[str]] = defaultdict(set)
+    if not named_keys:
+        return given
+    for first, second in _best_links(_enumerations(named_keys, numbers, text), text):
+        key_list, number_list = (first, second) if first.of_keys else (second, first)
+        if len(key_list.members) == len(number_list.members):
+            for key, number in zip(key_list.members, number_list.members, strict=True):
+                given[number.value].add(key.value)
+        else:
+            # "For Paris and Rome I found only 1" does not say which, so either will do.
+            either = {key.value for key in key_list.members}
+            for number in number_list.members:
+                given[number.value] |= either
+    return given
+
+
+def _enumerations(keys: list[Mention], numbers: list[Mention], text: str) -> list[_Enumeration]:
+    found: list[_Enumeration] = []
+    for mention, is_key in sorted([(key, True) for key in keys] + [(number, False) for number in numbers]):
+        if (
+            found
+            and found[-1].of_keys == is_key
+            and _ENUMERATION_GAP.fullmatch(text, found[-1].members[-1].end, mention.start)
+        ):
+            found[-1].members.append(mention)
+        else:
+            found.append(_Enumeration(is_key, [mention]))
+    return found
+
+
+def _best_links(enumerations: list[_Enumeration], text: str) -> list[tuple[_Enumeration, _Enumeration]]:
+    """Link neighbours, each at most once, for the greatest total strength.
+
+    A number between two keys may belong to either ("Paris: 1, Rome: 2" or "1 for Paris, 2 for Rome"),
+    and only the reading of the whole reply tells which.
+    """
+    # best[n] is the greatest total over the first n enumerations.
+    best = [0, 0]
+    for first, second in pairwise(enumerations):
+        best.append(max(best[-1], best[-2] + _link_strength(first, second, text)))
+    links = []
+    count = len(enumerations)
+    while count > 1:
+        if best[count] == best[count - 1]:
+            count -= 1
+        else:
+            links.append((enumerations[count - 2], enumerations[count - 1]))
+            count -= 2
+    return links
+
+
+def _link_strength(first: _Enumeration, second: _Enumeration, text: str) -> int:
+    """0 for no link. Equal counts weigh most, then one line, then one clause, then the key coming first."""
+    gap = text[first.members[-1].end : second.members[0].start]
+    if first.of_keys == second.of_keys or _FULL_STOP.search(gap):
+        return 0
+    strength = 1
+    if len(first.members) == len(second.members):
+        strength += 8
+    if "\n" not in gap:
+        strength += 4
+    if not _CLAUSE_BREAK.search(gap):
+        strength += 2
+    if first.of_keys:
+        strength += 1
+    return strength

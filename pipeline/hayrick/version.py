@@ -1,0 +1,3 @@
+"""The release of Hayrick. Datasets have versions of their own."""
+
+VERSION = "0.3.0"
