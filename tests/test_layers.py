@@ -13,7 +13,7 @@ import hayrick
 ROOT = Path(hayrick.__file__).parent
 LAYERS = [
     *("__main__", "cli", "__init__", "api", "report", "harnesses", "running", "results", "predictions"),
-    *("hub", "building", "versions", "cards", "engine"),
+    *("layouts", "hub", "building", "versions", "cards", "engine"),
     *("dataset", "recipe", "variants", "text", "progress", "workers", "files", "phrases"),
     *("errors", "version", "scoring"),
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hayrick.dataset.manifest import Parted
+from hayrick.dataset.parted import Parted
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.split_rows import Drawing, find_parted
 from hayrick.phrases import counted

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -17,7 +17,9 @@ from pydantic import (
     model_validator,
 )
 
+from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import FORMATS, RowFormat, dataset_digest
+from hayrick.dataset.parted import Parted
 from hayrick.errors import IntegrityError
 from hayrick.recipe import length_name
 from hayrick.recipe.splits import FURTHER_SPLITS, MIXED, TEST, bare_name, full_name, split_of
@@ -38,9 +40,6 @@ _CONFIG_NAME = r"\w+-[0-9]+[kM]?"
 _FURTHER_SPLIT = f"(?:{'|'.join(FURTHER_SPLITS)})"
 _FURTHER_CONFIG = rf"\w+-(?:[0-9]+[kM]?|{MIXED})"
 _SHARD_STEM = f"(?:{_CONFIG_NAME}/{TEST}|{_FURTHER_CONFIG}/{_FURTHER_SPLIT})"
-
-Parted = Literal["prose", "stories", "answers", "needles", "values", "questions"]
-"""What the rows of a further split can be kept from sharing with the test split."""
 
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 ConfigName = Annotated[str, Field(pattern=rf"^{_CONFIG_NAME}$")]
@@ -95,13 +94,6 @@ class TokenRange(Record):
     min: Count
     max: Count
     total: Count
-
-
-class Baselines(Record):
-    """What a model would score that takes a shortcut."""
-
-    most_common_answer: float
-    last_candidate: float | None = None
 
 
 class ConfigSummary(Record):

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from hayrick.dataset.manifest import Parted, Release
+from hayrick.dataset.manifest import Release
+from hayrick.dataset.parted import Parted
 from hayrick.phrases import some_of
 
 FRAGMENT_BYTES = 40

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from hayrick.dataset.formats import Row
-from hayrick.dataset.manifest import Parted
+from hayrick.dataset.parted import Parted
 
 
 def drawn_texts(row: Row) -> dict[Parted, list[str]]:

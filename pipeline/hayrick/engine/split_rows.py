@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 
 from hayrick.dataset.formats import Row
-from hayrick.dataset.manifest import Parted
+from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import DRAWN
 from hayrick.engine.fingerprints import fingerprint, fingerprints
 from hayrick.engine.rows import make_row

@@ -6,8 +6,9 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
+from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import Row
-from hayrick.dataset.manifest import Baselines, TokenRange
+from hayrick.dataset.manifest import TokenRange
 from hayrick.scoring import score
 from hayrick.variants import Variant
 

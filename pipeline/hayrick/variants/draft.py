@@ -143,6 +143,8 @@ class Draft:
     aliases: Sequence[Sequence[str]] = ()
     rivals: Sequence[str] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
+    answer_form: str = ""
+    """What the prompt shows after `Answer:` when it asks for that line, such as `<number>`."""
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
     system: str = ""

@@ -7,7 +7,8 @@ from pathlib import Path
 from hayrick.dataset.checking import file_rows, well_formed
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.formats import Row
-from hayrick.dataset.manifest import FileRecord, Parted
+from hayrick.dataset.manifest import FileRecord
+from hayrick.dataset.parted import Parted
 from hayrick.engine.fingerprints import drawn_texts, fingerprint
 from hayrick.engine.shares import inner_fragments
 from hayrick.phrases import cut_short

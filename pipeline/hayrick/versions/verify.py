@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hayrick.cards.agreement import document_faults
+from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import Baselines, ConfigRecord, FileRecord, InputRecord
+from hayrick.dataset.manifest import ConfigRecord, FileRecord, InputRecord
 from hayrick.dataset.parting import parting_notes
 from hayrick.engine.audit import audit, can_read
 from hayrick.engine.spec import haystack_kind

@@ -1,0 +1,5 @@
+"""What the rows of one split can be kept from sharing with another."""
+
+from typing import Literal
+
+Parted = Literal["prose", "stories", "answers", "needles", "values", "questions"]
