@@ -38,12 +38,14 @@ def can_read(row: Row, task: Task) -> bool:
 
 
 def _solve(row: Row, task: Task) -> Solution:
-    """What the variant finds in the row. It reads the text that it wrote, without the system prompt."""
+    """What the variant finds in the row. It reads the text that it wrote, without what the task added."""
     opening = task.system + BREAK if task.system else ""
     if not row["input"].startswith(opening):
         raise Unsolvable("it lacks the task's system prompt")
     skipped = len(opening)
     text = row["input"][skipped:]
+    if task.answer_line:
+        text = task.answer_line.removed_from(text)
     if task.variant.checked_only:
         spans = [
             (needle["asked"], (needle["start"] - skipped, needle["end"] - skipped))

@@ -54,7 +54,7 @@ def with_joint_draft(spec: RowSpec, index: int, use: Callable[[Draft | Growing],
 
 
 def _prepared(draft: Draft | Growing, task: Task) -> Draft | Growing:
-    """The draft with the task's system prompt, once it is checked against what the variant declares."""
+    """The draft with the task's options, once it is checked against what the variant declares."""
     variant = task.variant
 
     def prepare(drafts: Sequence[Draft]) -> Draft:
@@ -65,12 +65,19 @@ def _prepared(draft: Draft | Growing, task: Task) -> Draft | Growing:
             raise RecipeError("Only rows of Items or Blocks can share a context.")
         if first.turns != variant.has_turns or first.system:
             raise RecipeError(f"{variant.name} must set a draft's `turns` as `has_turns`, and no `system`.")
-        if not task.system:
-            return first
-        others = [replace(other, system=task.system) for other in first.others]
-        return replace(first, system=task.system, others=others)
+        return _with_options(first, task)
 
     return _combined([draft], prepare)
+
+
+def _with_options(draft: Draft, task: Task) -> Draft:
+    if draft.others:
+        draft = replace(draft, others=[_with_options(other, task) for other in draft.others])
+    if task.system:
+        draft = replace(draft, system=task.system)
+    if task.scorer and draft.scorer != "absent":
+        draft = replace(draft, scorer=task.scorer)
+    return task.answer_line.added_to(draft) if task.answer_line else draft
 
 
 def _joined(drafts: Sequence[Draft]) -> Draft:

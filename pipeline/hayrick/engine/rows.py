@@ -14,12 +14,12 @@ from hayrick.engine.tolerances import Gauges
 from hayrick.engine.turns import messages_of
 from hayrick.errors import AuditError, HayrickError, RecipeError
 from hayrick.files import canonical_json
+from hayrick.recipe.limits import CHAT_TEMPLATE_TOKENS
 from hayrick.recipe.splits import TEST
 from hayrick.variants import LeftOut, Variant
 from hayrick.variants.toolkit import opening_of
 
 _ENDING_CHARACTERS = 40
-_CHAT_TEMPLATE_TOKENS = 48  # Llama 3.1's takes 35, with its dated system message.
 _TOUCHED_CONTEXT = re.compile(r"\S\{context\}|\{context\}\S")
 
 
@@ -69,7 +69,8 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     is_test = spec.config.split == TEST
     messages = messages_of(draft, layout.text)
     if not is_test:
-        messages.append(Message(role="assistant", content=draft.answer))
+        reply = f"{draft.answer_prefix} {draft.answer}" if task.answer_line else draft.answer
+        messages.append(Message(role="assistant", content=reply))
     if is_test and task.variant.rows_per_draft > 1:
         details["shared_context"] = index // task.variant.rows_per_draft
     return Row(
@@ -129,10 +130,14 @@ def _answer_budget(layout: Layout, spec: RowSpec) -> int:
     if answer > reserve:
         raise RecipeError(
             f"Its answer takes {answer} tokens, and `reserve` leaves only {reserve}. Set `reserve` to about "
-            f"{answer + prefix + 2 * _CHAT_TEMPLATE_TOKENS}, so that a chat template fits too."
+            f"{answer + prefix + 2 * CHAT_TEMPLATE_TOKENS}, so that a chat template fits too."
         )
+    if stated := spec.config.task.max_new_tokens:
+        if answer > stated:
+            raise RecipeError(f"Its answer takes {answer} tokens, over the {stated} of `max_new_tokens`.")
+        return stated
     # A chat model gets a template and a base model the prefix, never both.
-    return max(answer, reserve - max(prefix + 2, _CHAT_TEMPLATE_TOKENS))
+    return max(answer, reserve - max(prefix + 2, CHAT_TEMPLATE_TOKENS))
 
 
 def _check_counts(layout: Layout, spec: RowSpec) -> None:

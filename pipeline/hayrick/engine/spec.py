@@ -79,8 +79,9 @@ class RowSpec:
 
     def draft(self, index: int, task: Task | None = None) -> Draft | Growing:
         """The draft of a row, by this task or by one paired with it. Raises LeftOut if there is none."""
-        variant = (task or self.config.task).variant
-        draft = variant.draft(self.cell(index))
+        task = task or self.config.task
+        variant = task.variant
+        draft = variant.draft(replace(self.cell(index), answer_line=task.answer_line is not None))
         if not isinstance(draft, Draft | Growing):
             raise RecipeError(f"The `draft` of {variant.name} must return a Draft or a Growing.")
         if isinstance(draft, Draft) and isinstance(draft.haystack, Items):

@@ -33,6 +33,18 @@ _VERSION = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})")
 class Inherited:
     recipe: Mapping[str, Any] = field(default_factory=dict)
     """The resolved recipe of this version, if it is frozen."""
+    same_rows: Mapping[str, Any] = field(default_factory=dict)
+    """That of the last frozen version whose rows this one must keep: it has the same first number."""
+    stored: bool = False
+    """Whether the recipe is itself a resolved one."""
+
+    def answer_line(self, name: str, usual: bool) -> bool:
+        """Whether a task that does not say has the line. Stored recipes from before the key have none."""
+        tasks = self.same_rows.get("tasks")
+        task = tasks.get(name) if isinstance(tasks, dict) else None
+        if isinstance(task, dict):
+            return task.get("answer_line") is True
+        return usual and not self.stored
 
     def settings(self, stated: Mapping[str, Any]) -> dict[str, Any]:
         """Values for the keys at the top level that `stated` lacks."""
@@ -63,7 +75,9 @@ def find_inherited(data: object, folder: Path, path: Path | None) -> Inherited:
     order = _order(stated.get("version"))
     if order is None:
         return Inherited()
-    return Inherited(_recorded(str(stated.get("name")), folder, path).get(order, {}))
+    recorded = _recorded(str(stated.get("name")), folder, path)
+    kept = [version for version in recorded if version[0] == order[0] and version <= order]
+    return Inherited(recorded.get(order, {}), recorded[max(kept)] if kept else {})
 
 
 def _recorded(name: str, folder: Path, path: Path | None) -> dict[tuple[int, ...], dict[str, Any]]:

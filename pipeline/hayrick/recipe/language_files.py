@@ -10,7 +10,7 @@ from hayrick.errors import HayrickError
 from hayrick.recipe.limits import MAX_BYTES
 from hayrick.recipe.messages import did_you_mean, validate
 from hayrick.recipe.parsing import from_yaml
-from hayrick.recipe.schema import Several
+from hayrick.recipe.schema import LANGUAGE_OPTIONS, Several
 from hayrick.recipe.source import Place, Source, shorten, show
 from hayrick.text.decoding import read_text
 from hayrick.text.language import ENGLISH, Language
@@ -79,6 +79,7 @@ def _checked(data: object, source: Source, place: Place) -> LanguageFile:
             except HayrickError as error:
                 raise source.fault((*here, "variants"), str(error)) from None
             known = [key for key in (*kind.model_fields, *kind.shorthands) if key != "revision"]
+            known += LANGUAGE_OPTIONS
             for part, keys in (("when", texts.when), ("set", texts.set)):
                 for key in (key for key in keys if key not in known):
                     raise source.fault(

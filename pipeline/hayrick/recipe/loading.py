@@ -42,12 +42,12 @@ def recipe_from_data(data: Mapping[str, Any], folder: Path, source_name: str = "
 
 def stored_recipe(data: Mapping[str, Any], source_name: str = "recipe", folder: Path = Path()) -> Recipe:
     """Read the resolved recipe of a manifest or a lock, which leaves nothing unsaid."""
-    return resolve(from_python(data, source_name), Inherited(), folder)
+    return resolve(from_python(data, source_name), Inherited(stored=True), folder)
 
 
 def stored_recipe_file(path: Path) -> Recipe:
     """Read a dataset's recipe.yaml for what it says itself, whatever the manifest beside it says."""
-    return resolve(_source_in(path), Inherited(), path.parent)
+    return resolve(_source_in(path), Inherited(stored=True), path.parent)
 
 
 def _source_in(path: Path) -> Source:

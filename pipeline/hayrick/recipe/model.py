@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from hayrick.recipe.answer_line import AnswerLine
 from hayrick.recipe.grid import length_name, look_like_fractions
 from hayrick.recipe.haystack import Haystack
 from hayrick.recipe.splits import MIXED, LengthRange, Split, as_written, full_name, split_of
@@ -29,6 +30,11 @@ class Task:
     headroom: float = 0
     """The percentage of the window that is left free beside the reserve."""
     system: str | None = None
+    answer_line: AnswerLine | None = None
+    scorer: str | None = None
+    """Stands in place of the variant's own, but for rows that have no answer."""
+    max_new_tokens: int | None = None
+    """The rows' answer budget, if it is not to follow from the reserve."""
     same_as: str | None = None
     """The task whose needles and haystack this one draws."""
     paired: bool = False
@@ -36,12 +42,19 @@ class Task:
     verbatim: bool = False
     """Whether the recipe's haystack is kept line by line."""
 
+    @property
+    def scorers(self) -> tuple[str, ...]:
+        """The scorers that its rows may name."""
+        own = self.variant.scorers
+        return (self.scorer, *(name for name in own if name == "absent")) if self.scorer else own
+
     def budget(self, length: int) -> int:
         """The most tokens that a prompt of this length may have."""
         return length - self.reserve - math.ceil(length * self.headroom / 100)
 
     def resolved(self) -> dict[str, Any]:
         headroom = f"{self.headroom}%" if self.headroom else None
+        line = self.answer_line
         in_doubt = look_like_fractions(self.depths)
         return {
             "variant": self.variant.name,
@@ -50,6 +63,9 @@ class Task:
             "samples": self.samples,
             "reserve": self.reserve,
             **_if_set(headroom=headroom, system=self.system, same_as=self.same_as),
+            "answer_line": line is not None,
+            **_if_set(answer_request=line and line.request, answer_form=line and line.form),
+            **_if_set(scorer=self.scorer, max_new_tokens=self.max_new_tokens),
             **self.variant.model_dump(mode="json", by_alias=True),
         }
 

@@ -8,13 +8,14 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from hayrick.errors import HayrickError
+from hayrick.recipe.answer_line import AnswerLine
 from hayrick.recipe.haystack import Haystack
 from hayrick.recipe.inherited import Inherited
 from hayrick.recipe.language_files import LanguageFile, read_language
-from hayrick.recipe.limits import MAX_BYTES, MAX_CONFIGS, MAX_NODES
+from hayrick.recipe.limits import CHAT_TEMPLATE_TOKENS, MAX_BYTES, MAX_CONFIGS, MAX_NODES
 from hayrick.recipe.messages import did_you_mean, validate
 from hayrick.recipe.model import Recipe, Task
-from hayrick.recipe.schema import Grid, TaskOptions, WrittenRecipe, WrittenTask
+from hayrick.recipe.schema import LANGUAGE_OPTIONS, Grid, TaskOptions, WrittenRecipe, WrittenTask
 from hayrick.recipe.source import Place, Source, from_python, shorten
 from hayrick.recipe.writing import dump_recipe
 from hayrick.text.language import ENGLISH, Language
@@ -128,22 +129,39 @@ def _task(
     # A paired task has the grid of the one that it names.
     named = recipe.tasks.get(options.same_as or locked_options.same_as or name, written)
     named_options, _ = _split(named, kind, source, place)
-    given = language.defaults(kind, parameters) | parameters
+    texts = language.defaults(kind, parameters)
+    worded = {key: texts.pop(key) for key in LANGUAGE_OPTIONS if key in texts}
+    given = texts | parameters
     # The texts of a shipped language are defaults like any other. Those of the user's file are stated.
     own = parameters if inherited.language(recipe.language) else given
     variant = _as_frozen(kind, own, frozen) if inherited.recipe else None
     grids: list[BaseModel] = [written, named, recipe, locked]
+    places: list[BaseModel] = [options, recipe, locked_options]
     task = Task(
         name=name,
         variant=variant or validate(kind, given, source, place),
         verbatim=bool(recipe.haystack.verbatim),
         headroom=_first_stated("headroom", [options, named_options, recipe, locked_options], recipe),
-        system=_first_stated("system", [options, recipe, locked_options], recipe),
+        system=_first_stated("system", places, recipe),
+        scorer=None if "scorer" in parameters else _first_stated("scorer", places, recipe),
+        max_new_tokens=_first_stated("max_new_tokens", places, recipe),
         same_as=_first_stated("same_as", [options, locked_options], options),
         **{key: _first_stated(key, grids, recipe) for key in Grid.model_fields},
     )
+    own_prompt = _has_own_prompt(task.variant, parameters, texts)
+    usual = inherited.answer_line(name, usual=kind.takes_answer_line and not own_prompt)
+    # What the recipe says for all tasks does not reach a variant that has a form of reply of its own.
+    deciding: list[BaseModel] = [options, recipe] if kind.takes_answer_line else [options]
+    if _first_stated("answer_line", deciding, TaskOptions(answer_line=usual)):
+        places.append(validate(TaskOptions, worded, source, ("language",)))
+        request, form = (_first_stated(key, places, options) for key in LANGUAGE_OPTIONS)
+        task = replace(task, answer_line=AnswerLine(request, form))
+    budget = task.max_new_tokens or 0
     if not any("reserve" in grid.model_fields_set for grid in grids):
-        task = replace(task, reserve=task.variant.default_reserve)
+        task = replace(task, reserve=max(task.variant.default_reserve, budget + CHAT_TEMPLATE_TOKENS))
+    if budget > task.reserve:
+        cause = f"`max_new_tokens` is {budget}, and `reserve` leaves only {task.reserve}; raise `reserve`"
+        raise source.fault(place, cause)
     if not task.lengths:
         raise source.fault(
             place, "`lengths` is missing; add `lengths: [4k]` at the top level or in this task"
@@ -152,6 +170,17 @@ def _task(
         cause = f"`all` needs a file of rows, such as babilong's `stories`; give {name} a number"
         raise source.fault((*place, "samples") if "samples" in stated else ("samples",), cause)
     return task
+
+
+def _has_own_prompt(variant: Variant, parameters: dict[str, Any], texts: dict[str, Any]) -> bool:
+    """Whether the task states a `prompt` other than the one that it would get anyway."""
+    if "prompt" not in parameters:
+        return False
+    others = {key: value for key, value in parameters.items() if key != "prompt"}
+    with suppress(ValidationError):
+        usual = variant.model_validate(texts | others)
+        return usual.model_dump(include={"prompt"}) != variant.model_dump(include={"prompt"})
+    return True
 
 
 def _split(

@@ -16,12 +16,14 @@ from pydantic import (
 )
 
 from hayrick.errors import HayrickError
+from hayrick.recipe.answer_line import REQUEST, Request
 from hayrick.recipe.grid import Spacing, look_like_fractions, parse_depth, parse_length, spread_depths
 from hayrick.recipe.haystack import WrittenHaystack
 from hayrick.recipe.limits import MAX_DEPTHS, MAX_LENGTH, MAX_NAME, MAX_SAMPLES
 from hayrick.recipe.model import NEWEST_ENGINE, Format
 from hayrick.recipe.source import shorten, show
 from hayrick.recipe.splits import FURTHER_SPLITS, TEST, LengthRange, Split
+from hayrick.scoring.registry import find_scorer
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Line
 
@@ -134,12 +136,33 @@ def _headroom(written: object) -> float:
 Headroom = Annotated[float, BeforeValidator(_headroom), Field(le=50)]
 
 
-class TaskOptions(BaseModel):
-    """Further keys of any task. A variant with a parameter of such a name keeps it for itself."""
+def _known_scorer(name: str) -> str:
+    try:
+        return find_scorer(name).name
+    except HayrickError as error:
+        raise ValueError(str(error)) from None
+
+
+class Options(BaseModel):
+    """Further keys that a recipe sets for all its tasks, and a task may set for itself."""
 
     headroom: Headroom = 0
     system: Line | None = None
+    answer_line: bool = True
+    answer_request: Request = REQUEST
+    scorer: Annotated[str, AfterValidator(_known_scorer)] | None = None
+    max_new_tokens: int | None = Field(None, ge=1, le=MAX_LENGTH)
+
+
+class TaskOptions(Options):
+    """A variant with a parameter of such a name keeps it for itself."""
+
+    answer_form: Line | None = None
     same_as: TaskName | None = None
+
+
+LANGUAGE_OPTIONS = ("answer_request", "answer_form")
+"""The options that a language may set, as it sets a variant's texts."""
 
 
 class WrittenTask(Grid):
@@ -210,7 +233,7 @@ class WrittenSplits(BaseModel):
         return {name: Split(split.samples, split.lengths) for name, split in written.items() if split}
 
 
-class WrittenRecipe(Grid):
+class WrittenRecipe(Options, Grid):
     name: RecipeName
     version: Version
     seed: int = Field(0, ge=-(2**63), lt=2**63)
@@ -235,8 +258,6 @@ class WrittenRecipe(Grid):
     year: int | None = Field(None, ge=1900, le=9999)
     errata: Several[Line] = ()
     derived_from: Line | None = None
-    headroom: Headroom = 0
-    system: Line | None = None
 
     @field_validator("engine")
     @classmethod

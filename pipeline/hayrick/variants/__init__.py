@@ -1,12 +1,15 @@
 """The kinds of test, and the parts of one. A variant knows nothing of tokenizers, workers or the Hub."""
 
 from hayrick.variants.base import (
+    Candidate,
     Claim,
     Credit,
     Frame,
+    Guesses,
     Line,
     Origin,
     Prompt,
+    Shown,
     Solution,
     Span,
     Unsolvable,
@@ -18,12 +21,14 @@ from hayrick.variants.registry import all_variants, find_variant
 
 __all__ = [
     "Blocks",
+    "Candidate",
     "Cell",
     "Claim",
     "Credit",
     "Draft",
     "Frame",
     "Growing",
+    "Guesses",
     "Items",
     "LeftOut",
     "Line",
@@ -33,6 +38,7 @@ __all__ = [
     "Pool",
     "Prompt",
     "Prose",
+    "Shown",
     "Solution",
     "Span",
     "Unsolvable",

@@ -80,6 +80,32 @@ class Claim:
     unasked: Sequence[Span]
 
 
+@dataclass(frozen=True)
+class Candidate:
+    """An answer that a reader could give without heeding the question."""
+
+    answer: Sequence[str]
+    """One item, or several that belong together, written as `target` would hold them."""
+    text: str = ""
+    """The needle that offers it."""
+    depth: float | None = None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A row as a shortcut sees it: with no gold, and no word on which needles are asked."""
+
+    text: str
+    question: str
+    context: Span
+    needles: Sequence[tuple[str, float | None]]
+    """The text and the depth of each, in the order of the text."""
+
+
+Guesses = Sequence[Sequence[str]]
+"""The answers among which a rule draws one at random. Each is a list of items, like `target`."""
+
+
 class Unsolvable(Exception):
     """The text has no answer, has a second one, or gives its answer away."""
 
@@ -128,6 +154,10 @@ class Variant(BaseModel):
     """Raise it whenever the same parameters give other rows."""
     file_parameters: ClassVar[tuple[str, ...]] = ()
     """The parameters that name a file. Its text arrives in `Cell.files`."""
+    takes_answer_line: ClassVar[bool] = True
+    """False where the task has a form of reply of its own, so that `answer_line` is off by default."""
+    partial_credit: ClassVar[tuple[str, ...]] = ()
+    """The names of those `shortcuts` that do a part of the real work, and so may beat chance."""
     takes_turns: ClassVar[bool] = False
     """Whether the rows of a file are used again when `samples` is above `row_limit`."""
     shorthands: ClassVar[Mapping[str, str]] = {}
@@ -187,7 +217,7 @@ class Variant(BaseModel):
 
     @property
     def shortcut(self) -> str | None:
-        """A sentence on the best known way to score without doing the task, and its score. For the card."""
+        """A sentence on a weakness that the test has by design, for the card. It gives no figures."""
         return None
 
     def read_file(self, parameter: str, path: Path) -> str:
@@ -202,6 +232,20 @@ class Variant(BaseModel):
     def row_limit(self, files: Mapping[str, str]) -> int | None:
         """How many rows those files hold; what `samples: all` means."""
         return None
+
+    def candidates(self, row: Shown) -> Sequence[Candidate] | None:
+        """The possible answers, in the order of the text. Chance and the general shortcuts pick among them.
+
+        With None, they are the items of `target` and `rivals`, each at the needle that holds it.
+        """
+        return None
+
+    def shortcuts(self, row: Shown) -> Mapping[str, Guesses]:
+        """What the variant's own cheap rules answer, by names such as "the key with most look-alikes".
+
+        The build calls it on every row, so it should read the needles rather than search the whole text.
+        """
+        return {}
 
     def last_candidate(self, needles: Sequence[str], question: str) -> str | None:
         """The reply of a model that names the last possible answer that the needles mention."""

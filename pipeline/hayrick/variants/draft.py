@@ -27,6 +27,8 @@ class Cell:
     """The depth of each row that the draft is for. There are several with `rows_per_draft`."""
     corpus: Sentences | None = None
     """The sentences of the recipe's haystack, if the variant says that it `uses_corpus`."""
+    answer_line: bool = False
+    """Whether Hayrick will end the prompt by asking for a line `Answer:`. Ask for no other form then."""
 
     def rng(self, purpose: str = "") -> Rng:
         """A random stream that is the same at every length. Draw the question from it."""

@@ -68,9 +68,10 @@ def refuse_whole_leak(value: str, text: str, allowed: Sequence[Span]) -> None:
 def between(frame: tuple[str, str], text: str) -> str:
     """The haystack of a prompt that is the same in every row. A worked example is part of the frame."""
     head, tail = frame
-    if not (text.startswith(head) and text.endswith(tail)):
+    end = text.rfind(tail.rstrip())
+    if not text.startswith(head) or end < len(head):
         raise Unsolvable("the instruction or the question is missing")
-    return text[len(head) : len(text) - len(tail)]
+    return text[len(head) : end]
 
 
 def most_frequent(counts: Counter[str], wanted: int, frame: tuple[str, str]) -> list[str]:
