@@ -15,6 +15,7 @@ from hayrick.cards import markdown
 from hayrick.cards.card import card_faults, render_card
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.documents import render_documents
+from hayrick.cards.home import Home
 from hayrick.cards.tables import changed_parameters
 from hayrick.dataset.formats import FORMAT_2
 from hayrick.dataset.manifest import Example, PastVersion, Release, read_manifest
@@ -134,7 +135,7 @@ def test_the_snippets_load_and_score_every_task_of_one_length(folder, monkeypatc
 
 def test_a_repo_reaches_the_card_and_citations_only(manifest):
     frozen = edited(manifest, {"repo": "old/home"}, frozen=True)
-    before, after = render_documents(frozen), render_documents(frozen, "me/tiny")
+    before, after = render_documents(frozen), render_documents(frozen, Home("me/tiny"))
     assert {name for name in after if after[name] != before[name]} == {
         *("README.md", "CITATION.cff", "croissant.json")
     }

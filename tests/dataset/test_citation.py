@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 from hayrick.cards.citation import bibtex, render_cff
 from hayrick.cards.documents import render_documents
+from hayrick.cards.home import Home
 from hayrick.dataset.manifest import read_manifest, shard_path
 from tiny_project import build, jsonl_rows
 
@@ -73,7 +74,7 @@ def test_a_journal_is_cited_with_its_volume_and_pages(manifest):
 
 @pytest.mark.parametrize("changes", [{}, AWKWARD, {"title": "no", "license": "Ours", "doi": "10.57967/hf/1"}])
 def test_the_cff_file_is_valid(manifest, changes):
-    text = render_documents(edited(manifest, changes), "me/tiny")["CITATION.cff"]
+    text = render_documents(edited(manifest, changes), Home("me/tiny"))["CITATION.cff"]
     Citation(text).validate()
     data = YAML(typ="safe").load(text)
     assert (data["title"], len(data["references"])) == (changes.get("title", "tiny"), 3)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hayrick.building import outdated
 from hayrick.building.cluster import Cluster
+from hayrick.building.companions import with_companions
 from hayrick.building.drawings import repeat_notes
 from hayrick.building.inputs import Inputs
 from hayrick.building.output import Output
@@ -85,7 +86,8 @@ def _build(shards: Shards, only: Sequence[str], out: Path, freeze: bool) -> Buil
         manifest = manifest_of(shards, locked, freeze)
         locked.check(manifest, recipe, shards.row_hashes)
         locked.check_output(manifest, output.folder)
-        texts = documents_for(output.folder, manifest)
+        manifest, texts = with_companions(manifest, shards)
+        texts |= documents_for(output.folder, manifest)
         recorded = locked.record(manifest, recipe, shards.row_hashes) if freeze else []
         replaced, moved = _put_in_place(shards, manifest, texts)
     unbuilt = [config.name for config in recipe.all_configs() if config.name not in shards.plan]

@@ -122,7 +122,7 @@ def _citation(text: str, manifest: Manifest) -> Iterator[str]:
         "version": data["version"] == manifest.version,
         "digest": [value for value in identifiers if value.startswith("sha256:")] == [_identifier(manifest)],
         "title": data["title"] == title_of(manifest.about),
-        "authors": authors == authors_of(manifest.about),
+        "authors": not manifest.about.authors or authors == authors_of(manifest.about),
         # A partial build cites only the works of the configs that it has.
         "references": bool(works) and (manifest.partial or len(works) >= len(manifest.works)),
     }

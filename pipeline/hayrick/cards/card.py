@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from hayrick.cards import tables
 from hayrick.cards.citation import bibtex, doi_url, hub_url
 from hayrick.cards.header import card_faults, main_format, render_header
+from hayrick.cards.home import Home
 from hayrick.cards.licenses import credits_for, hub_license
 from hayrick.cards.markdown import Markup, code, joined, render, table, text
 from hayrick.cards.snippets import snippets
@@ -32,12 +33,16 @@ _TOLERANCES = {
 _ROLES = {"haystack": "Haystack", "words": "Word lists", "file": "File", "tokenizer": "Tokenizer"}
 
 
+def render_details(release: Release) -> str:
+    return render_card(release).partition("\n---\n")[2].lstrip()
+
+
 def render_card(
-    release: Release, repo: str | None = None, examples: Mapping[str, Example] | None = None
+    release: Release, home: Home | None = None, examples: Mapping[str, Example] | None = None
 ) -> str:
     """A dataset's README.md. `examples` gives a row of each task, which a manifest has and a lock lacks."""
     recipe = stored_recipe(release.recipe)
-    repo = repo or recipe.repo
+    repo = (home and home.repo) or recipe.repo
     configs = release.configs.values()
     tasks = [recipe.tasks[name] for name in dict.fromkeys(config.task for config in configs)]
     credits = dict.fromkeys(credit for record in release.inputs for credit in credits_for(record, recipe))

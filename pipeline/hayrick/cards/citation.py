@@ -43,8 +43,11 @@ def title_of(recipe: Description) -> str:
     return one_line(recipe.title or "") or recipe.name
 
 
-def authors_of(recipe: Description) -> list[dict[str, str]]:
-    """As CFF writes them. Only `Family, Given` is known to be a person; other names are kept whole."""
+def authors_of(recipe: Description, repo: str | None = None) -> list[dict[str, str]]:
+    """As CFF writes them. Only `Family, Given` is known to be a person; other names are kept whole.
+
+    Where the recipe has none, the author is the organisation that publishes it in `repo`.
+    """
     authors = []
     for name in filter(None, dict.fromkeys(map(one_line, recipe.authors))):
         parts = [part.strip() for part in name.split(",")]
@@ -52,7 +55,7 @@ def authors_of(recipe: Description) -> list[dict[str, str]]:
         author = {"family-names": parts[0], "given-names": parts[1]} if person else {"name": name}
         if author not in authors:
             authors.append(author)
-    return authors or [{"name": f"Maintainers of the {recipe.name} dataset"}]
+    return authors or ([{"name": repo.partition("/")[0]}] if repo else [])
 
 
 def originals(release: Release) -> list[Origin]:
@@ -85,12 +88,12 @@ def version_entry(release: Release, repo: str | None, commit: str | None = None)
     recipe = release.about
     note = f"Version {release.version}{'' if release.frozen else ' (not frozen)'}, digest {release.digest}"
     if commit:
-        note += f", commit {_tex(commit)}"
+        note += f", commit {tex(commit)}"
     if repo and release.frozen:
-        note += f". Load as {_tex(release.address(repo))}"
+        note += f". Load as {tex(release.address(repo))}"
     fields = {
-        "title": f"{{{_tex(title_of(recipe))}}}",
-        "author": _bibtex_names(authors_of(recipe)),
+        "title": f"{{{tex(title_of(recipe))}}}",
+        "author": _bibtex_names(authors_of(recipe, repo)),
         "year": str(recipe.year) if recipe.year else None,
         "howpublished": "Dataset, built with Hayrick",
         "version": release.version,
@@ -98,7 +101,7 @@ def version_entry(release: Release, repo: str | None, commit: str | None = None)
         "url": repo and hub_url(repo, release.version),
         "doi": recipe.doi and quote(recipe.doi, safe="/:;()<>[]"),
     }
-    return _entry("misc", f"hayrick-{release.name}-{release.version}", fields)
+    return entry("misc", f"hayrick-{release.name}-{release.version}", fields)
 
 
 def render_cff(release: Release, repo: str | None, partial: bool = False) -> str:
@@ -116,7 +119,8 @@ def render_cff(release: Release, repo: str | None, partial: bool = False) -> str
         "type": "dataset",
         "title": title_of(recipe),
         "abstract": one_line(recipe.description or ""),
-        "authors": authors_of(recipe),
+        # The format cannot do without an author, and has this name for an unknown one.
+        "authors": authors_of(recipe, repo) or [{"name": "anonymous"}],
         "version": release.version,
         "identifiers": identifiers,
         "license": spdx_license(recipe.license),
@@ -169,10 +173,10 @@ def _origin_authors(origin: Origin) -> list[dict[str, str]]:
 
 def _origin_entry(origin: Origin) -> str:
     fields = {
-        "title": f"{{{_tex(origin.title)}}}",
+        "title": f"{{{tex(origin.title)}}}",
         "author": _bibtex_names(_origin_authors(origin)),
-        "booktitle": origin.proceedings and _tex(origin.proceedings),
-        "journal": origin.journal and _tex(origin.journal),
+        "booktitle": origin.proceedings and tex(origin.proceedings),
+        "journal": origin.journal and tex(origin.journal),
         "volume": str(origin.volume) if origin.volume else None,
         "pages": "{}--{}".format(*origin.pages) if origin.pages else None,
         "year": str(origin.year),
@@ -181,25 +185,27 @@ def _origin_entry(origin: Origin) -> str:
         "url": origin.url,
     }
     if origin.journal:
-        return _entry("article", origin.key, fields)
-    return _entry("inproceedings" if origin.proceedings else "misc", origin.key, fields)
+        return entry("article", origin.key, fields)
+    return entry("inproceedings" if origin.proceedings else "misc", origin.key, fields)
 
 
 def _bibtex_names(authors: list[dict[str, str]]) -> str:
     def part(name: str) -> str:
         # A bare "and" would start another author.
-        return f"{{{_tex(name)}}}" if "and" in name.lower().split() else _tex(name)
+        return f"{{{tex(name)}}}" if "and" in name.lower().split() else tex(name)
 
     return " and ".join(
-        f"{{{_tex(a['name'])}}}" if "name" in a else f"{part(a['family-names'])}, {part(a['given-names'])}"
+        f"{{{tex(a['name'])}}}" if "name" in a else f"{part(a['family-names'])}, {part(a['given-names'])}"
         for a in authors
     )
 
 
-def _entry(kind: str, key: str, fields: dict[str, str | None]) -> str:
+def entry(kind: str, key: str, fields: dict[str, str | None]) -> str:
+    """A BibTeX entry. The values must be TeX already, and empty ones are left out."""
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key},\n{lines}}}\n"
 
 
-def _tex(text: str) -> str:
+def tex(text: str) -> str:
+    """One line that TeX prints as typed."""
     return one_line(text).translate(_TEX)

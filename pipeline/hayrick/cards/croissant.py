@@ -53,7 +53,7 @@ def render_croissant(manifest: Manifest, recipe: Recipe, repo: str | None) -> st
         "license": f"https://spdx.org/licenses/{spdx}.html" if spdx else recipe.license,
         "url": repo and hub_url(repo, manifest.version),
         "sameAs": recipe.doi and doi_url(recipe.doi),
-        "creator": [_creator(author) for author in authors_of(manifest.about)],
+        "creator": [_creator(author) for author in authors_of(manifest.about, repo)],
         "citeAs": None if manifest.partial else version_entry(manifest, repo),
         "isBasedOn": [origin.url for origin in originals(manifest)],
         "inLanguage": recipe.language.code,

@@ -6,6 +6,7 @@ from hayrick.cards.card import render_card
 from hayrick.cards.citation import render_cff
 from hayrick.cards.croissant import render_croissant
 from hayrick.cards.header import LICENSE
+from hayrick.cards.home import Home
 from hayrick.cards.licenses import hub_license
 from hayrick.dataset.manifest import CARD, MANIFEST, RECIPE, Manifest
 from hayrick.recipe import dump_recipe, stored_recipe
@@ -15,14 +16,15 @@ CROISSANT = "croissant.json"
 _LICENSE_ENDING = f"The sources keep their own licences: see {CARD}.\n"
 
 
-def render_documents(manifest: Manifest, repo: str | None = None) -> dict[str, str]:
-    """The text of each file, by name. `repo` is where the dataset is, if not where its recipe says."""
+def render_documents(manifest: Manifest, home: Home | None = None) -> dict[str, str]:
+    """The text of each file, by name. Without a `home`, the dataset is where its recipe says."""
     recipe = stored_recipe(manifest.recipe)
-    repo = repo or recipe.repo
+    home = home or Home()
+    repo = home.repo or recipe.repo
     documents = {
         MANIFEST: manifest.to_json(),
         RECIPE: dump_recipe(manifest.recipe),
-        CARD: render_card(manifest, repo),
+        CARD: render_card(manifest, home),
         CITATION: render_cff(manifest, repo, manifest.partial),
         CROISSANT: render_croissant(manifest, recipe, repo),
     }

@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from hayrick.dataset.formats import CANARY, FORMATS, config_digest
-from hayrick.dataset.manifest import RECIPE, ConfigRecord, FileRecord, Manifest
+from hayrick.dataset.manifest import RECIPE, Companion, ConfigRecord, FileRecord, Manifest
 from hayrick.dataset.shards import read_batches
 from hayrick.errors import IntegrityError
 from hayrick.files import hash_file, hash_value
@@ -31,19 +31,21 @@ _RULES = 1  # Raise it when a check is added, so that rows that passed before ar
 class Claims:
     """All that a manifest says of the rows of one config."""
 
-    label: str
+    labels: tuple[str, ...]
     format: int
     config: str
     record: ConfigRecord
 
     @classmethod
     def of(cls, manifest: Manifest, config: str) -> Self:
-        return cls(manifest.label, manifest.format, config, manifest.all_configs[config])
+        return cls(tuple(manifest.labels), manifest.format, config, manifest.all_configs[config])
 
     @property
     def key(self) -> str:
         """A hash of the claims, which include the hash of each file."""
-        return hash_value([_RULES, self.label, self.format, self.config, self.record.model_dump(mode="json")])
+        return hash_value(
+            [_RULES, self.labels, self.format, self.config, self.record.model_dump(mode="json")]
+        )
 
     def check_row(self, row: Any, path: str) -> None:
         """Refuse a row that lacks its hash, or is wrong in a column that the manifest determines."""
@@ -53,8 +55,8 @@ class Claims:
         place = f"Row {row['id']} in {path}"
         if row_format.row_hash(row) != row["row_hash"]:
             raise IntegrityError(f"{place} does not have its row_hash.")
-        if row["dataset"] != self.label:
-            raise IntegrityError(f"{place} is of {row['dataset']}, not {self.label!r}.")
+        if row["dataset"] not in self.labels:
+            raise IntegrityError(f"{place} is of {row['dataset']}, not {self.labels[0]!r}.")
         record = self.record
         is_test = split_of(self.config) == TEST
         in_range = record.shortest is not None and record.shortest <= row["length"] <= record.length
@@ -111,7 +113,7 @@ def row_index(row: Any) -> int:
     return int(row["id"].rpartition("/")[2])
 
 
-def holds(folder: Path, file: FileRecord, *, afresh: bool = False) -> bool:
+def holds(folder: Path, file: FileRecord | Companion, *, afresh: bool = False) -> bool:
     """Whether the file has its recorded hash. Unless `afresh`, an unchanged file is not hashed again."""
     path = folder / file.path
     if not path.is_file() or path.stat().st_size != file.bytes:
@@ -119,7 +121,7 @@ def holds(folder: Path, file: FileRecord, *, afresh: bool = False) -> bool:
     return file.sha256 == (hash_file(path) if afresh else remembered_hash(path))
 
 
-def check_file(folder: Path, file: FileRecord, *, afresh: bool = False) -> Path:
+def check_file(folder: Path, file: FileRecord | Companion, *, afresh: bool = False) -> Path:
     path = folder / file.path
     if not path.is_file():
         raise IntegrityError(f"{path} is missing.")

@@ -30,6 +30,13 @@ CARD = "README.md"
 CARD_OVERRIDES = (".huggingface.yaml", "dataset_infos.json")
 """Files that `load_dataset` obeys as it does the card's header. Hayrick writes neither."""
 RECIPE = "recipe.yaml"
+DOCUMENTS = (MANIFEST, CARD, RECIPE, "CITATION.cff", "croissant.json", "LICENSE")
+"""The small files that are made from the manifest, and from where the dataset is published."""
+SCORE_SCRIPT = "score.py"
+ANSWERS = "answers.jsonl"
+DETAILS = "DETAILS.md"
+COMPANIONS = (SCORE_SCRIPT, ANSWERS, DETAILS)
+"""The files beside the shards whose hashes the manifest has."""
 FOLDERS = {"parquet": "data", "jsonl": "jsonl"}
 
 VERSION_PATTERN = r"[0-9]{1,9}\.[0-9]{1,9}\.[0-9]{1,9}"
@@ -75,6 +82,14 @@ class Record(BaseModel):
 
 
 R = TypeVar("R", bound=Record)
+
+
+class Companion(Record):
+    """A file that lets a download stand alone. It is outside the digest."""
+
+    path: str = Field(pattern=f"^({'|'.join(map(re.escape, COMPANIONS))})$")
+    sha256: Hash
+    bytes: Count
 
 
 class FileRecord(Record):
@@ -222,9 +237,8 @@ class Release(Record):
     @model_serializer(mode="wrap")
     def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """What a record does not use is left out, so that an older one is written as it was read."""
-        return {
-            key: value for key, value in serialize(self).items() if value or key not in ("splits", "hayrick")
-        }
+        optional = ("splits", "hayrick", "companions", "rules")
+        return {key: value for key, value in serialize(self).items() if value or key not in optional}
 
     @model_validator(mode="after")
     def _check_digest(self) -> Self:
@@ -269,6 +283,12 @@ class Release(Record):
     def label(self) -> str:
         return f"{self.name}@{self.version}"
 
+    @property
+    def labels(self) -> list[str]:
+        """What its rows' `dataset` column may say: a patch version may keep an earlier one's shards."""
+        same = [past.version for past in self.history if past.digest == self.digest]
+        return [self.label, *(f"{self.name}@{version}" for version in same)]
+
     def address(self, repo: str) -> str:
         """`ORG/NAME@VERSION+DIGEST`, which gives these rows or an error."""
         return f"{repo}@{self.version}+{self.digest[:SHORT_DIGEST]}"
@@ -290,6 +310,10 @@ class Manifest(Release):
     """A row of each task, for the card."""
     checked_only: dict[str, str] = Field(default_factory=dict)
     """For each task that no rule can solve, what was checked instead."""
+    companions: list[Companion] = Field(default_factory=list)
+    """Releases before 0.3.0 wrote none."""
+    rules: int | None = None
+    """The version of the reader in its score.py."""
 
     @model_validator(mode="after")
     def _check_files(self) -> Self:

@@ -1,9 +1,14 @@
 """Whether a dataset's manifest agrees with its recipe and with the files around it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 
+import orjson
+
+from hayrick.dataset.answers import answer_columns
+from hayrick.dataset.checking import check_file, file_rows, well_formed
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import RECIPE, is_shard
+from hayrick.dataset.manifest import ANSWERS, RECIPE, is_shard
 from hayrick.errors import HayrickError
 from hayrick.files import files_under
 from hayrick.recipe import dump_recipe
@@ -24,6 +29,37 @@ def unlisted_shards(dataset: Dataset) -> Iterator[str]:
         name = path.relative_to(dataset.folder).as_posix()
         if is_shard(name) and name not in listed:
             yield f"{path} is a shard that the manifest does not list."
+
+
+def companion_faults(dataset: Dataset, names: Sequence[str]) -> Iterator[str]:
+    """Hold score.py and its kin to their hashes, and the answers to the rows of these configs."""
+    for file in dataset.manifest.companions:
+        try:
+            path = check_file(dataset.folder, file, afresh=True)
+            if file.path == ANSWERS:
+                with well_formed(path):
+                    yield from (f"{path} {fault}." for fault in _answer_faults(dataset, names))
+        except HayrickError as error:
+            yield str(error)
+
+
+def _answer_faults(dataset: Dataset, names: Sequence[str]) -> Iterator[str]:
+    manifest = dataset.manifest
+    columns = answer_columns(manifest.row_format)
+    found = []
+    with (dataset.folder / ANSWERS).open("rb") as lines:
+        for name, answers in groupby(map(orjson.loads, lines), lambda row: row["id"].rpartition("/")[0]):
+            found.append(name)
+            if name not in names:
+                continue
+            files = manifest.all_configs[name].main_files
+            rows = (row for file in files for row in file_rows(dataset.folder, file, columns))
+            # A patch version's answers may stand beside an earlier version's shards.
+            label = {"dataset": None}
+            if any(answer | label != row | label for answer, row in zip_longest(answers, rows, fillvalue={})):
+                yield f"does not have the rows of {name}"
+    if found != list(manifest.configs):
+        yield "does not have the manifest's configs"
 
 
 def altered_recipe_file(dataset: Dataset) -> Iterator[str]:
