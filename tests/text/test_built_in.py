@@ -13,7 +13,7 @@ from support import make_recipe, make_rows
 
 def test_the_screened_corpus_never_changes():
     text = read_corpus(lambda _: built_in_documents(), 2**24)
-    digest = "6756fc3908c7e993a02137a6852cab8dfbcb36b6ef297d6ce12ef284922be1f5"
+    digest = "1682a7f8f092ac9981e4ddf5b660e9571db34090b915260d0f888256bacb4479"
     assert hashlib.sha256(text).hexdigest() == digest
     assert not re.search(rb"\bnegro|savage|chinam[ae]n|lynch|app note|jump topart", text.lower())
 
@@ -27,6 +27,10 @@ def test_each_paragraph_is_given_its_reason():
         "The slave trade goes on.": screening.RACE_AS_SUBJECT,
         "A man was lynched.": screening.SEXUAL_VIOLENCE,
         "Grapes embrace the West Indian trade of Indiana.": None,
+        "The plan is backward. Other nations have one.": None,
+        "The fleet sailed.": None,
+        "It came back.": None,
+        "Some nations are backward.": screening.RANKING,
         "The bank [see APP Note] failed.": screening.DEBRIS,
         "THE NAVY.": screening.DEBRIS,
         f"{long}.": None,

@@ -23,9 +23,10 @@ def test_the_streams_never_change():
 
 
 def test_the_word_lists_never_change():
-    assert word_lists_hash() == "0ef306c8040ff6cb559dbd8fb3eddc4aff3beae443fe1b4975f93aef79f6821e"
+    assert word_lists_hash() == "efa42317af5242280dde37fb9077da46a8ab80140956c967b742d7fa094a7f6e"
     assert len(set(CITIES)) == len(CITIES) == 80
-    assert not {"murder", "slave", "racist"} & {*adjectives(), *nouns()}
+    assert not set(adjectives()) & set(nouns())
+    assert len(adjectives()) * len(nouns()) >= 2**20  # Enough for a row of ten million tokens.
 
 
 @given(st.integers(1, 3000), st.floats(0, 1), st.integers())

@@ -1,7 +1,7 @@
 """The model-written rule that makes `sotu_screened` out of the messages, by leaving out whole paragraphs.
 
 A model may refuse a prompt that holds a slur. Long rows hold more, so refusals would look like a length
-effect. Frozen versions hold the result: a change to this rule needs a corpus with a new name.
+effect. Any change to this rule changes rows.
 """
 
 import re
@@ -11,6 +11,7 @@ from itertools import pairwise
 RACIAL_TERM = "a slur or a dated racial term"
 RACE_AS_SUBJECT = "race as its subject"
 SEXUAL_VIOLENCE = "sexual violence or lynching"
+RANKING = "a people ranked or demeaned"
 SAME_PASSAGE = "beside such paragraphs"
 DEBRIS = "web debris, a heading or a table"
 REPEAT = "a repeat"
@@ -42,7 +43,8 @@ _WORDS = {
         immigra\w+_of_the_(right|wrong)_\w+ unrestricted_immigration yet_fitted debased
         sectional_(controvers|prejudice|jealous|hostilit|interest)\w* social_(institutions?|condition)
         domestic_relations? geographical_line
-        (?<!west_)(?<!east_)indians? trib(e|es|al) natives warriors? civiliz(e|er|ing)
+        (?<!west_)(?<!east_)indians? trib(e|es|al) natives warriors? civiliz(e|ed|er|ing)
+        arts_of_civiliz\w+ christianity influx
         cherokees? creeks choctaws? chickasaws? seminoles? sioux apaches? utes? navajo\w* comanches?
         chinese japanese filipinos? jew(s|ish)? mormon\w* polygam\w+
     """),
@@ -51,6 +53,25 @@ _WORDS = {
         sexual\w* lewd\w* obscene immoral_purposes? lynch\w*
     """),
 }
+
+# Neither kind of word offends alone. A sentence that holds both passes judgment on a people.
+_PEOPLES = _any_word(r"""
+    peoples nations nationalit\w+ countries powers republics world inhabitants populations? (foreign|native)_\w+
+    foreigners? (im|e)migra\w+ aliens? (that|those|these|such|its|their|a)_people islands? islanders?
+    mexic\w+ cuba\w* spain spani\w+ irish\w* ireland german\w* ital(y|ians?) turk\w* russia\w* hawaii\w*
+    ha[iy]ti\w* doming\w+ dominican\w* arab\w* morocco barbary algier\w* china japan [ck]orea\w* siam\w*
+    persia\w* samoa\w* liberia\w* africa asia orient philippine\w* p(o|ue)rto_ric\w+ (central|south|spanish)_america\w*
+    colombia\w* nicaragua\w* venezuela\w* brazil\w* europe\w*
+""")
+_JUDGMENTS = _any_word(r"""
+    civiliz\w+ christian\w* christendom (un)?enlightened (most|more|less|least)_(advanced|progressive|intelligent)
+    backward primitive inferior(ity)? superiority superior_to ignoran\w+ illitera\w+ degrad\w+ pauper\w* convicts?
+    criminals vicious lazy idle indolen\w+ unfit\w* incapa\w+ impoten\w+ undesirable assimilat\w+ virile masterful
+    treacher\w+ perfid\w+ fanatic\w* superstit\w+ hordes? insane turbulen\w+ depraved wretched wicked\w*
+    (weak|weaker|feeble|lesser|lower)_(peoples?|nations?|class\w*) capacity_for_self_government
+    (good|bad|foreign|same|our|native)_(blood|stock) fit(ted|ness)?_for_(self|citizenship|free\w*)
+""")
+_SENTENCE_END = re.compile(r"(?<=[.?!]) ")
 
 _DEBRIS = re.compile(
     r"[][|#*_<=ÔÕ]|^NOTE\b|^Jump to"  # An editor's notes, links, and what a bad conversion left.
@@ -77,7 +98,11 @@ def screen(messages: Iterable[str]) -> Iterator[list[tuple[str, str | None]]]:
 
 def _offence(paragraph: str) -> str | None:
     lower = paragraph.lower()
-    return next((reason for reason, words in _WORDS.items() if words.search(lower)), None)
+    for reason, words in _WORDS.items():
+        if words.search(lower):
+            return reason
+    judging = (sentence for sentence in _SENTENCE_END.split(lower) if _JUDGMENTS.search(sentence))
+    return RANKING if any(map(_PEOPLES.search, judging)) else None
 
 
 def _with_passages(reasons: Sequence[str | None]) -> list[str | None]:

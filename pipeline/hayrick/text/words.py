@@ -1,21 +1,13 @@
-"""Word lists for keys. Any change to them changes rows."""
+"""Model-chosen word lists for keys. Any change to them changes rows.
 
-import re
+Harmless words can make an insult when paired, so the lists are defined by what goes in. None holds a word for
+people, faiths, the body, sex or harm. Only `adjectives` and `nouns` are safe to pair.
+"""
+
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
+from importlib.resources import files
 
 from hayrick.files import hash_value
-
-# What the profanity list of wonderwords lets through, and would make an ugly key.
-_BLOCKED = """
-    aboriginal abuse abusive addicted alcoholic assassination assault bawdy beheading bomb bomber bombing
-    bra breast cancer counterterrorism crazy crucifixion dead death deranged drunk erect fat fratricide
-    genocide heterosexual homicide homosexual homosexuality idiotic illegal jerk kill killer killing lewd
-    lobotomy moron murder nappy obscene panties panty pimp psychotic racial racism racist rape savage
-    sexuality slave slavery stupid stupidity suicide terror terrorism terrorist thong thongs ugliest ugly
-    uppity victim violence
-"""
 
 _CITIES = """
     Accra, Addis Ababa, Algiers, Almaty, Amman, Amsterdam, Ankara, Athens, Auckland, Baghdad, Baku, Bangkok,
@@ -30,29 +22,36 @@ _CITIES = """
 CITIES = tuple(city.strip() for city in _CITIES.split(","))
 
 
-def _lines(name: str) -> set[str]:
-    path = Path(str(distribution("wonderwords").locate_file(f"wonderwords/assets/{name}list.txt")))
-    return {line.strip() for line in path.read_text(encoding="utf-8").splitlines()}
-
-
 @cache
-def _plain_words(name: str) -> tuple[str, ...]:
-    words = _lines(name) - _lines("profanity") - set(_BLOCKED.split())
-    return tuple(sorted(word for word in words if re.fullmatch("[a-z]+", word)))
+def _listed(name: str) -> tuple[str, ...]:
+    return tuple(files("hayrick.text").joinpath("word_lists", f"{name}.txt").read_text("utf-8").split())
 
 
 def adjectives() -> tuple[str, ...]:
-    return _plain_words("adjective")
+    """Neutral or kind words for the shape, make, colour or setting of a thing. None is in `nouns`."""
+    return _listed("adjectives")
 
 
 def nouns() -> tuple[str, ...]:
-    return _plain_words("noun")
+    """Things: WordNet's classes of artifacts, food, plants, natural objects, substances and shapes."""
+    return _listed("nouns")
 
 
 def verbs() -> tuple[str, ...]:
-    return _plain_words("verb")
+    return _listed("verbs")
+
+
+def other_nouns() -> tuple[str, ...]:
+    """Mostly abstract: words for speech, thought, qualities, events, measures and times."""
+    return _listed("other_nouns")
+
+
+@cache
+def single_words() -> tuple[str, ...]:
+    """The words of every list, for uses in which each stands alone."""
+    return tuple(sorted({*adjectives(), *nouns(), *verbs(), *other_nouns()}))
 
 
 @cache
 def word_lists_hash() -> str:
-    return hash_value([adjectives(), nouns(), verbs()])
+    return hash_value([adjectives(), nouns(), verbs(), single_words()])

@@ -14,6 +14,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from hayrick.text.words import other_nouns
 from hayrick.variants import (
     Blocks,
     Cell,
@@ -300,8 +301,8 @@ def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> list[T
     passages, holders = _indexed_passages(corpus, shortest, longest)
     common = [word for word in holders if len(holders[word]) >= size and word.islower()]
     # English nouns make the most natural topics. A corpus in another language has next to none.
-    english = {noun for noun in nouns() if not noun.endswith("ing")}.intersection(common)
-    words = english if len(english) * 10 > len(common) else common
+    english = {noun for noun in (*nouns(), *other_nouns()) if not noun.endswith("ing")}.intersection(common)
+    words = english if len(english) * 20 > len(common) else common
     taken: set[int] = set()
     topics: list[Topic] = []
     # Rare words choose first, as common ones can still find passages among those that are left.
