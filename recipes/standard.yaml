@@ -37,8 +37,8 @@ tasks:
   arize: {variant: arize, distractors: 7}
   arize_money: {variant: arize, form: money, distractors: 7}
   lwm: {variant: lwm, needles: 16, retrieve: 4}
-  babilong_qa1: {variant: babilong, qa: 1}
-  babilong_qa3: {variant: babilong, qa: 3}
+  babilong_qa1: {variant: babilong, qa: 1, crowded: true}
+  babilong_qa3: {variant: babilong, qa: 3, crowded: true}
   multivalue: {variant: ruler_niah, haystack: essay, keys: 4, values: 4, distractors: 4}
   key_value: {variant: key_value, distractors: 7}
   uuid_chain: {variant: uuid_chain, members: 4, distractors: 7}

@@ -49,8 +49,8 @@ def test_the_default_index_never_changes():
     index = index_corpus(
         read_corpus(lambda _: built_in_documents(), window_for(1024)), ENGLISH.abbreviations, []
     )
-    assert index.text_sha256 == "6756fc3908c7e993a02137a6852cab8dfbcb36b6ef297d6ce12ef284922be1f5"
-    assert index.sentences_sha256 == "cbcaa065fc428f306ed95f972642134908a88241839b7b17faf05f7655668a69"
+    assert index.text_sha256 == "1682a7f8f092ac9981e4ddf5b660e9571db34090b915260d0f888256bacb4479"
+    assert index.sentences_sha256 == "c77b80c21d3a1e631a67c46d42834220758795688e40ecaa01f2ef9f97966931"
 
 
 def test_the_index_finds_terms_names_and_numbers():

@@ -26,6 +26,7 @@ from hayrick.variants.babi.story import Story
 from hayrick.variants.babi.story_file import read_stories
 from hayrick.variants.babi.texts import OPENING, TEXTS, TITLES
 from hayrick.variants.babi.worlds import story_at
+from hayrick.variants.babi.worlds.crowded import CROWDED_TASKS, crowded_story
 from hayrick.variants.toolkit import (
     fill_around,
     parse,
@@ -35,28 +36,26 @@ _PRONOUN = re.compile(r"\b(?:he|she|they)\b")
 _EXAMPLE = re.compile(r"<example>\n(.*?)\nQuestion: (.*?)\nAnswer: (.*?)\n</example>", re.DOTALL)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "": False}
 
-# Measured on 100 generated stories of each task, at length 0.
-_SHORTCUTS = {
-    1: "The first place that is named with the person scores 0.52.",
-    2: "The last place of whoever last handled the object scores 0.85, though it may have been put down.",
-    3: "Following whoever last came to the place, and ignoring the object, scores 0.48.",
-    4: "Quoting both facts scores 1.00. A guess between their two other places scores about half.",
-    5: "The first answer in the facts that share most words with the question scores 0.85.",
-    6: "Saying yes if any fact names both the person and the place scores 0.90.",
-    7: "Saying one or none, by the last fact about the person and an object, scores 0.81.",
-    8: "Going by the last fact about the person and an object alone scores 0.93.",
-    9: "The last fact that names both the person and the place, whatever follows, scores 0.91.",
-    10: "The last fact that names both the person and the place, whatever follows, scores 0.86.",
-    11: "The place in the fact after the person's last mention scores 1.00, whatever its pronoun.",
-    12: "The first place that is named with the person scores 0.40.",
-    13: "The place in the fact after the person's last mention scores 1.00, whatever its pronoun.",
-    14: "The first other place that is named with the person scores 0.75, whatever the time.",
-    15: "The last animal that is named scores 0.36.",
-    16: "The first colour that is named scores 0.61.",
-    17: "Going by the one fact on the question's axis, without joining it to the other, scores 1.00.",
-    18: "Counting how often each of the two things is the bigger, without chaining facts, scores 0.94.",
-    19: "Taking any step from the start, and any step to the goal, scores 0.50.",
-    20: "A guess from the question alone, with no fact, scores 0.50.",
+# What the original's stories let a reader get away with.
+_WEAKNESSES = {
+    1: "In half of the stories the person moves only once, so any place that is named with them is right.",
+    2: "The last place of whoever last handled the object is mostly right, though it may have been put down.",
+    3: "The last person to handle the object has mostly carried it all the way.",
+    4: "There are only two facts, so a guess between their two other places is right half of the time.",
+    5: "The fact that shares most words with the question mostly holds the answer.",
+    6: "Saying yes if any fact names both the person and the place is mostly right.",
+    7: "The last fact about the person and an object mostly tells the count.",
+    8: "The last fact about the person and an object mostly tells the answer.",
+    9: "The last fact that names both the person and the place mostly tells the answer.",
+    10: "The last fact that names both the person and the place mostly tells the answer.",
+    11: "The fact after the person's last mention holds the answer, whatever its pronoun.",
+    13: "The fact after the person's last mention holds the answer, whatever its pronoun.",
+    14: "The first other place that is named with the person is mostly right, whatever the time.",
+    16: "The first colour that is named is often right.",
+    17: "The one fact on the question's axis tells the answer, without the other.",
+    18: "Counting how often each of the two things is the bigger mostly tells the answer.",
+    19: "Any step from the start and any step to the goal are right half of the time.",
+    20: "The question alone often tells the answer.",
 }
 
 _read_stories = lru_cache(maxsize=2)(read_stories)
@@ -91,6 +90,7 @@ class Babilong(Variant):
     summary = "Reason over the facts of a bAbI story that are scattered through prose."
     scorers = ("labels",)
     has_depth = False
+    newest_revision = 2
     origin = origins.BABILONG
     file_parameters = ("stories",)
 
@@ -98,6 +98,9 @@ class Babilong(Variant):
     """Which bAbI task, from 1 to 20."""
     stories: Line | None = None
     """A bAbI v1.2 text file of that task. Without one, stories are generated."""
+    crowded: bool = False
+    """For qa1 and qa3: harder stories, in which every person and object has a like history. They have 24
+    facts for qa1 and about 60 for qa3, whatever `max_facts` is, and each answer comes equally often."""
     max_facts: int = Field(60, ge=1, le=1000)
     """The most facts that a generated story has."""
     depth_range: tuple[Percentage, Percentage] = (0.0, 100.0)
@@ -116,6 +119,8 @@ class Babilong(Variant):
     def _check(self) -> Self:
         if self.depth_range[0] > self.depth_range[1]:
             raise ValueError("`depth_range` is [lowest, highest], such as [25, 50]")
+        if self.crowded and (self.stories or self.qa not in CROWDED_TASKS):
+            raise ValueError("`crowded` is for generated stories of qa1 and qa3")
         literals, names = parse(self.prompt)
         if names != ("context", "question") or not (literals[0].strip() and literals[1].strip()):
             raise ValueError("`prompt` must have some text, {context}, more text, and then {question}")
@@ -137,14 +142,14 @@ class Babilong(Variant):
         return TITLES[self.qa - 1]
 
     @property
-    def shortcut(self) -> str:
-        if self.stories:
-            return f"{_SHORTCUTS[self.qa]} That was measured on generated stories, not on those of this file."
-        return _SHORTCUTS[self.qa]
+    def shortcut(self) -> str | None:
+        return None if self.crowded else _WEAKNESSES.get(self.qa)
 
     def draft(self, cell: Cell) -> Draft:
         if self.stories:
             story = self._sound(_read_stories(cell.files["stories"], self.stories)[cell.index])
+        elif self.crowded:
+            story = crowded_story(self.qa, (cell.seed, cell.task), cell.index)
         else:
             story = story_at(self.qa, (cell.seed, cell.task), cell.index, self.max_facts)
         head, tail = fill_around(self.prompt, "context", question=story.question)
