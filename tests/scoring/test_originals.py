@@ -1,6 +1,9 @@
 import pytest
 
+from hayrick.errors import HayrickError
 from hayrick.scoring import score
+from hayrick.scoring.original_rules import RULES
+from hayrick.variants import all_variants
 
 
 @pytest.mark.parametrize(
@@ -25,3 +28,59 @@ from hayrick.scoring import score
 )
 def test_the_originals_keep_their_faults(scorer, target, response, expected):
     assert score({"target": target}, response, scorer) == expected
+
+
+QA = {
+    "variant": "document_qa",
+    "task": "qa_1",
+    "scorer": "one_answer",
+    "target": ["four"],
+    "aliases": [["4"]],
+}
+VALUES = {
+    "variant": "ruler_niah",
+    "task": "multivalue",
+    "scorer": "numbers",
+    "target": ["11", "22", "33", "44"],
+}
+COPY = {"variant": "mrcr", "scorer": "passage", "target": ["abcdefghijklA tale."]}
+
+
+@pytest.mark.parametrize(
+    ("row", "reply", "expected"),
+    [
+        (QA, "It is 4.", 1),
+        (QA | {"details": {"layout": "lost_in_the_middle"}}, "Well,\nit is 4.", 0),
+        (VALUES, "11, or 99", 0.25),
+        (COPY, "\nabcdefghijkl A tale.", 1),
+        (COPY, "Sure, here it is: abcdefghijklA tale.", 0),
+        (COPY | {"details": {"prefix": "abcdefghij"}}, "\nabcdefghijklA tale.", 0),
+        ({"variant": "graphwalks", "scorer": "node_list", "target": []}, "Final Answer: []", 1),
+        ({"variant": "longchat", "scorer": "absent", "target": ["none"]}, "none", 1),
+        ({"variant": "facts", "scorer": "one_answer", "target": ["Rome"]}, "Romeo", 0),
+    ],
+)
+def test_original_takes_each_rows_original_rule_or_else_its_own(row, reply, expected):
+    assert score(row, reply, "original") == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "scorer"),
+    [
+        (QA, "ruler_original"),
+        (QA, "last_number"),
+        (VALUES, "ruler_qa_original"),
+        (VALUES, "first_number"),
+        (VALUES | {"variant": "a_plug_in"}, "nolima_original"),
+        (COPY, "kinship_original"),
+    ],
+)
+def test_a_rule_that_would_score_a_task_wrongly_is_refused(row, scorer):
+    with pytest.raises(HayrickError, match=f"{scorer} does not fit.*--scorer original"):
+        score(row, "4", scorer)
+
+
+def test_each_variants_original_rule_is_the_one_that_its_card_names():
+    for name, variant in all_variants().items():
+        if variant.__module__.startswith("hayrick."):
+            assert next(iter(RULES.get(name, ())), None) == variant.origin.scorer, name

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hayrick.errors import HayrickError
 from hayrick.scoring import SCORERS, register_scorer, score
 
-SHIPPED = sorted(SCORERS)
+SHIPPED = sorted(SCORERS.keys() - {"original"})  # That one only chooses among the others.
 DETAILS = {"qa": 1, "digits": [1, 5], "keys": ["Paris", "Rome"], "shape": "joined"}
 ROW = {"target": ["4217", "93"], "rivals": ["17", "garden"], "details": json.dumps(DETAILS)}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from hayrick.scoring.columns import Columns, read_strings
 from hayrick.scoring.errors import HayrickError
+from hayrick.scoring.original_rules import ORIGINAL, misfit, original_rule
 
 ScoreFunction = Callable[[Columns, str], float]
 
@@ -61,6 +62,9 @@ def find_scorer(name: str) -> Scorer:
 def score(row: Columns, response: str, scorer: str | None = None) -> float:
     """Score `response` from 0 to 1, by the row's own scorer unless another is named.
 
+    `scorer="original"` takes the rule of the row's original. An original's rule is refused for a row that
+    it would score wrongly.
+
     >>> score({"scorer": "numbers", "target": ["4217"]}, "1234? No, wait: it is 4,217.")
     1.0
     """
@@ -69,9 +73,24 @@ def score(row: Columns, response: str, scorer: str | None = None) -> float:
         raise HayrickError(f"The row names no scorer. Pass one of: {_known_names()}.")
     rule = find_scorer(name)
     _check_target(row, rule)
+    if reason := misfit(row, name):
+        raise HayrickError(
+            f"The scorer {name} does not fit the task {row.get('task', row['variant'])}: {reason}. "
+            "Use `--scorer original`, which scores each task by its own original's rule."
+        )
     if not isinstance(response, str):
         raise HayrickError(f"A response must be a string, not {type(response).__name__}.")
     return float(rule.function(row, response))
+
+
+@register_scorer(
+    ORIGINAL, "The rule of each task's original, or the row's own where that has none", empty_gold=True
+)
+def score_as_the_original(row: Columns, response: str) -> float:
+    rule = original_rule(row) or row.get("scorer")
+    if rule in (None, ORIGINAL):
+        raise HayrickError("No original has a rule for this row, and the row names none of its own.")
+    return score(row, response, rule)
 
 
 def _check_target(row: Columns, rule: Scorer) -> None:

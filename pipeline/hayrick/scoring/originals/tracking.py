@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key, prefix_and_passage, read_strings
 from hayrick.scoring.registry import register_scorer
 
-_BOX = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*+\})*+)\}")
-_TEXT_COMMAND = re.compile(r"\\text\{([^}]++)\}")
+_BOX = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_TEXT_COMMAND = re.compile(r"\\text\{([^}]+)\}")
 # PI-LLM's two forms: "the current value of KEY is VALUE", and "KEY: VALUE".
 _QUALIFIER = "(?:most recent|final|last|latest|current|up-to-date|asked|queried|specified|first)"
-_TERM = r"[\"'\[<]?(\w++(?: \w++)?)[\"'\]>]?"
+_TERM = r"[\"'\[<]?(\w+\b(?: \w+\b)?)[\"'\]>]?"
 _VERBAL = re.compile(
     rf"\b(?:{_QUALIFIER}|the) (?:value|word|term)s? (?:of|for|with|to) (?:the )?(?:category |key )?"
     rf"{_TERM} (?:is|was):?\s{{1,9}}{_TERM}(?=[\n,.;:]|\Z)",
@@ -56,11 +56,17 @@ def score_kinship_original(row: Columns, response: str) -> float:
     return float(content.strip() == read_strings(row["target"])[0])
 
 
-@register_scorer("mrcr_original", "DeepMind's MRCR rule: difflib's ratio for what follows the last prefix")
+@register_scorer(
+    "mrcr_original",
+    "DeepMind's MRCR rule: difflib's ratio for what follows the last prefix, if the prefix opens the reply",
+)
 def score_mrcr_original(row: Columns, response: str) -> float:
     prefix, gold = prefix_and_passage(AnswerKey.from_row(row))
-    _, found, copy = response.rpartition(prefix)
-    return SequenceMatcher(a=gold.strip(), b=copy.strip()).ratio() if found else 0
+    # DeepMind's published code takes the prefix anywhere; their reported figures need it first.
+    if not response.lstrip().startswith(prefix):
+        return 0
+    copy = response.rpartition(prefix)[2]
+    return SequenceMatcher(a=gold.strip(), b=copy.strip()).ratio()
 
 
 @register_scorer("mrcr_openai", "OpenAI's MRCR rule: difflib's ratio, if the prefix opens the reply")
