@@ -33,6 +33,7 @@ class Given(Variant):
     """Hands over whole rows. Their `length` is what their makers call them: they need not fit or fill it."""
 
     has_depth = False
+    takes_answer_line = False
 
     @abstractmethod
     def count(self, length: int) -> int:
