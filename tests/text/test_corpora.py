@@ -124,10 +124,10 @@ def test_every_file_of_a_folder_is_read_or_counted(tmp_path):
     for name, target in {"linked": "../elsewhere", "up": "..", "same.txt": "a.txt", "broken": "gone"}.items():
         (root / name).symlink_to(target)
     found = excerpt(root)
-    assert found.text.split() == [b"A.", b"B.", b"C.", b"D."]
-    assert found.notes[0] == "Read the haystack text as prose: 4 documents in 4 files, 16 bytes."
+    assert found.text.split() == [b"A.", b"B.", b"C."]
+    assert found.notes[0] == "Read the haystack text as prose: 3 documents in 3 files, 12 bytes."
     skipped = [note.rpartition(": ")[2] for note in found.notes[1:]]
-    assert skipped == ["broken.", "same.txt, up.", "LICENSE.", "e.py."]
+    assert skipped == ["broken, linked, same.txt and 1 more.", "LICENSE.", "e.py."]
     assert read(root, files="*.markdown") == "B."
 
 

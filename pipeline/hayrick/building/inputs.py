@@ -1,5 +1,6 @@
 """Finding, reading and hashing what a recipe names: tokenizers, prose, word lists and files."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +12,12 @@ from hayrick.engine.fitting import check_length
 from hayrick.engine.shares import percent_of, share_text
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
-from hayrick.files import hash_text
+from hayrick.files import canonical_json, hash_text
 from hayrick.phrases import counted, some_of
 from hayrick.recipe import Config, Recipe, Task
 from hayrick.recipe.splits import TEST
 from hayrick.text.built_in import BUILT_IN
+from hayrick.text.cache import cache_folder, store
 from hayrick.text.corpus import BuiltInCorpus, Corpus, window_for
 from hayrick.text.folders import local_corpus
 from hayrick.text.hub_corpus import hub_corpus
@@ -23,10 +25,13 @@ from hayrick.text.hub_files import Snapshot, find_snapshot
 from hayrick.text.hub_parameters import hub_file
 from hayrick.text.index import IndexSource, open_index
 from hayrick.text.indexing import index_corpus, special_tokens_in
+from hayrick.text.secrets import find_secret, place_in
 from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 from hayrick.text.words import word_lists_hash
 from hayrick.variants import Draft, LeftOut, Prose, Variant
 from hayrick.workers import Mapper
+
+_NAMES_LISTED = 40
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Inputs:
         """By window and split."""
         self._reading_notes: dict[int, list[str]] = {}
         self._files = {task.name: self._read_files(task) for task in recipe.tasks.values()}
+        _check_own_words(recipe)
 
     @cached_property
     def tokenizers(self) -> tuple[TokenizerSource, ...]:
@@ -214,7 +220,11 @@ class Inputs:
             return self._wholes[window]
         recipe = self.recipe
         excerpt = self._corpus.read(window)
-        notes = list(excerpt.notes)
+        is_public = self._snapshot and not self._snapshot.private
+        if isinstance(self._corpus, Corpus) and not is_public:
+            self._corpus.check_secrets(excerpt.text)
+        summary, *passed_over = excerpt.notes
+        notes = [summary, *_files_read(excerpt.files), *passed_over]
         special: tuple[str, ...] = ()
         if not recipe.haystack.built_in:
             special = special_tokens_in(excerpt.text, self.tokenizers)
@@ -265,12 +275,36 @@ class Inputs:
     def _read_file(self, task: Task, parameter: str, typed: str) -> _File:
         if remote := hub_file(str(typed)):
             remote = remote.pinned()
-            return _File(str(remote), task.variant.read_file(parameter, remote.fetch()), local=False)
-        path = self._path(typed)
-        return _File(path.name, task.variant.read_file(parameter, path), local=True)
+            path = remote.fetch()
+            name = str(remote)
+        else:
+            path = self._path(typed)
+            name = path.name
+        text = task.variant.read_file(parameter, path)
+        is_public = remote and not find_snapshot(remote.repo, remote.revision).private
+        if not is_public and (secret := find_secret(text.encode())):
+            raise secret.refusal(place_in(path, name))
+        return _File(name, text, local=not remote)
 
     def _path(self, typed: str) -> Path:
         return (self.recipe.folder / Path(typed).expanduser()).resolve()
+
+
+def _check_own_words(recipe: Recipe) -> None:
+    """Refuse a credential in a task's needles or prompts."""
+    for task in recipe.tasks.values():
+        if secret := find_secret(canonical_json(task.resolved()).encode()):
+            raise secret.refusal(f"The task {task.name} of the recipe")
+
+
+def _files_read(names: Sequence[str]) -> list[str]:
+    """A note that names each file of a folder that rows draw on, or a list of them if they are many."""
+    if len(names) <= _NAMES_LISTED:
+        return [f"Its files: {', '.join(names)}."] if names else []
+    listing = "".join(f"{name}\n" for name in names).encode(errors="replace").decode()
+    path = cache_folder() / "files-read" / f"{hash_text(listing)[:16]}.txt"
+    store(path, listing.encode())
+    return [f"Its files: {some_of(names, _NAMES_LISTED)}. All are listed in {path}."]
 
 
 def _file_license(variant: Variant) -> str | None:

@@ -22,8 +22,10 @@ from hayrick.dataset.folder import Dataset, holds, work_folder
 from hayrick.dataset.manifest import CARD, FOLDERS, MANIFEST, RECIPE, FileRecord, config_of_shard, is_shard
 from hayrick.errors import HayrickError
 from hayrick.files import hash_file, hash_text, start_sync, sync, write_whole
+from hayrick.version import VERSION
 
 _CURE = "Move it, or choose another --out."
+_COPYING_SECONDS = 0.02  # A copy of a folder gives its files nearly the same time, in any order.
 
 
 class Output:
@@ -178,7 +180,20 @@ class Output:
                 shards.remove(file.path)
         shards = {name for name in shards if not self._is_stamped(name)}
         edited = [name for name in texts if name in names and not self._wrote(name, texts[name], earlier)]
+        for name in self._as_old_as_the_rows(edited, earlier):
+            edited.remove(name)
+            # Times are weak evidence, so the text is not destroyed.
+            write_whole(self._work / "earlier" / name, (self.folder / name).read_bytes())
         return sorted([*shards, *edited])
+
+    def _as_old_as_the_rows(self, names: list[str], earlier: Dataset | None) -> list[str]:
+        """Another release's small files that were not written after its rows. It left no hashes of them."""
+        if not earlier or earlier.provenance or earlier.manifest.hayrick == VERSION:
+            return []
+        rows = [self.folder / name for name in (MANIFEST, *(file.path for file in earlier.manifest.files))]
+        built = max(path.stat().st_mtime for path in rows if path.is_file()) + _COPYING_SECONDS
+        unstamped = [name for name in names if name not in self._stamps and (self.folder / name).is_file()]
+        return [name for name in unstamped if (self.folder / name).stat().st_mtime <= built]
 
     def _is_stamped(self, name: str) -> bool:
         """Whether a file has the hash that the last build noted for it."""
@@ -195,7 +210,8 @@ class Output:
             return False
         found = hash_file(path)
         pulled = earlier.provenance.documents if earlier and earlier.provenance else {}
-        if found in (hash_text(new_text), pulled.get(name)) or self._is_stamped(name):
+        companions = {each.path: each.sha256 for each in earlier.manifest.companions} if earlier else {}
+        if found in (hash_text(new_text), pulled.get(name), companions.get(name)) or self._is_stamped(name):
             return True
         with suppress(HayrickError):  # The work folder may be gone; the manifest still tells what it said.
             return earlier is not None and found == hash_text(

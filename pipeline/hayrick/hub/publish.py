@@ -12,6 +12,7 @@ from pathlib import Path
 from hayrick.cards.card import card_faults
 from hayrick.cards.documents import render_documents
 from hayrick.cards.header import LICENSE
+from hayrick.cards.home import Home
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, MANIFEST, Manifest, is_shard, version_order
 from hayrick.errors import HayrickError
@@ -84,7 +85,7 @@ def publish_dataset(
 def _documents(dataset: Dataset, repo: str) -> dict[str, str]:
     """The small files to send. An earlier release's are sent as they are, as ours describe other rows."""
     if not is_earlier(dataset.manifest):
-        return render_documents(dataset.manifest, repo)
+        return render_documents(dataset.manifest, Home(repo))
     names = {CARD, *(name for name in DOCUMENTS if (dataset.folder / name).is_file())}
     return {name: read_text(dataset.folder / name) for name in DOCUMENTS if name in names}
 

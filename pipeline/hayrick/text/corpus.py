@@ -8,6 +8,7 @@ from hayrick.phrases import counted
 from hayrick.text.built_in import BUILT_IN, built_in_documents
 from hayrick.text.corpus_files import CorpusFile, UnfitFileError, read_documents
 from hayrick.text.reading import Account, Reading
+from hayrick.text.secrets import find_secret, place_in
 
 Documents = Callable[[int], Iterable[str]]
 """Clean documents in order. One that is longer than the given number of characters may be cut there."""
@@ -42,6 +43,8 @@ class Excerpt:
 
     text: bytes
     notes: list[str]
+    files: Sequence[str] = ()
+    """The names of the files that were read, if they are those of a folder."""
 
 
 class BuiltInCorpus:
@@ -85,7 +88,19 @@ class Corpus:
         if account.unfinished:
             limit = f"{window / 2**20:,.0f} MiB"
             notes.append(f"Rows draw on the first {limit}, so reading stopped in {account.unfinished}.")
-        return Excerpt(text, notes + account.notes())
+        return Excerpt(text, notes + account.notes(), self._names_read(account) if self.is_folder else ())
+
+    def check_secrets(self, text: bytes) -> None:
+        """Refuse text of this corpus that holds a credential, and say where that stands."""
+        if not (secret := find_secret(text)):
+            return
+        account = self._account()
+        files = {file.name: file for file in self.files}
+        for document in self.documents(len(text), account):
+            if found := find_secret(document.encode()):
+                file = files[str(account.unfinished)]
+                raise found.refusal(place_in(file.path(), file.name, self.reading.encoding))
+        raise secret.refusal(f"The haystack {self.name}")
 
     def documents(self, characters: int, account: Account) -> Iterator[str]:
         """The clean documents in order, each entered in the account as it is read."""
@@ -109,6 +124,10 @@ class Corpus:
     def no_text(self, fault: str, account: Account | None = None) -> RecipeError:
         notes = (account or self._account()).notes()
         return RecipeError(" ".join([f"The haystack {self.name} {fault}.", *notes]))
+
+    def _names_read(self, account: Account) -> list[str]:
+        skipped = {name for names in account.skipped.values() for name in names}
+        return [file.name for file in self.files if file.name not in skipped][: account.files]
 
     def _account(self) -> Account:
         account = Account()

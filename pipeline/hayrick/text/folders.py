@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hayrick.errors import HayrickError
 from hayrick.text import file_kinds as kinds
@@ -13,7 +14,11 @@ from hayrick.text.corpus import Corpus
 from hayrick.text.corpus_files import CorpusFile
 from hayrick.text.reading import Reading
 
+if TYPE_CHECKING:
+    from hayrick.text.ignoring import IgnoreRules
+
 _INSTALLED = ("node_modules", "__pycache__", "site-packages")
+_IGNORED = "ignored by git (to read one, name it after `!` in a .gitignore beside it)"
 _composed = partial(unicodedata.normalize, "NFC")
 
 Skipped = defaultdict[str, list[str]]
@@ -28,7 +33,7 @@ def local_corpus(path: Path, reading: Reading) -> Corpus:
         raise HayrickError(f"The haystack {path} does not exist.")
     skipped: Skipped = defaultdict(list)
     files = _listing(path, skipped)
-    names = sorted(name for name in files if not kinds.is_hidden(name))
+    names = sorted(files)
     wanted = kinds.matching(names, [reading.files]) if reading.files else names
     chosen = _chosen(wanted, reading)
     for name in sorted(set(names).difference(chosen)):
@@ -69,47 +74,40 @@ def _why_skipped(name: str, reading: Reading) -> str:
 
 
 def _listing(root: Path, skipped: Skipped) -> dict[str, Path]:
-    """Each file once, by its name, with linked folders followed."""
+    """Each file that git would add, by its name. As in git, no link is followed."""
+    from hayrick.text.ignoring import IgnoreRules  # Slow to import, and most builds read no folder.
+
     root = root.resolve()
-    return dict(_walk(root, root, "", {root, *root.parents}, skipped))
-
-
-def _walk(
-    root: Path, folder: Path, prefix: str, seen: set[Path], skipped: Skipped
-) -> Iterator[tuple[str, Path]]:
     try:
-        entries = sorted((prefix + _composed(path.name), path) for path in folder.iterdir())
+        return dict(_walk(root, "", IgnoreRules.above(root), skipped))
     except OSError as error:
-        raise HayrickError(f"Cannot read {folder}: {error.strerror}.") from error
-    for name, path in entries:
-        if why := _why_not_entered(path, root, seen):
+        raise HayrickError(f"Cannot read {error.filename or root}: {error.strerror}.") from error
+
+
+def _walk(folder: Path, prefix: str, above: "IgnoreRules", skipped: Skipped) -> Iterator[tuple[str, Path]]:
+    rules = above.entering(folder)
+    for name, path in sorted((prefix + _composed(path.name), path) for path in folder.iterdir()):
+        if why := _why_not_entered(path, rules):
             skipped[why].append(name)
         elif path.is_dir():
-            seen.add(path.resolve())
-            yield from _walk(root, path, f"{name}/", seen, skipped)
+            yield from _walk(path, f"{name}/", rules, skipped)
         else:
-            seen.add(path.resolve())
             yield name, path
 
 
-def _why_not_entered(path: Path, root: Path, seen: set[Path]) -> str | None:
+def _why_not_entered(path: Path, rules: "IgnoreRules") -> str | None:
     if kinds.is_hidden(path.name):
         return "hidden"
-    if not (path.is_file() or path.is_dir()):
-        return "a broken link, or no ordinary file"
-    real = path.resolve()
-    if real in seen or (path.is_symlink() and _is_listed(real, root)):
-        return "a link to what is read anyway, or to a folder above"
+    if path.is_symlink() or not (path.is_file() or path.is_dir()):
+        return "a link, or no ordinary file"
+    if rules.ignores(path):
+        return _IGNORED
     if not path.is_dir():
         return None
-    if real == cache_folder().resolve() or all(
+    if path == cache_folder().resolve() or all(
         (path / n).is_file() for n in ("manifest.json", "recipe.yaml")
     ):
         return "Hayrick's own output"
     if path.name in _INSTALLED or (path / "pyvenv.cfg").is_file():
         return "installed or compiled code"
     return None
-
-
-def _is_listed(real: Path, root: Path) -> bool:
-    return real.is_relative_to(root) and not kinds.is_hidden(real.relative_to(root).as_posix())

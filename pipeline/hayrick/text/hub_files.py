@@ -23,6 +23,8 @@ class Snapshot:
     repo: str
     commit: str
     names: tuple[str, ...]
+    private: bool = False
+    """Whether it was private or gated when it was looked up."""
 
     @property
     def label(self) -> str:
@@ -109,8 +111,8 @@ def find_snapshot(repo: str, revision: str | None) -> Snapshot:
     known = stored_hash(path) is not None
     if not (known and _COMMIT.fullmatch(revision)):
         _look_up(repo, revision, known)
-    commit, names = json.loads(path.read_bytes())
-    return Snapshot(repo, commit, tuple(names))
+    commit, names, private = json.loads(path.read_bytes())
+    return Snapshot(repo, commit, tuple(names), private)
 
 
 def _look_up(repo: str, revision: str, known: bool) -> None:
@@ -133,11 +135,12 @@ def _look_up(repo: str, revision: str, known: bool) -> None:
         return
     if not info.sha or not _COMMIT.fullmatch(info.sha):
         raise ServerError(f"Cannot {doing}: the answer is not a Hub's. Check the network and HF_ENDPOINT.")
-    listing = json.dumps([info.sha, [file.rfilename for file in info.siblings or ()]])
+    names = [file.rfilename for file in info.siblings or ()]
+    listing = json.dumps([info.sha, names, bool(info.private or info.gated)])
     for name in {revision, info.sha}:
         store(_listing_path(repo, name), listing.encode())
 
 
 def _listing_path(repo: str, revision: str) -> Path:
     # Hashed, so that no name from the Hub becomes a path.
-    return cache_folder() / "hub-listings" / hash_value([hub_endpoint(), repo, revision])[:32]
+    return cache_folder() / "hub-snapshots" / hash_value([hub_endpoint(), repo, revision])[:32]

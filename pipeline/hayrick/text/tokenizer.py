@@ -21,6 +21,17 @@ _DEFAULT_COMMIT = "607a30d783dfa663caf39e06633721c8d4cfcd7e"
 _TIKTOKEN = "tiktoken:"
 CONTEXT_CHARACTERS = 64
 _BATCH = 2048
+# What shows that a folder is a model's, and so that its name is no Hub id.
+_MODEL_FILES = (
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "tokenizer.model",
+    "tiktoken.model",
+    "tekken.json",
+    "spiece.model",
+    "vocab.json",
+    "vocab.txt",
+)
 
 CountEach = Callable[[Sequence[str]], list[int]]
 
@@ -86,7 +97,7 @@ def is_local(spec: str, folder: Path) -> bool:
         spec.lower().endswith(".json")
         or spec.startswith((".", "/", "~"))
         or (folder / spec).is_file()
-        or (folder / spec / "tokenizer.json").exists()
+        or any((folder / spec / name).exists() for name in _MODEL_FILES)
     )
 
 
@@ -104,10 +115,23 @@ def find_tokenizer(spec: str, folder: Path | None) -> TokenizerSource:
 def local_tokenizer(path: Path) -> TokenizerSource:
     if path.is_dir():
         path /= "tokenizer.json"
+        if not path.is_file():
+            raise HayrickError(f"{path.parent} has no tokenizer.json. {_how_to_convert(str(path.parent))}")
     if not path.is_file():
         raise HayrickError(f"The tokenizer file {path} does not exist.")
+    if path.name in _MODEL_FILES[1:]:
+        raise HayrickError(f"{path} is no tokenizer.json. {_how_to_convert(str(path.parent))}")
     name = path.name if path.suffix.lower() == ".json" else f"{path.name}.json"
     return TokenizerSource(name, hash_file(path), str(path.absolute()), local=True)
+
+
+def _how_to_convert(model: str) -> str:
+    return (
+        "Hayrick reads only that format. The `transformers` library makes one from a tokenizer.model, "
+        "tiktoken.model or tekken.json, with sentencepiece, tiktoken or mistral-common installed:\n"
+        f'  AutoTokenizer.from_pretrained({model!r}).save_pretrained("converted")\n'
+        "Then say `tokenizer: converted/tokenizer.json`."
+    )
 
 
 @cache
@@ -121,7 +145,7 @@ def _hub_tokenizer(spec: str) -> TokenizerSource:
     except ServerError as error:
         raise HayrickError(f"{fault}. {error}\n{cure}") from error
     if path is None:
-        raise HayrickError(f"{fault}: the repo has no such file.\n{cure}")
+        raise HayrickError(f"{fault}: the repo has no such file. {_how_to_convert(repo)}")
     return TokenizerSource(f"{repo}@{path.parent.name}", hash_file(path), str(path))
 
 
