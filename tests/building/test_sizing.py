@@ -40,7 +40,7 @@ def test_most_rows_take_a_try_or_two(variant, monkeypatch):
 
 @pytest.mark.parametrize("size", [0, 10**9, 40])
 def test_a_bad_hint_still_gives_full_rows(size, monkeypatch):
-    monkeypatch.setattr("hayrick.engine.fitting.Fitter._hint", size)
+    monkeypatch.setattr("hayrick.engine.fitting.Fitter._hint", sizing.Hint(size, np.array([100])))
     assert len(checked_rows({"variant": "kinship"}, lengths=["4k"], samples=3)) == 3
 
 

@@ -10,7 +10,7 @@ from hayrick.engine.fit_blocks import blocks_layout
 from hayrick.engine.fit_items import list_layout
 from hayrick.engine.fit_prose import ProseFit, bare_layout, fewest_prose_tokens
 from hayrick.engine.layout import Layout
-from hayrick.engine.sizing import grow, take_blocks
+from hayrick.engine.sizing import Hint, grow, take_blocks
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
 from hayrick.recipe.splits import TEST
@@ -40,25 +40,27 @@ class Fitter:
 
     def _fitted(self, draft: Draft | Growing, index: int) -> Layout:
         spec = self._spec
+        if isinstance(draft, Growing) and spec.config.length:
+            hint = self._hint or Hint(draft.fewest, check_length(draft, spec).need)
+            return grow(draft, spec, hint)[0] or check_length(draft, spec)
         smallest = check_length(draft, spec)
-        if not spec.config.length:
+        if isinstance(draft, Growing) or not spec.config.length:
             return smallest
-        if isinstance(draft, Growing):
-            return grow(draft, smallest, spec, self._hint)[0]
         if isinstance(draft.haystack, Blocks):
             return take_blocks(draft, smallest, spec)
         return ProseFit(draft, spec.cell(index), spec, spec.budget - smallest.need).layout()
 
     @cached_property
-    def _hint(self) -> int | None:
-        """The size of the config's first row. Every worker finds the same, so each makes the same rows."""
+    def _hint(self) -> Hint | None:
+        """From the config's first row. Every worker finds the same, so each makes the same rows."""
         if self._spec.config.split != TEST:
             return None  # Each row has a spec of its own there, so a hint would serve only one.
         # Paired tasks must try the same sizes, so all take the hint of the task that they name.
         spec = replace(self._spec, config=replace(self._spec.config, task=self._spec.pairing[0]))
         with suppress(LeftOut, RecipeError):  # Making that row raises it again.
             if isinstance(draft := next(_first_drafts(spec), None), Growing):
-                return grow(draft, check_length(draft, spec), spec)[1]
+                least_need = check_length(draft, spec).need
+                return Hint(grow(draft, spec, Hint(draft.fewest, least_need))[1], least_need)
         return None
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,14 @@ _LARGEST_LEAP = 24  # A rate is trusted for so many times the amount that it was
 _GUESSES = 10  # After these the search bisects, so it always ends.
 
 
+class Hint(NamedTuple):
+    """What the fit of one row tells of the others in its config."""
+
+    size: int
+    least_need: Ints
+    """The tokens that it needs at its least size."""
+
+
 def take_blocks(draft: Draft, smallest: Layout, spec: RowSpec) -> Layout:
     """The layout with as many of a plain draft's blocks as fit."""
     assert isinstance(draft.haystack, Blocks)
@@ -30,13 +39,13 @@ def take_blocks(draft: Draft, smallest: Layout, spec: RowSpec) -> Layout:
     def at_size(size: int) -> Layout:
         return blocks_layout(draft, supply.texts[:size], spec, costs)
 
-    return _search(at_size, supply, smallest, spec)[0]
+    return _search(at_size, supply, smallest.need, spec)[0] or smallest
 
 
-def grow(growing: Growing, smallest: Layout, spec: RowSpec, hint: int | None = None) -> tuple[Layout, int]:
-    """The layout of a Growing that fills the window, and its size. The size `hint` is tried first."""
+def grow(growing: Growing, spec: RowSpec, hint: Hint) -> tuple[Layout | None, int]:
+    """The layout that fills the window, and its size. There is none if only the least size could fit."""
     at_size = partial(list_layout, growing, spec=spec, costs={})
-    return _search(at_size, _Steps(growing, spec, hint), smallest, spec)
+    return _search(at_size, _Steps(growing, spec, hint.size), hint.least_need, spec)
 
 
 class _Supply:
@@ -66,9 +75,9 @@ class _Supply:
 class _Steps:
     """The sizes of a Growing. Its tokens grow with its size."""
 
-    def __init__(self, growing: Growing, spec: RowSpec, hint: int | None) -> None:
+    def __init__(self, growing: Growing, spec: RowSpec, first: int) -> None:
         self.fewest = growing.fewest
-        self.first_amount = _FIRST_STEP if hint is None else hint - growing.fewest
+        self.first_amount = first - growing.fewest if first > growing.fewest else _FIRST_STEP
         # Each step adds a token or more.
         self._most = spec.budget + growing.fewest if growing.most is None else growing.most
 
@@ -80,31 +89,34 @@ class _Steps:
 
 
 def _search(
-    at_size: Callable[[int], Layout], sizes: _Supply | _Steps, smallest: Layout, spec: RowSpec
-) -> tuple[Layout, int]:
+    at_size: Callable[[int], Layout], sizes: _Supply | _Steps, least_need: Ints, spec: RowSpec
+) -> tuple[Layout | None, int]:
     """Guess sizes from the rate so far, until one leaves little unused or the next one is too large.
 
-    `smallest` is the layout at the least size, which fits. Returns the best layout, and its size.
+    Returns the best layout above the least size, if one fits, and its size.
     """
-    enough = _allowed_slack(smallest, spec)
-    best = smallest
+    best = None
     fitting = sizes.fewest
     too_many = None
     amount = float(sizes.first_amount)
-    needs = {0: smallest.need}
-    while spec.budget - best.need.max() > enough and fitting + 1 != too_many:
+    needs = {0: least_need}
+    while fitting + 1 != too_many:
         size = sizes.size_for(amount, fitting + 1)
         if size == fitting:
-            _check_full(best, sizes.amount(size), amount, spec)
+            _check_full(best.need if best else least_need, sizes.amount(size), amount, spec)
             break
         if too_many is not None:
             size = min(size, too_many - 1) if len(needs) <= _GUESSES else (fitting + too_many) // 2
         layout = at_size(size)
-        if layout.need.max() <= spec.budget:
+        slack = spec.budget - layout.need.max()
+        enough = _allowed_slack(layout, spec)
+        if slack < 0:
+            too_many = size
+        elif slack <= enough:
+            return layout, size
+        else:
             best = layout
             fitting = size
-        else:
-            too_many = size
         needs[sizes.amount(size)] = layout.need
         amount = _next_amount(needs, sizes.amount(size), spec.budget - enough / 2)
     return best, fitting
@@ -128,11 +140,11 @@ def _next_amount(needs: dict[int, Ints], last: int, wanted_tokens: float) -> flo
     return min(last + step, _LARGEST_LEAP * last)
 
 
-def _check_full(largest: Layout, amount: int, wanted_amount: float, spec: RowSpec) -> None:
+def _check_full(need: Ints, amount: int, wanted_amount: float, spec: RowSpec) -> None:
     """Refuse a haystack that has run out, unless no further item would have fitted anyway."""
-    if amount and wanted_amount < amount + 1:
+    if (amount and wanted_amount < amount + 1) or spec.budget - need.max() <= PROSE_SLACK:
         return
     raise RecipeError(
-        f"The haystack runs out after {largest.need.max():,} of the {spec.budget:,} tokens. "
+        f"The haystack runs out after {need.max():,} of the {spec.budget:,} tokens. "
         "Use a shorter length, or give the task more text or another kind of key."
     )
