@@ -14,6 +14,7 @@ from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hayrick.progress import bar_on
 from hayrick.recipe import load_recipe
+from hayrick.recipe.selecting import is_length
 from hayrick.recipe.splits import TEST
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.results import Results
@@ -55,12 +56,14 @@ def build(
 
 
 def load(dataset: Location, config: str | None = None, *, split: str = TEST) -> Any:
-    """Rows of a folder or of `ORG/NAME@VERSION` as a `datasets.Dataset`, checked against the manifest.
+    """Rows of a name, a folder or `ORG/NAME@VERSION` as a `datasets.Dataset`, checked against the manifest.
 
-    `config` is a name, or a pattern such as `*-4k`, whose configs follow one another. Only those are
-    downloaded, and only once. A lone config need not be named.
+    `config` is a name, a length such as `4k`, or a pattern such as `vt-*`, whose configs follow one another.
+    Only those are built or downloaded, and only once. A lone config need not be named.
     """
     opened = open_dataset(dataset, rows=False)
+    if config and is_length(config):
+        config = f"*-{config}"
     if config and any(wildcard in config for wildcard in "*?["):
         pattern = [f"{split}/{config.removeprefix(split + '/')}"]
         opened = open_dataset(dataset, pattern)
@@ -95,7 +98,7 @@ def evaluate(
         def model(row):
             return my_chat(hayrick.messages(row), max_new_tokens=row["max_new_tokens"])
 
-        print(hayrick.evaluate("dist/ruler/1.0.0", model, only="*-4k", out="replies.jsonl"))
+        print(hayrick.evaluate("ruler", model, only="4k", out="replies.jsonl"))
 
     `model` is a `Server`, or a function from a row to its reply; with `batch_size`, from a list of rows to
     a list of replies. A reply is a text; None for a failure; or a dict with `response` and any of

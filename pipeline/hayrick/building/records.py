@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from datetime import date
 from itertools import islice
 from typing import Any
 
@@ -31,12 +32,14 @@ def manifest_of(shards: Shards, locked: Locked, freeze: bool) -> Manifest:
     examples = _examples(tests, shards)
     first, *_ = sorted(tests.values(), key=lambda config: not config.length)
     origins = with_ancestors(task.variant.origin for task in recipe.tasks.values())
+    today = date.today().isoformat() if freeze else None
     return Manifest(
         name=recipe.name,
         version=recipe.version,
         digest=dataset_digest({name: record.digest for name, record in records.items()}),
         frozen=freeze or locked.frozen is not None,
         hayrick=locked.frozen.hayrick if locked.frozen else VERSION,
+        date=locked.frozen.date if locked.frozen else today,
         history=locked.history,
         partial=len(records) < len(recipe.all_configs()),
         inputs=shards.inputs.records(),

@@ -28,13 +28,15 @@ _MET_IN_TRAINING = "Models have probably met it in training, which may make a ne
 _BUILT_IN = {
     "sotu_screened": Credit(
         "public-domain",
-        f"{_SOTU_SOURCE} Hayrick leaves out 2,808 of the 12,303 paragraphs.",
+        f"{_SOTU_SOURCE} Hayrick leaves out about a quarter of the paragraphs.",
         caveat="The prose is political speech from before 1933. A model-written rule leaves out paragraphs "
-        "with slurs, dated racial terms or words for sexual violence, those about race or slavery, web "
-        "debris and repeats. The rule goes by words, so views of that time remain, and the text has gaps: "
-        f"it is no historical record. {_MET_IN_TRAINING}",
+        "with slurs, dated racial terms or words for sexual violence, those about race or slavery, those "
+        "that rank or demean a people, web debris and repeats. The rule goes by words, so views of that time "
+        f"remain, and the text has gaps: it is no historical record. {_MET_IN_TRAINING}",
     ),
-    "wonderwords": Credit("mit", "Adjectives and nouns from the Python package wonderwords, filtered."),
+    "wonderwords": Credit(
+        "mit", "Model-chosen word lists, taken in part from the Python package wonderwords."
+    ),
 }
 
 

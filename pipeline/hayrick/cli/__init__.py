@@ -46,8 +46,9 @@ class _Commands(click.Group):
 def main() -> None:
     """Frozen, versioned needle-in-a-haystack datasets.
 
-    RECIPE is a YAML file or the name of a shipped recipe. DATASET is a folder, OUT/NAME/VERSION,
-    or a version on the Hugging Face Hub, ORG/NAME@VERSION. With +DIGEST after it, any other rows are refused.
+    RECIPE is a YAML file or the name of a shipped recipe. DATASET is a name, NAME[@VERSION], which is
+    looked up in dist/ and built there if it is shipped; a folder; or a version on the Hugging Face Hub,
+    ORG/NAME@VERSION. With +DIGEST after it, any other rows are refused.
     """
 
 

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from hayrick.dataset import Dataset
 
 only_option = click.option(
-    "--only", multiple=True, metavar="GLOB", help="Select configs, as in '*-4k'. Repeatable."
+    "--only",
+    multiple=True,
+    metavar="LIST",
+    help="Select lengths or configs, as in 4k,8k or 'vt-*'.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 workers_option = click.option(
@@ -86,8 +89,9 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def download(dataset: str, only: Sequence[str], every_format: bool = False) -> "Dataset":
-    """Open a folder, or fetch a version from the Hub under a progress bar."""
-    from hayrick.hub import open_dataset
+    """Open a dataset, under a progress bar if it must be downloaded or built."""
+    from hayrick.hub.names import Named, open_dataset
 
-    with progress_bar(f"Downloading {dataset}") as progress:
+    verb = "Building" if Named.parse(dataset) else "Downloading"
+    with progress_bar(f"{verb} {dataset}") as progress:
         return open_dataset(dataset, only, every_format=every_format, progress=progress)

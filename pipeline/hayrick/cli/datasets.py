@@ -25,6 +25,34 @@ if TYPE_CHECKING:
     from hayrick.versions.verify import Verdict
 
 
+_WHICH_TO_CHOOSE = """\
+To rank models, take `standard`; where it no longer tells them apart, `frontier`. To set scores beside a
+paper's, take that test's own dataset. A name that ends in _large has the longest rows.
+Each is built into dist/ as far as a command needs it, as in: hayrick run standard --only 4k ..."""
+
+
+@click.command()
+@json_option
+def datasets(as_json: bool) -> None:
+    """List the shipped datasets, and say which to choose."""
+    from hayrick.building.plan import size_text
+    from hayrick.hub.listing import listed_datasets
+    from hayrick.recipe import length_name
+
+    listed = listed_datasets()
+    if as_json:
+        echo_json(list(map(asdict, listed)))
+        return
+    for each in listed:
+        lengths = " to ".join(dict.fromkeys(map(length_name, [each.lengths[0], each.lengths[-1]])))
+        click.echo(
+            f"{click.style(each.name, bold=True)}@{each.version}: {counted(len(each.tasks), 'task')} "
+            f"at {lengths}, {counted(each.rows, 'row')}, {each.tokens / 1e6:,.0f}M tokens, "
+            f"about {size_text(each.bytes)}\n  {each.purpose}"
+        )
+    click.echo(f"\n{_WHICH_TO_CHOOSE}")
+
+
 @click.command()
 @click.argument("dataset")
 @click.option("--digest", metavar="HEX", help="The digest that it must have, or its first 12 or more digits.")
@@ -131,4 +159,4 @@ def _how_checked(verdict: "Verdict") -> str:
     return f"checked ({solved:,} solved; no rule can solve the other {verdict.checked_only:,})"
 
 
-COMMANDS = (verify,)
+COMMANDS = (datasets, verify)

@@ -64,5 +64,7 @@ def _recipe(spec: str) -> "Recipe":
     if "@" in spec and not path.exists():
         from hayrick.hub import open_dataset
 
-        return load_recipe(open_dataset(spec, rows=False).folder / RECIPE)
+        dataset = open_dataset(spec, rows=False)
+        is_unbuilt = not (dataset.folder / RECIPE).is_file()
+        return dataset.recipe if is_unbuilt else load_recipe(dataset.folder / RECIPE)
     return load_recipe(spec)

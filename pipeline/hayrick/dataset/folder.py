@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from hayrick.dataset.checking import Claims, check_config, check_file, check_read_settings, file_rows, holds
-from hayrick.dataset.manifest import MANIFEST, Manifest, read_manifest
+from hayrick.dataset.manifest import MANIFEST, ConfigRecord, Manifest, read_manifest
 from hayrick.dataset.provenance import Provenance, read_provenance
 from hayrick.errors import HayrickError
 from hayrick.recipe import Recipe, length_name, parse_length, select_configs, stored_recipe
@@ -39,14 +39,15 @@ class Dataset:
 
     @cached_property
     def absent(self) -> list[str]:
-        """The configs that a download left out on purpose."""
-        return [
-            name
-            for name, config in self.manifest.all_configs.items()
-            if self.provenance
-            and name not in self.provenance.configs
-            and not all((self.folder / file.path).is_file() for file in config.files)
-        ]
+        """The configs that a download left out on purpose, or that are not built yet."""
+
+        def was_left_out(name: str, config: ConfigRecord) -> bool:
+            if not self.provenance or name in self.provenance.configs:
+                return False
+            return not all((self.folder / file.path).is_file() for file in config.files)
+
+        configs = self.manifest.all_configs.items()
+        return [name for name, config in configs if not config.files or was_left_out(name, config)]
 
     def select(self, only: Sequence[str] = ()) -> list[str]:
         """The test configs that the globs match, or all of them, but for the absent ones."""
@@ -62,11 +63,14 @@ class Dataset:
         return [name for name in select_configs(names, only) if name not in self.absent]
 
     def _check_held(self, names: Sequence[str]) -> None:
-        if self.provenance and all(name in self.absent for name in names):
+        if not all(name in self.absent for name in names):
+            return
+        if self.provenance:
             raise HayrickError(
                 f"{names[0]} was not pulled into {self.folder}. Add it with: "
                 f"hayrick pull {self.provenance.repo}@{self.manifest.version} --only {names[0]}"
             )
+        raise HayrickError(f"{names[0]} is not built. Run: hayrick build {self.manifest.name}")
 
     @cached_property
     def recipe(self) -> Recipe:

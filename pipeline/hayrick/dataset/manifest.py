@@ -179,6 +179,7 @@ class PastVersion(Record):
     version: Version
     digest: Hash
     changes: str | None = None
+    date: str | None = Field(default=None, exclude_if=lambda date: date is None)
 
 
 class Work(Record):
@@ -224,6 +225,8 @@ class Release(Record):
     frozen: bool = False
     hayrick: str | None = None
     """The release that made the rows. Those before 0.3.0 left it unsaid."""
+    date: str | None = None
+    """The day on which it was frozen, as in 2026-12-31. Releases before 0.3.0 left it unsaid."""
     history: list[PastVersion] = Field(default_factory=list)
     """The frozen versions before this one, oldest first."""
     inputs: list[InputRecord]
@@ -237,7 +240,7 @@ class Release(Record):
     @model_serializer(mode="wrap")
     def _without_unused(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """What a record does not use is left out, so that an older one is written as it was read."""
-        optional = ("splits", "hayrick", "companions", "rules")
+        optional = ("splits", "hayrick", "date", "companions", "rules")
         return {key: value for key, value in serialize(self).items() if value or key not in optional}
 
     @model_validator(mode="after")
@@ -282,6 +285,11 @@ class Release(Record):
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
+
+    @property
+    def dated(self) -> str | None:
+        """The day on which it was frozen, or else its recipe's year."""
+        return self.date or (str(self.about.year) if self.about.year else None)
 
     @property
     def labels(self) -> list[str]:

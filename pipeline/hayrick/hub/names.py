@@ -1,0 +1,152 @@
+"""Opening a dataset by whatever names it: a folder, a Hub address, or NAME[@VERSION[+DIGEST]]."""
+
+import logging
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from hayrick.dataset.folder import Dataset
+from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, ConfigRecord, Manifest, Release, version_order
+from hayrick.errors import HayrickError
+from hayrick.hub import cache
+from hayrick.hub.address import check_digest, parse_digest
+from hayrick.recipe import load_recipe, select_configs, shipped_recipes
+from hayrick.recipe.messages import did_you_mean
+from hayrick.versions.lock import Lock, read_lock
+from hayrick.workers import worker_pool
+
+OUT = Path("dist")
+
+_NAME = re.compile(r"(?P<name>\w[\w.-]*)(?:@v?(?P<version>[^+/]*))?(?:\+(?P<digest>[^/]*))?")
+
+
+def shipped_datasets() -> dict[str, Path]:
+    """The recipe of each dataset that comes with Hayrick, by name."""
+    return shipped_recipes() | shipped_recipes("large")
+
+
+@dataclass(frozen=True)
+class Named:
+    """NAME, NAME@VERSION or NAME@VERSION+DIGEST."""
+
+    name: str
+    version: str | None
+    digest: str | None
+
+    @classmethod
+    def parse(cls, spec: str | os.PathLike[str]) -> Self | None:
+        """None for a path or a Hub address. A dataset's folder goes before a name."""
+        match = _NAME.fullmatch(spec) if isinstance(spec, str) else None
+        if not match or any(Path(path, MANIFEST).is_file() for path in (spec, match[0].partition("+")[0])):
+            return None
+        name, version, digest = match.groups()
+        if Path(name).exists() and name not in shipped_datasets() and not (OUT / name).exists():
+            return None
+        if version is not None and not re.fullmatch(VERSION_PATTERN, version):
+            raise HayrickError(f"{spec} names no version. Write all three numbers, as in {name}@1.0.0.")
+        return cls(name, version, None if digest is None else parse_digest(digest))
+
+
+def open_dataset(
+    spec: str | os.PathLike[str],
+    only: Sequence[str] = (),
+    *,
+    rows: bool = True,
+    every_format: bool = False,
+    progress: cache.Progress = lambda done, total: None,
+) -> Dataset:
+    """Open a folder, `ORG/NAME@VERSION` on the Hub, or a name. Each may end in `+DIGEST`.
+
+    A name is looked up in `dist/`. Of a shipped dataset, the configs that `only` selects are built if they
+    are not there; with `rows=False` none is. It opens as its whole version, which lacks the other configs
+    as a download would, unless `every_format` asks for the folder as it is.
+    """
+    named = Named.parse(spec)
+    if named is None:
+        return cache.open_dataset(spec, only, rows=rows, every_format=every_format, progress=progress)
+    recipe = shipped_datasets().get(named.name)
+    lock = read_lock(recipe.with_suffix(".lock")) if recipe else Lock(versions={})
+    held = _held(named.name)
+    version = named.version or _default_version(named, held, lock)
+    there = held.get(version)
+    release = lock.release(version)
+    is_ours = there is None or (there.manifest.partial and _is_part(there.manifest, release))
+    if recipe is None or release is None or not is_ours:
+        if there is None:
+            raise _no_such_version(named.name, version, {*held, *lock.versions})
+        check_digest(there.manifest, named.digest, there.folder)
+        return there
+    # Opened by its path, a partial folder prints a digest of its own.
+    if not (there and there.manifest.digest.startswith(named.digest or "")):
+        check_digest(release, named.digest, f"The shipped {release.label}")
+    wanted = select_configs(release.configs, only) if rows else []
+    if lacking := [name for name in wanted if not there or name not in there.manifest.configs]:
+        there = _build(recipe, release, lacking, progress)
+    if there and (every_format or not there.manifest.partial):
+        return there
+    return _as_whole(release, there)
+
+
+def _held(name: str) -> dict[str, Dataset]:
+    """The versions in `dist/`."""
+    folders = [path.parent for path in (OUT / name).glob(f"*/{MANIFEST}")]
+    return {f.name: Dataset.open(f) for f in folders if re.fullmatch(VERSION_PATTERN, f.name)}
+
+
+def _default_version(named: Named, held: dict[str, Dataset], lock: Lock) -> str:
+    """The one with the digest asked for, or else the newest. The user's own go before shipped namesakes."""
+    own = [version for version, each in held.items() if not _is_part(each.manifest, lock.release(version))]
+    digests = {version: release.digest for version, release in lock.versions.items()}
+    digests |= {version: held[version].manifest.digest for version in own}
+    asked = [version for version in digests if named.digest and digests[version].startswith(named.digest)]
+    if versions := asked or own or list(digests):
+        return max(versions, key=version_order)
+    known = [*shipped_datasets(), *(path.name for path in OUT.glob("[!.]*"))]
+    raise HayrickError(
+        f"{named.name} does not exist: it is no folder, is not in {OUT}/, and is not shipped."
+        f"{did_you_mean(named.name, known)} `hayrick datasets` lists the shipped ones."
+    )
+
+
+def _is_part(manifest: Manifest, release: Release | None) -> bool:
+    """Whether each of its configs is that of this frozen version."""
+    frozen = {name: config.digest for name, config in release.all_configs.items()} if release else {}
+    return all(frozen.get(name) == config.digest for name, config in manifest.all_configs.items())
+
+
+def _no_such_version(name: str, version: str, versions: set[str]) -> HayrickError:
+    known = ", ".join(sorted(versions, key=version_order)) or "none"
+    return HayrickError(
+        f"{name}@{version} does not exist: it is not in {OUT}/, and is not shipped. "
+        f"The versions here: {known}. For one on the Hub, write ORG/{name}@{version}."
+    )
+
+
+def _build(path: Path, release: Release, configs: list[str], progress: cache.Progress) -> Dataset:
+    from hayrick.building import build_dataset  # Slow to import, and seldom needed.
+
+    recipe = load_recipe(path)
+    if recipe.version != release.version:
+        raise HayrickError(
+            f"{release.label} is not in {OUT}/, and this Hayrick builds only {recipe.name}@{recipe.version}. "
+            f"For the earlier one, write its address on the Hub, ORG/{release.label}."
+        )
+    logging.getLogger("hayrick").info("Building %s into %s.", release.label, OUT)
+    with worker_pool() as mapper:
+        built = build_dataset(recipe, OUT, only=configs, mapper=mapper, progress=progress)
+    return Dataset(built.folder, built.manifest)
+
+
+def _as_whole(release: Release, part: Dataset | None) -> Dataset:
+    """A version of which some configs are built, or none, under its own digest and with its whole grid."""
+    built = part.manifest.configs if part else {}
+    configs = {
+        name: built.get(name) or ConfigRecord.model_construct(**dict(summary), files=[])
+        for name, summary in release.configs.items()
+    }
+    fields = dict(part.manifest if part else release)
+    fields |= {"configs": configs, "digest": release.digest, "partial": False}
+    return Dataset(OUT / release.name / release.version, Manifest.model_construct(**fields))
