@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 
 .PHONY: publish hub-round-trip
 .PHONY: test-slow test-harnesses test-llama test-lowest
-.PHONY: build-datasets cards pins refreeze test check format bench demo
+.PHONY: build-datasets cards pins refreeze test check format bench parity demo
 
 build-datasets: .venv/installed
 	$(BIN)/hayrick build $(RECIPES) --out $(OUT)
@@ -82,8 +82,25 @@ format: .venv/installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-bench: .venv/installed .venv-needlehaystack/installed .venv-ruler/installed
+bench: .venv/installed-eval .venv-needlehaystack/installed .venv-ruler/installed .venv-earlier/installed
 	@$(BIN)/python benchmarks/run.py $(BENCH)
+
+# A real model on the originals' rows and on ours. It takes hours, and goes on where it stopped.
+parity: .venv-parity/installed
+	.venv-parity/bin/python scripts/parity/run.py $(PARITY)
+
+.venv-parity/installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/python -m venv .venv-parity
+	.venv-parity/bin/pip install --quiet --disable-pip-version-check --editable . \
+		torch==2.13.0 transformers==5.27.1 lm-eval==0.4.13 wonderwords==3.0.1
+	touch $@
+
+# Release 0.2.0, which the benchmarks compare with.
+.venv-earlier/installed: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-earlier
+	git archive --prefix=source/ 1563810 | tar -x -C .venv-earlier
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-earlier/bin/python '.venv-earlier/source[eval]'
+	touch $@
 
 demo: .venv/installed-eval .venv-demo/installed
 	$(BIN)/python scripts/demo.py .venv-demo/bin/transformers build/demo

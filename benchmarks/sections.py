@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
+import earlier
 import timing
 from questions import write_questions
 from ruamel.yaml import YAML
@@ -23,7 +24,8 @@ class Size:
     harder_rows: int = 500
     harder_configs: str | None = None
     runs: int = 3
-    scaling_rows: int = 2976  # Twenty-four whole shards.
+    standard_samples: int = 24
+    short_rows: int = 5000
     models: int = 1000
     recipes: str = "*.yaml"
     configs: str | None = None
@@ -37,7 +39,8 @@ QUICK = Size(
     harder_rows=11,
     harder_configs="*-4k",
     runs=1,
-    scaling_rows=16,
+    standard_samples=1,
+    short_rows=20,
     models=20,
     recipes="l*.yaml",
     configs="*-1k",
@@ -156,10 +159,16 @@ def harder_recipes(folder: Path, size: Size) -> Iterator[str]:
             yield slower(f"`recipes/{name}.yaml`", ours, floor)
 
 
+def builds(folder: Path, size: Size) -> Iterator[str]:
+    return earlier.builds(folder, size.standard_samples, size.short_rows)
+
+
+def report(folder: Path, size: Size) -> Iterator[str]:
+    return earlier.reports(folder, size.standard_samples)
+
+
 def workers(folder: Path, size: Size) -> Iterator[str]:
-    build(folder, _PROSE, 1)  # Fills the caches.
-    one, two = (build(folder, _PROSE, size.scaling_rows, workers=count)[0] for count in (1, 2))
-    yield faster(f"{size.scaling_rows} prose rows, two workers", two, replace(one, name="one worker"))
+    return earlier.two_workers(folder, size.standard_samples)
 
 
 def datasets(folder: Path, size: Size) -> Iterator[str]:
@@ -219,6 +228,8 @@ SECTIONS: dict[str, Callable[[Path, Size], Iterator[str]]] = {
     "variants": variants,
     "harder": harder,
     "harder-recipes": harder_recipes,
+    "builds": builds,
+    "report": report,
     "workers": workers,
     "datasets": datasets,
     "help": help_text,

@@ -2,7 +2,7 @@
 
 from timing import Timing
 
-HEADER = "| Job | Hayrick | Against | Its speed | Ratio |\n|---|--:|---|--:|--:|"
+HEADER = "| Job | Hayrick | Against | Its figure | Ratio |\n|---|--:|---|--:|--:|"
 
 
 def faster(job: str, ours: Timing, other: Timing) -> str:
@@ -13,6 +13,11 @@ def faster(job: str, ours: Timing, other: Timing) -> str:
 def slower(job: str, ours: Timing, other: Timing) -> str:
     """Hayrick's time over the other's."""
     return _line(job, _speed(ours), other.name, _speed(other), f"{_ratio(other.rate / ours.rate)} its time")
+
+
+def against(job: str, ours: str, name: str, theirs: str, ratio: float) -> str:
+    """Two costs, and the other's over Hayrick's."""
+    return _line(job, ours, name, theirs, _ratio(ratio))
 
 
 def figure(job: str, found: str) -> str:
