@@ -21,6 +21,7 @@ _DEFAULT_COMMIT = "607a30d783dfa663caf39e06633721c8d4cfcd7e"
 _TIKTOKEN = "tiktoken:"
 CONTEXT_CHARACTERS = 64
 _BATCH = 2048
+_PLAIN_WORD = "a"
 # What shows that a folder is a model's, and so that its name is no Hub id.
 _MODEL_FILES = (
     "tokenizer.json",
@@ -56,6 +57,7 @@ class Tokenizer:
         self._count_each = count_each
         self.splits_on_whitespace = splits_on_whitespace
         self._remembered_count = lru_cache(maxsize=8192)(self.count)
+        self._plain_word = self.count(_PLAIN_WORD)
 
     def count(self, text: str) -> int:
         return self._count_each([text])[0]
@@ -68,6 +70,9 @@ class Tokenizer:
 
     def cost(self, previous: str, text: str) -> int:
         """The tokens that a short `text` adds after `previous`, with whatever merges at the seam."""
+        if self.splits_on_whitespace and text[:1] == " " and text[1:2].strip() and previous[-1:].strip():
+            # Nothing merges across such a space, so one count of the text serves wherever it stands.
+            return self._remembered_count(_PLAIN_WORD + text) - self._plain_word
         context = last_word(previous)
         return self._remembered_count(context + text) - self._remembered_count(context)
 
