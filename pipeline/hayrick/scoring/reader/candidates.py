@@ -41,6 +41,7 @@ _PATTERNS = {
     "date": re.compile(rf"(?<![a-z])(?:{_MONTH}): ?[0-9]{{2}}(?![0-9])"),
     "money": re.compile(rf"{_MILLIONS}_{_MILLIONS}_[0-9]++(?:\.[0-9]++)?%"),
     "joined": re.compile(r"(?<![0-9])[0-9]++_[^\W\d_][^\d_\n]{0,40}_[0-9]++"),
+    "pair": re.compile(r"(?<![\w-])[^\W\d_]++-[^\W\d_]++(?![\w-])"),
 }
 SHAPES = ("number", *_PATTERNS)
 

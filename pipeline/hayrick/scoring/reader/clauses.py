@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hayrick.scoring.reader.cues import HAN
 from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 
 NEARBY = 120
 """How many characters beside a candidate can bear on it. The limit keeps the time linear."""
 
-_TURN = re.compile(r";|\(only\b|\b(?:but|however|whereas|while)\b")
+_TURN = re.compile(r";|\(only\b|\b(?:but|however|whereas|while|но|однако)\b|但是?")
 # A colon at the end of a line leads on to the next.
-_SENTENCE_END = re.compile(r"[.!?][\"”')\]]?(?:\s++|\Z)|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
+_SENTENCE_END = re.compile(rf"[.!?][\"”')\]]?(?:\s++|\Z)|[!?](?=[{HAN}])|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
 _ENUMERATION = re.compile(
     rf"[^\w(){BOX}→;]*+(?<![-=]> )(?<![-=]>)(?:(?:and/or|and|or|nor|и|или|和|或者?|与)[^\w(){BOX}]*+)?"
     r"(?:(?:in |at )?(?:the|an?) [\"“']?)?"

@@ -7,9 +7,11 @@ import re
 
 from hayrick.scoring.reader.markup import BOX
 
-_HAN = "\u2e80-\u9fff"
+HAN = "\u2e80-\u9fff"
 # A key such as "abaft-neologism" is one word, and so is each Chinese character.
-WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]++(?:-[^\W_{_HAN}]++)*+")
+WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]++(?:-[^\W_{HAN}]++)*+")
+LETTER = rf"[^\W{HAN}]"
+"""A character that runs on into its neighbour. Chinese sets no space before or after a number."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -41,14 +43,16 @@ NEUTRAL_WORDS = FUNCTION_WORDS | _words("""
     possible possibly present probably provided question recent requested response result right saw say says
     second secret see seems shows solution stated states still story sure text therefore think thus value
     values well
-    ответ число значение итак равно 答 案 数 字 值 最 终 所 以
+    ответ число числа значение значения итак равно тексте 答 案 数 字 值 最 终 所 以
 """)
 
 FINAL_ANSWER = re.compile(
-    rf"{BOX}|\bfinal[ _](?:answer|result|value|list|location)s?\b|окончательный ответ|итоговый ответ|最终答案"
+    rf"{BOX}|\bfinal[ _](?:answer|result|value|list|location)s?\b"
+    r"|\b(?:окончательный|итоговый|финальный) ответ|最[终后]的?(?:答案|回答|结果)"
 )
 ANSWER = re.compile(
-    r"(?<!find the )\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|\Z)|答案?[:是为]"
+    r"(?<!find the )\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|–|\Z)"
+    r"|\bответ(?: -|ом (?:будет|является)| будет| равен)|答案? ?(?:[:】]|(?:就|应该?)?[是为])|答案\s*\Z"
     r"|\b(?:answer(?: to [^.:,\n]{1,80}?)?|(?:correct|right|real) \w+) (?:is|(?:would|should|must) be)\b"
     r"(?! (?:based|not|\w+(?:ed|en) (?:from|by|in|on))\b)|\bi(?:['’]ll| will) go with\b"
 )
@@ -56,7 +60,7 @@ NAMED_AS_ANSWER = re.compile(r"\W{0,3}is (?:the|my) (?:correct |right |final )?a
 CONCLUSION = re.compile(
     r"(?:\A|[,;:—]|\band)\W{0,4}(?:so(?! far)|therefore|thus|hence|consequently"
     r"|in (?:conclusion|summary|short)|(?:this|that|which) (?:means|leaves)|result|(?:in )?total"
-    r"|итак|значит|поэтому|следовательно)\b|所以|因此|综上"
+    r"|итак|итого|всего|значит|поэтому|следовательно|таким образом)\b|所以|因此|综上|[总一]共|共有|[合总]计"
 )
 CORRECTION = re.compile(
     r"\b(?:wait|actually|sorry|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
@@ -89,7 +93,9 @@ WARNING = re.compile(
 )
 REFUSAL = re.compile(
     r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)"
-    r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information)"
+    r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information"
+    r"|(?:не могу|невозможно|не удалось) (?:определить|найти|ответить)|(?:нет|недостаточно) (?:информации|данных))"
+    r"|无法(?:确定|找到|回答)"
 )
 EARLIER = re.compile(
     r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|first|had|from"
@@ -99,20 +105,32 @@ SINGLING_OUT = re.compile(r"\b(?:but|however|while|whereas|ask\w*|requested|want
 LEADS_TO = re.compile(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
 DENIAL = re.compile(
     r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
-    r"|rather than|instead of|unlike|except|excluding|не)\b|不是|不在|而非"
+    r"|rather than|instead of|unlike|except|excluding|нет|не(?! только)|отсутству\w+|вместо|кроме)\b"
+    r"|(?<!是)不是|不在|不存在|不包?含|[而并]非|找不到"
+    r"|(?:没有?(?!错)|未能?|无法)(?:在.{1,3}?中)?(?:提[到及]|[找看]到|[出发]现)?"
 )
 # These deny all the rest of their clause.
 DENIAL_AT_LARGE = re.compile(
     r"\b(?:no (?:information|mention|indication|evidence)|not (?:say|state|mention|indicate|suggest))\b"
+    r"|\b(?:there(?: is| was|['’]s)|has|contains|see|find|found) no (?:such )?(?:number |value |mention of )?\Z"
     r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
 )
 DENIED_AFTER = re.compile(
     r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|would be) "
     r"(?:wrong|incorrect|(?:just |only )?(?:an? )?(?:decoy|distractor|mistake)s?"
     r"|unrelated|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
+    r"|[^\w\n,]{0,3}(?:это |здесь |там |нигде |я |в (?:\w+о[мй] )?\w+ ){0,3}"
+    r"(?:нет\b|отсутству|неверн|неправильн|ошибочн"
+    r"|не (?:встреча|упомина|на[йш]|указ|содерж|явля|подход|верн|правильн|тот\b|то\b|ответ))"
+    r"|[^\w\n,]{0,3}(?:这个数字?)?(?:在[^\W0-9]{1,4}?)?[并也]?"
+    r"(?:不是|不在|不存在|不正确|找不到|是错|是干扰|(?:没有?|未)(?:在.{1,3}?中)?被?(?:出现|提[到及]|找到))"
 )
 # Besides neutral words and the question's, these may stand between "not" and what it denies.
-DENIED_THROUGH = _words("go went gone going carrying holding confused confuse anymore inside")
+DENIED_THROUGH = _words("""
+    go went gone going carrying holding confused confuse anymore inside
+    было вижу встречается могу найдено найти нашел нашла нашёл никакого содержит содержится такого удалось
+    указано упоминается упоминания является 文 中 任 何 关 于
+""")
 INSTRUCTION = re.compile(
     r"(?:\bif |\bесли |如果)[^.,。\n]{1,80}+, ?(?:please |just )?"
     r"(?:reply|respond|answer|say|write|output|напишите|ответьте|请?回[复答])(?: with)?\W{1,3}\w+"

@@ -15,7 +15,7 @@ _LONGEST_DENIAL = 5
 _LONGEST_COUNT = 4
 _ALIKE = 0.5
 
-_PAUSE = re.compile(rf"[,;:.!?\n()—–→{BOX}]| -|\b(?:but|so|and|then|only)\b")
+_PAUSE = re.compile(rf"[,;:.!?\n()—–→{BOX}]| -|\b(?:but|so|and|then|only|а|но|только)\b|但|而是|只有")
 _PREDICATE = re.compile(
     r"\W{0,3}(?:(?:but|which|that|this|it|one|though)\W+)*+(?:(?:is|was|s) (?:actually )?)?"
     r"(?=for |belongs )[^,;(]*+"

@@ -1,12 +1,14 @@
-"""Find a reply's marked answer: `Answer:`, `Final Answer:`, `\\boxed{}` or `<answer>`."""
+"""Find a reply's marked answer: `Answer:`, `Final Answer:`, `\\boxed{}`, `<answer>`, `Ответ:` or `答案：`."""
 
 import re
 
 from hayrick.scoring.reader.markup import BOX
 
+_LABEL = (
+    r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最终|最后)?(?:答案|回答))"
+)
 _MARK = re.compile(
-    rf"{BOX}|(?:\b(?:final )?answer|\b(?:окончательный |итоговый )?ответ|(?:最终)?答案)[*_ ]{{0,3}}[:：]"
-    r"|^#{1,6} (?:final )?answer\b",
+    rf"{BOX}|(?:{_LABEL}[是为]?|\b答)[*_ ]{{0,3}}[:：]|^#{{1,6}} {_LABEL}\b|【{_LABEL}】",
     re.IGNORECASE | re.MULTILINE,
 )
 _MOST_LINES_APART = 2

@@ -28,9 +28,9 @@ _NO_CANDIDATE = re.compile(
     r"\b(?:documents?|документ\w*) ?\[?[0-9]+\]?|\bmay(?= (?:be|have|not|also|vary|differ)\b)"
 )
 _YES_OR_NO = re.compile(r"\b(?:yes|no)\b(?= or\b| ?[^\w ]|$)", re.MULTILINE)
-_FULL_NAME = re.compile(r"\b(?=([A-Z][a-z]{1,20} [A-Z][a-z]{3,20})\b)")
+_FULL_NAME = re.compile(r"\b(?=([A-ZА-Я][a-zа-яё]{1,20} [A-ZА-Я][a-zа-яё]{3,20})\b)")
 
-_NUMBER = re.compile(r"(?<![\w.])[0-9]++(?:\.[0-9]++)?(?!\w)")
+_NUMBER = re.compile(rf"(?<!{cues.LETTER})(?<!\.)[0-9]++(?:\.[0-9]++)?(?!{cues.LETTER})")
 _NUMBER_WORDS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty
@@ -38,8 +38,13 @@ _NUMBER_WORDS = """
 _DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
 _DIGITS_OF |= {"none": "0", "no records": "0"}
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS_OF)})\b")
-_NO_RESULT = re.compile(r"^[^\n]*=|\b(?:of|among|through|all)(?: the| these)? [0-9]+", re.MULTILINE)
-_BOUND = re.compile(r"\b(?:at least|at most|than|up to|over|under) \Z")
+_NO_RESULT = re.compile(
+    r"^[^\n]*=|\b(?:of|among|through|all)(?: the| these)? [0-9]+|\b(?:из|среди) [0-9]+|[0-9]+ ?条记录中",
+    re.MULTILINE,
+)
+_BOUND = re.compile(
+    r"(?:\b(?:at least|at most|than|up to|over|under|более|менее|больше|меньше) |(?:至[少多]|超过|[多少]于) ?)\Z"
+)
 
 _STATED = re.compile(
     r"\bvalue (?:of|for) (?:the )?(?:key )?\W?(?P<key>\w++(?: \w++)??)\W? (?:is|was):? \W?"
@@ -48,14 +53,15 @@ _STATED = re.compile(
 _ENTRY = re.compile(r"\b(\w++): (\w++ \w++);")
 _SECOND_VALUE = re.compile(r"(?:,| and)(?:and)? ?([a-z]++ [a-z]++)(?= ?(?:[,;.]|\Z))")
 
-_NODE = r"\b[0-9a-f]{10}\b"
+_NODE = rf"(?<!{cues.LETTER})[0-9a-f]{{10}}(?!{cues.LETTER})"
 _NODE_LIST = re.compile(
     rf"(?P<edge>{_NODE} ?(?:->|→) ?{_NODE})"
     r"|[\[{](?P<listed>[^\[\]{}]*+)[\]}]"
-    rf"|{_NODE}(?:(?:[\s,\"'•-]|\band\b){{1,12}}+{_NODE}(?! ?(?:->|→)))*+"
-    r"|(?P<none>\b(?:none|empty(?: list| set)?|emptyset|no (?:\w+ )?(?:parent|node)s?)\b|∅)"
+    rf"|{_NODE}(?:(?:[\s,\"'•、和-]|\b(?:and|и)\b){{1,12}}+{_NODE}(?! ?(?:->|→)))*+"
+    r"|(?P<none>\b(?:none|empty(?: list| set)?|emptyset|no (?:\w+ )?(?:parent|node)s?"
+    r"|пустой список|список пуст|нет (?:\w+ )?(?:вершин|узлов|родителей))\b|空列表|空集|没有(?:这样的|父)?节点|【 ?】|∅)"
 )
-_NO_NODES = frozenset({"and", "node", "nodes", "none", "emptyset"})
+_NO_NODES = frozenset({"and", "и", "和", "、", "node", "nodes", "none", "emptyset"})
 
 
 def forms_of(item: str) -> set[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hayrick.scoring.reader.matching import find_whole, outermost
 from hayrick.scoring.reader.numerals import Mention
 
-_ENUMERATION_GAP = re.compile(r"[^\w.:;。]*+(?:(?:and|or|和|与|と)[^\w.:;。]*+)?")
+_ENUMERATION_GAP = re.compile(r"[^\w.:;。]*+(?:(?:and|or|и|和|与|と)[^\w.:;。]*+)?")
 _FULL_STOP = re.compile(r"[.!?。]")
 _CLAUSE_BREAK = re.compile(r"[,;、]|\b(?:and|but|while)\b")
 

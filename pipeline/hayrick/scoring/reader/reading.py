@@ -24,7 +24,7 @@ _LONGEST_UNMARKED = 1500  # In bytes, so that it means about as much in any scri
 _LONGEST_CONCLUSION = 400
 _CORRECTION = re.compile(r"\bcorrection[*_ ]{0,3}:", re.IGNORECASE)
 _SHORT_NOT = re.compile(r"n['’]t\b")
-_DENYING_WORDS = frozenset({"no", "nor", "not", "не", "不"})
+_DENYING_WORDS = frozenset({"no", "nor", "not", "не", "нет", "不", "没", "未"})
 _CAPITALIZED = re.compile(r"\b[^\W\d_a-z]\w+")
 _PART_END = re.compile(r"(?<=[.,;:!?\n])")
 
