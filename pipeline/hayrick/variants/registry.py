@@ -37,6 +37,10 @@ _BUILT_IN = {
     "aggregation": "Aggregation",
     "kinship": "Kinship",
     "overwrites": "Overwrites",
+    "ledger": "Ledger",
+    "equations": "Equations",
+    "latent_list": "LatentList",
+    "absence": "Absence",
 }
 
 

@@ -94,7 +94,8 @@ WARNING = re.compile(
 REFUSAL = re.compile(
     r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)"
     r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information"
-    r"|(?:не могу|невозможно|не удалось) (?:определить|найти|ответить)|(?:нет|недостаточно) (?:информации|данных))"
+    r"|(?:не могу|невозможно|не удалось) (?:определить|найти|ответить)"
+    r"|(?:нет|недостаточно) (?:информации|данных))"
     r"|无法(?:确定|找到|回答)"
 )
 EARLIER = re.compile(
@@ -112,7 +113,7 @@ DENIAL = re.compile(
 # These deny all the rest of their clause.
 DENIAL_AT_LARGE = re.compile(
     r"\b(?:no (?:information|mention|indication|evidence)|not (?:say|state|mention|indicate|suggest))\b"
-    r"|\b(?:there(?: is| was|['’]s)|has|contains|see|find|found) no (?:such )?(?:number |value |mention of )?\Z"
+    r"|\b(?:there(?: is| was|['’]s)|has|contains|see|find|found) no (?:such )?(?:number |value )?\Z"
     r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
 )
 DENIED_AFTER = re.compile(

@@ -39,11 +39,12 @@ _DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.spli
 _DIGITS_OF |= {"none": "0", "no records": "0"}
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS_OF)})\b")
 _NO_RESULT = re.compile(
-    r"^[^\n]*=|\b(?:of|among|through|all)(?: the| these)? [0-9]+|\b(?:из|среди) [0-9]+|[0-9]+ ?条记录中",
+    r"^[^\n]*=|\b(?:of|among|through|all|из|среди)(?: the| these)? [0-9]+|(?<![0-9])[0-9]++ ?条记录中",
     re.MULTILINE,
 )
 _BOUND = re.compile(
-    r"(?:\b(?:at least|at most|than|up to|over|under|более|менее|больше|меньше) |(?:至[少多]|超过|[多少]于) ?)\Z"
+    r"(?:\b(?:at least|at most|than|up to|over|under|более|менее|больше|меньше) "
+    r"|(?:至[少多]|超过|[多少]于) ?)\Z"
 )
 
 _STATED = re.compile(
@@ -59,7 +60,8 @@ _NODE_LIST = re.compile(
     r"|[\[{](?P<listed>[^\[\]{}]*+)[\]}]"
     rf"|{_NODE}(?:(?:[\s,\"'•、和-]|\b(?:and|и)\b){{1,12}}+{_NODE}(?! ?(?:->|→)))*+"
     r"|(?P<none>\b(?:none|empty(?: list| set)?|emptyset|no (?:\w+ )?(?:parent|node)s?"
-    r"|пустой список|список пуст|нет (?:\w+ )?(?:вершин|узлов|родителей))\b|空列表|空集|没有(?:这样的|父)?节点|【 ?】|∅)"
+    r"|пустой список|список пуст|нет (?:\w+ )?(?:вершин|узлов|родителей))\b"
+    r"|空列表|空集|没有(?:这样的|父)?节点|【 ?】|∅)"
 )
 _NO_NODES = frozenset({"and", "и", "和", "、", "node", "nodes", "none", "emptyset"})
 

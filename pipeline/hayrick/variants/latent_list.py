@@ -1,0 +1,244 @@
+"""Michelangelo's Latent List: Python statements change a list, and nearly all of them are undone."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from hayrick.variants import (
+    Cell,
+    Draft,
+    Growing,
+    Items,
+    Line,
+    Locate,
+    Needle,
+    Pool,
+    Prompt,
+    Solution,
+    Span,
+    Unsolvable,
+    Variant,
+    origins,
+    template,
+)
+from hayrick.variants.toolkit import DIGITS, Rng, fill, fill_around, pools, read_question, the_one
+
+LATENT_LIST = replace(
+    origins.MICHELANGELO,
+    short_name="Latent List",
+    url="https://arxiv.org/abs/2409.12640",
+    scorer=None,
+    differences=(
+        "Latent List has no public code or data. Ours follows the paper's account, in our own words and "
+        "without worked examples, so these scores are not the paper's.",
+        "A list starts with eight random numbers, and all values are from 100 to 999. There is no `sort`, "
+        "which would erase the order that earlier statements made.",
+        "All filler changes a list and changes it back. None of it is a `print` or a bare pair of reversals.",
+        "The view is always the sum of four neighbours, at the place where it rests on the most statements. "
+        "A minimum, a maximum or a length often rests on one.",
+        "Only the exact sum earns anything. The paper gives credit for a near one.",
+    ),
+)
+
+_VALUES = range(100, 1000)
+_SHORTEST = 8
+"""A list is never shorter, so any statement may use an index below this."""
+_VIEW = 4
+_TOKENS_PER_STEP = 60
+_METHODS_TO_DRAW = ("append", "insert", "insert", "insert", "pop", "remove", "reverse")
+
+# A block leaves any list without x as it was. x comes first and goes last, so the list is never back early.
+_BLOCKS = (
+    "append({x}) pop()",
+    "append({x}) remove({x})",
+    "insert({i},{x}) pop({i})",
+    "insert({i},{x}) remove({x})",
+    "insert({i},{x}) append({y}) pop() pop({i})",
+    "append({x}) insert({i},{y}) pop({i}) pop()",
+    "insert({i},{x}) reverse() reverse() pop({i})",
+    "append({x}) reverse() insert(0,{y}) reverse() pop() remove({x})",
+)
+
+_Call = tuple[str, tuple[int, ...]]
+"""A method of a list, and its arguments."""
+
+
+@dataclass(frozen=True)
+class _History:
+    """A list's first values, and the calls that are not undone."""
+
+    start: Sequence[int]
+    calls: Sequence[_Call]
+
+    def result(self, without: int | None = None) -> list[int]:
+        """The list at the end, perhaps without one call. A later call that then fails is passed over."""
+        values = list(self.start)
+        for turn, (method, arguments) in enumerate(self.calls):
+            if turn != without:
+                with suppress(ValueError, IndexError):
+                    getattr(values, method)(*arguments)
+        return values
+
+    def view(self, rng: Rng) -> tuple[slice, int]:
+        """The slice whose sum rests on the most calls, and their number: those whose loss would change it."""
+        final = self.result()
+        others = [self.result(without=turn) for turn in range(len(self.calls))]
+        views = [slice(first, first + _VIEW) for first in rng.shuffled(range(len(final) - _VIEW + 1))]
+        counted = [(view, sum(sum(other[view]) != sum(final[view]) for other in others)) for view in views]
+        return max(counted, key=lambda pair: pair[1])
+
+
+class LatentList(Variant):
+    """A few statements change a list for good. The rest come in short blocks that undo themselves.
+
+    The gold comes from the lasting statements alone, and the solver runs them all. `details.decisive` counts
+    the lasting statements whose loss would change the answer.
+    """
+
+    name = "latent_list"
+    summary = "Follow a Python list through many statements, few of which have a lasting effect."
+    scorers = ("one_count",)
+    origin = LATENT_LIST
+    has_depth = False
+
+    operations: int = Field(5, ge=1, le=64)
+    """The difficulty: how many statements have a lasting effect. Each adds 60 to the default `reserve`."""
+    questions_per_context: int = Field(1, ge=1, le=8)
+    """How many rows in a run share one program. Each asks about a list of its own."""
+    question: Annotated[Line, template("view")] = "What is the value of {view} after the last statement?"
+    prompt: Prompt = "The Python statements below are run in order.\n\n{context}\n\n{question}"
+    answer_prefix: str = "The value is"
+
+    @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
+
+    @property
+    def purpose(self) -> str:
+        return f"A list after {self.operations} lasting changes"
+
+    @property
+    def default_reserve(self) -> int:
+        return 200 + _TOKENS_PER_STEP * self.operations
+
+    def draft(self, cell: Cell) -> Growing:
+        rng = cell.rng()
+        rows = self.rows_per_draft
+        # No value stands twice, and the filler uses none of these, so `remove` takes the one that is meant.
+        lasting = rng.sample(_VALUES, rows * (_SHORTEST + self.operations))
+        histories = {ascii_lowercase[row]: self._history(lasting[row::rows], rng) for row in range(rows)}
+        needles = [(name, each) for name, history in histories.items() for each in _needles(name, history, rng)]
+        drafts = [self._row(name, history, needles, rng) for name, history in histories.items()]
+        spare = np.setdiff1d(_VALUES, lasting) - _VALUES.start
+        blocks = Pool("undone blocks", rows * len(_BLOCKS) * len(_VALUES), _block, shared=True)
+
+        def at_size(size: int, _locate: Locate) -> Draft:
+            forms = cell.haystack_rng("forms").integers(rows * len(_BLOCKS), size)
+            values = spare[cell.haystack_rng("values").integers(len(spare), size)]
+            haystack = Items("{block}", size, {"block": (blocks, forms * len(_VALUES) + values)}, loose=True)
+            first, *others = (replace(draft, haystack=haystack) for draft in drafts)
+            return replace(first, others=others)
+
+        return Growing(at_size)
+
+    def _history(self, values: list[int], rng: Rng) -> _History:
+        """Calls that never bring the list back to an earlier state, so that none of them is undone."""
+        start = values[:_SHORTEST]
+        states = [start]
+        calls: list[_Call] = []
+        while len(calls) < self.operations:
+            state = list(states[-1])
+            new = values[_SHORTEST + len(calls)]
+            method = rng.choice(_METHODS_TO_DRAW)
+            arguments = {
+                "append": (new,),
+                "insert": (rng.below(_SHORTEST), new),
+                "pop": rng.choice([(), (rng.below(_SHORTEST),)]),
+                "remove": (rng.choice(state),),
+                "reverse": (),
+            }[method]
+            getattr(state, method)(*arguments)
+            if len(state) >= _SHORTEST and state not in states:
+                states.append(state)
+                calls.append((method, arguments))
+        return _History(start, calls)
+
+    def _row(self, name: str, history: _History, needles: list[tuple[str, Needle]], rng: Rng) -> Draft:
+        """The row that asks about one list, as yet without filler."""
+        view, decisive = history.view(rng)
+        gold = str(sum(history.result()[view]))
+        question = fill(self.question, view=f"sum({name}[{view.start}:{view.stop}])")
+        return Draft(
+            frame=fill_around(self.prompt, "context", question=question),
+            haystack=Items("", 0),
+            needles=[replace(needle, asked=owner == name) for owner, needle in needles],
+            question=question,
+            answer_prefix=self.answer_prefix,
+            answer_form="<number>",
+            target=[gold],
+            answer=gold,
+            scorer="one_count",
+            details={"decisive": decisive},
+        )
+
+    def solve(self, text: str) -> Solution:
+        wording = self.question.replace("{view}", "sum({name}[{start}:{stop}])")
+        asked = read_question(wording, text, name=re.compile("[a-z]"), start=DIGITS, stop=DIGITS)
+        name = asked["name"]
+        made = the_one(re.finditer(rf"{name} = \[([0-9, ]+)\]", text), f"the assignment to {name}")
+        state = tuple(map(int, made[1].split(",")))
+        # Each state on the way, with the statement that led to it. Coming back to one erases the detour.
+        way: dict[tuple[int, ...], Span] = {state: made.span()}
+        for statement in re.finditer(rf"\n{name}\.(\w+)\(([0-9, ]*)\)", text):
+            if statement.start() < made.start():
+                raise Unsolvable(f"{name} is used before it is assigned")
+            state = _after(state, statement[1], statement[2])
+            if state in way:
+                while next(reversed(way)) != state:
+                    way.popitem()
+            else:
+                way[state] = (statement.start() + 1, statement.end())
+        if not int(asked["start"]) < int(asked["stop"]) <= len(state):
+            raise Unsolvable(f"the slice is empty, or passes the end of {name}")
+        total = sum(state[int(asked["start"]) : int(asked["stop"])])
+        return Solution([str(total)], list(way.values()), complete=False)
+
+
+def _needles(name: str, history: _History, rng: Rng) -> list[Needle]:
+    depths = sorted(100 * rng.fraction() for _ in history.calls)
+    statements = [f"{name}.{method}({', '.join(map(str, arguments))})" for method, arguments in history.calls]
+    return [Needle(f"{name} = {list(history.start)}", gap=0), *map(Needle, statements, depths)]
+
+
+def _block(number: int) -> str:
+    """The statements of a block. Its number holds its list, its form and its value, and scrambles the rest."""
+    kind, value = divmod(number, len(_VALUES))
+    name, form = divmod(kind, len(_BLOCKS))
+    other, index = divmod(number * pools.STRIDE % 1_000_003, _SHORTEST)
+    calls = fill(_BLOCKS[form], x=_VALUES[value], y=_VALUES[other % len(_VALUES)], i=index)
+    return "\n".join(f"{ascii_lowercase[name]}.{call.replace(',', ', ')}" for call in calls.split())
+
+
+def _after(state: tuple[int, ...], method: str, written: str) -> tuple[int, ...]:
+    """The solver's interpreter: the list after one statement. No row is ever run as code."""
+    match method, [int(argument) for argument in written.split(",") if argument]:
+        case "append", [value]:
+            return (*state, value)
+        case "insert", [index, value]:
+            return (*state[:index], value, *state[index:])
+        case "pop", [] if state:
+            return state[:-1]
+        case "pop", [index] if index < len(state):
+            return state[:index] + state[index + 1 :]
+        case "remove", [value] if value in state:
+            index = state.index(value)
+            return state[:index] + state[index + 1 :]
+        case "reverse", []:
+            return state[::-1]
+    raise Unsolvable(f"{method}({written}) fails on {list(state)}")
