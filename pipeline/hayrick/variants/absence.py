@@ -99,14 +99,18 @@ class Absence(Variant):
 
         def at_size(size: int, _locate: Locate) -> Draft:
             kept = pools.distinct_ids(cell.haystack_rng("lines"), lines, size, missing)
-            order = np.lexsort((cell.haystack_rng("order").integers(2**62, size), np.arange(size) // self.jumble))
+            order = np.lexsort(
+                (cell.haystack_rng("order").integers(2**62, size), np.arange(size) // self.jumble)
+            )
             # The divider takes the place of one spare item between the two lists.
             ids = np.concatenate([kept, kept[:1], kept[order]])
             divider = {size: f"\n{self.divider}"}
             return Draft(
                 frame=fill_around(self.prompt, "context", question=question),
                 haystack=Items("{line}", len(ids), {"line": (lines, ids)}, replaced=divider, loose=True),
-                needles=[Needle(line, gap=int(at * (size + 1))) for line, at in zip(gold, places, strict=True)],
+                needles=[
+                    Needle(line, gap=int(at * (size + 1))) for line, at in zip(gold, places, strict=True)
+                ],
                 question=question,
                 answer_prefix=self.answer_prefix,
                 answer_form="<line>, <line>, ..." if self.omissions > 1 else "<line>",

@@ -26,7 +26,17 @@ from hayrick.variants import (
     Variant,
     template,
 )
-from hayrick.variants.toolkit import Ints, Names, Rng, any_of, fill, fill_around, find_all, pools, read_question
+from hayrick.variants.toolkit import (
+    Ints,
+    Names,
+    Rng,
+    any_of,
+    fill,
+    fill_around,
+    find_all,
+    pools,
+    read_question,
+)
 
 GSM_INFINITE = Origin(
     key="zhou2025gsminfinite",
@@ -104,7 +114,9 @@ class Equations(Variant):
     def draft(self, cell: Cell) -> Growing:
         names = pools.word_pairs(pools.pool_size(cell.length))
         rng = cell.rng()
-        needed = rng.distinct(pools.word_pairs(pools.pool_size(0)).size, self.rows_per_draft * self.operations)
+        needed = rng.distinct(
+            pools.word_pairs(pools.pool_size(0)).size, self.rows_per_draft * self.operations
+        )
         unused = map(names.render, needed.tolist())
         asked = []
         lines: list[tuple[str, str, float]] = []

@@ -133,7 +133,9 @@ class LatentList(Variant):
         # No value stands twice, and the filler uses none of these, so `remove` takes the one that is meant.
         lasting = rng.sample(_VALUES, rows * (_SHORTEST + self.operations))
         histories = {ascii_lowercase[row]: self._history(lasting[row::rows], rng) for row in range(rows)}
-        needles = [(name, each) for name, history in histories.items() for each in _needles(name, history, rng)]
+        needles = [
+            (name, each) for name, history in histories.items() for each in _needles(name, history, rng)
+        ]
         drafts = [self._row(name, history, needles, rng) for name, history in histories.items()]
         spare = np.setdiff1d(_VALUES, lasting) - _VALUES.start
         blocks = Pool("undone blocks", rows * len(_BLOCKS) * len(_VALUES), _block, shared=True)
@@ -217,7 +219,7 @@ def _needles(name: str, history: _History, rng: Rng) -> list[Needle]:
 
 
 def _block(number: int) -> str:
-    """The statements of a block. Its number holds its list, its form and its value, and scrambles the rest."""
+    """The statements of a block. Its number gives its list, form and value, and scrambles the rest."""
     kind, value = divmod(number, len(_VALUES))
     name, form = divmod(kind, len(_BLOCKS))
     other, index = divmod(number * pools.STRIDE % 1_000_003, _SHORTEST)

@@ -186,7 +186,9 @@ class Ledger(Variant):
             while (gold := query.answer(figures := self._figures(rng, self.matches, queries, query))) is None:
                 pass
             golds.append(str(gold))
-            reports += [(query, text, 100 * rng.fraction()) for text in _texts(self._reports(rng, ids, figures))]
+            reports += [
+                (query, text, 100 * rng.fraction()) for text in _texts(self._reports(rng, ids, figures))
+            ]
 
         def at_size(size: int, _locate: Locate) -> Draft:
             ids = pools.distinct_ids(cell.haystack_rng("names"), names, size, named.tolist())
@@ -242,7 +244,9 @@ class Ledger(Variant):
             columns[f"after{place}"] = (after, wordings[:, place])
         return Items(wording, count, columns, loose=True)
 
-    def _row(self, query: _Query, gold: str, reports: list[tuple[_Query, str, float]], haystack: Items) -> Draft:
+    def _row(
+        self, query: _Query, gold: str, reports: list[tuple[_Query, str, float]], haystack: Items
+    ) -> Draft:
         question = fill(
             f"{self.condition} {self._questions[query.kind]}",
             year=self.years[0],
@@ -271,10 +275,14 @@ class Ledger(Variant):
         slots |= dict.fromkeys(("above", "below", "total", "other"), field)
         condition = read_question(self.condition, text, **slots)
         rest = text[condition.end() : text.find("\n", condition.end()) % (len(text) + 1)]
-        asked = {found: kind for kind, each in self._questions.items() for found in find_all(each, rest, **slots)}
+        asked = {
+            found: kind for kind, each in self._questions.items() for found in find_all(each, rest, **slots)
+        }
         question = the_one(asked, "the question")
         lines = self._lines_of_reports(text)
-        above, below = (self._column(lines, condition[part], condition["year"]) for part in ("above", "below"))
+        above, below = (
+            self._column(lines, condition[part], condition["year"]) for part in ("above", "below")
+        )
         low = int(condition["low"])
         high = int(condition["high"])
         if any(min(abs(above[span] - low), abs(below[span] - high)) < _MARGIN for span in lines):
@@ -323,7 +331,9 @@ def _beside(threshold: int, is_above: Ints, draws: Ints) -> Ints:
 
 def _texts(items: Items) -> Iterator[str]:
     for place in range(items.count):
-        yield fill(items.template, **{name: pool.render(ids[place]) for name, (pool, ids) in items.columns.items()})
+        yield fill(
+            items.template, **{name: pool.render(ids[place]) for name, (pool, ids) in items.columns.items()}
+        )
 
 
 def _leaders(figures: Mapping[Span, int], count: int) -> list[Span]:

@@ -43,6 +43,15 @@ _BUILT_IN = {
     "absence": "Absence",
 }
 
+IMPORTED = (
+    "imported_ruler",
+    "imported_babilong",
+    "imported_longeval",
+    "imported_mrcr",
+    "imported_graphwalks",
+)
+"""The variants that `hayrick import` writes into recipes. They make no rows, so they are not listed."""
+
 
 @cache
 def all_variants() -> dict[str, type[Variant]]:
@@ -61,6 +70,9 @@ def find_variant(name: str) -> type[Variant]:
     plugins = [entry.name for entry in _plugins()]
     if name in plugins:
         return _load_plugin(name)
+    if name in IMPORTED:
+        imported: type[Variant] = import_module("hayrick.layouts.imported").VARIANTS[name]
+        return imported
     if name not in _BUILT_IN:
         names = [*_BUILT_IN, *plugins]
         guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name.lower(), names, n=1))

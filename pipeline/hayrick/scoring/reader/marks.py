@@ -4,9 +4,7 @@ import re
 
 from hayrick.scoring.reader.markup import BOX
 
-_LABEL = (
-    r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最[终后])?(?:答案|回答))"
-)
+_LABEL = r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最[终后])?(?:答案|回答))"
 _MARK = re.compile(
     rf"{BOX}|(?:{_LABEL}[是为]?|\b答)[*_ ]{{0,3}}[:：]|^#{{1,6}} {_LABEL}\b|【{_LABEL}】",
     re.IGNORECASE | re.MULTILINE,
