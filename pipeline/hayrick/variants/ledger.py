@@ -332,7 +332,8 @@ def _beside(threshold: int, is_above: Ints, draws: Ints) -> Ints:
 def _texts(items: Items) -> Iterator[str]:
     for place in range(items.count):
         yield fill(
-            items.template, **{name: pool.render(ids[place]) for name, (pool, ids) in items.columns.items()}
+            items.template,
+            **{name: pool.render(ids.item(place)) for name, (pool, ids) in items.columns.items()},
         )
 
 
