@@ -110,6 +110,16 @@ def test_the_share_of_empty_answers_is_as_stated(operation):
     assert len({row["question"] for row in made[:8]}) == 8
 
 
+def test_with_cliques_a_search_without_a_visited_set_is_always_wrong():
+    made = rows(clique=3, empty=0.25, questions_per_context=4, samples=16, lengths=["4k"])
+    assert 3 <= sum(not row["target"] for row in made) <= 5
+    for row in made:
+        reached = {json.loads(row["details"])["node"]}
+        for _ in range(2):
+            reached = {target for source, target in edges_of(row) if source in reached}
+        assert score(row, f"Final Answer: [{', '.join(reached)}]") <= 0.4
+
+
 def test_answers_are_capped():
     assert {len(row["target"]) for row in rows(operation="parents", most_nodes=3, samples=20)} == {1, 2, 3}
     with pytest.raises(HayrickError, match="about 81 nodes"):

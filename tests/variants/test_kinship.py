@@ -58,7 +58,7 @@ def test_a_generation_that_is_skipped_has_no_answer():
 
 @pytest.mark.parametrize("relative", ["ancestor", "descendant"])
 def test_no_cheat_pays(relative):
-    rows = make_rows({"variant": "kinship", "relative": relative, "hops": 2}, lengths=["2k"], samples=44)
+    rows = make_rows({"variant": "kinship", "relative": relative, "hops": 4}, lengths=["2k"], samples=44)
     scores = Counter()
     for row in rows:
         person = json.loads(row["details"])["person"]
@@ -77,8 +77,18 @@ def test_no_cheat_pays(relative):
             "tail": "\n".join(lines[-len(lines) // 20 :]),
         }
         scores.update({name: score(row, reply) / len(rows) for name, reply in cheats.items()})
-    assert max(scores.values()) < 0.05
+    assert max(scores.values()) < 0.07
     assert fmean(row["depth"] for row in rows) == 50
+
+
+def test_each_count_of_facts_comes_equally_often_in_shared_lists():
+    task = {"variant": "kinship", "hops": 8, "questions_per_context": 5}
+    rows = make_rows(task, lengths=[0, "2k"], samples=10)
+    assert Counter(sum(needle["asked"] for needle in row["needles"]) for row in rows) == dict.fromkeys(
+        range(4, 9), 4
+    )
+    assert len({context_of(row) for row in rows}) == 4
+    assert all("exactly 8 generations" in row["question"] for row in rows)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from itertools import pairwise
 from statistics import fmean
 
@@ -31,7 +32,7 @@ def test_the_solver_reads_the_task_from_the_question():
 
 def test_other_keys_run_on_after_the_last_update():
     task = {"variant": "overwrites", "keys": 10, "asked": 3, "updates": 5}
-    (row,) = make_rows(task, lengths=["4k"], depths=[40], samples=1)
+    (row,) = make_rows(task, lengths=["4k"], depths=[40], samples=1, answer_line=False)
     asked = json.loads(row["details"])["keys"]
     keys = [key for key, _ in updates_of(context_of(row))]
     assert len(set(keys)) == 10
@@ -43,8 +44,17 @@ def test_other_keys_run_on_after_the_last_update():
     assert score(row, row["answer"], "overwrites_original") == 1
 
 
+def test_distractors_have_histories_like_the_asked_keys():
+    task = {"variant": "overwrites", "asked": 2, "distractors": 3, "updates": 4, "keys": 12}
+    (row,) = make_rows(task, lengths=["4k"], samples=1)
+    counts = Counter(key for key, _ in updates_of(context_of(row)))
+    rare = {key for key, count in counts.items() if count == 4}
+    assert len(rare) == 8 and rare > set(json.loads(row["details"])["keys"])
+    assert "in the form" not in row["input"] and row["input"].endswith("<key>: <value>; <key>: <value>")
+
+
 def test_too_few_keys_are_refused():
-    with pytest.raises(HayrickError, match="at least 2 above `asked`"):
+    with pytest.raises(HayrickError, match="at least 2 above the 46"):
         make_recipe({"variant": "overwrites", "asked": 46})
 
 

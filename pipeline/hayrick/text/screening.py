@@ -56,18 +56,19 @@ _WORDS = {
 
 # Neither kind of word offends alone. A sentence that holds both passes judgment on a people.
 _PEOPLES = _any_word(r"""
-    peoples nations nationalit\w+ countries powers republics world inhabitants populations? (foreign|native)_\w+
-    foreigners? (im|e)migra\w+ aliens? (that|those|these|such|its|their|a)_people islands? islanders?
-    mexic\w+ cuba\w* spain spani\w+ irish\w* ireland german\w* ital(y|ians?) turk\w* russia\w* hawaii\w*
-    ha[iy]ti\w* doming\w+ dominican\w* arab\w* morocco barbary algier\w* china japan [ck]orea\w* siam\w*
-    persia\w* samoa\w* liberia\w* africa asia orient philippine\w* p(o|ue)rto_ric\w+ (central|south|spanish)_america\w*
-    colombia\w* nicaragua\w* venezuela\w* brazil\w* europe\w*
+    peoples nations nationalit\w+ countries powers republics world inhabitants populations?
+    (foreign|native)_\w+ foreigners? (im|e)migra\w+ aliens? (that|those|these|such|its|their|a)_people
+    islands? islanders? mexic\w+ cuba\w* spain spani\w+ irish\w* ireland german\w* ital(y|ians?) turk\w*
+    russia\w* hawaii\w* ha[iy]ti\w* doming\w+ dominican\w* arab\w* morocco barbary algier\w* china japan
+    [ck]orea\w* siam\w* persia\w* samoa\w* liberia\w* africa asia orient philippine\w* p(o|ue)rto_ric\w+
+    (central|south|spanish)_america\w* colombia\w* nicaragua\w* venezuela\w* brazil\w* europe\w*
 """)
 _JUDGMENTS = _any_word(r"""
-    civiliz\w+ christian\w* christendom (un)?enlightened (most|more|less|least)_(advanced|progressive|intelligent)
-    backward primitive inferior(ity)? superiority superior_to ignoran\w+ illitera\w+ degrad\w+ pauper\w* convicts?
-    criminals vicious lazy idle indolen\w+ unfit\w* incapa\w+ impoten\w+ undesirable assimilat\w+ virile masterful
-    treacher\w+ perfid\w+ fanatic\w* superstit\w+ hordes? insane turbulen\w+ depraved wretched wicked\w*
+    civiliz\w+ christian\w* christendom (un)?enlightened
+    (most|more|less|least)_(advanced|progressive|intelligent) backward primitive inferior(ity)? superiority
+    superior_to ignoran\w+ illitera\w+ degrad\w+ pauper\w* convicts? criminals vicious lazy idle indolen\w+
+    unfit\w* incapa\w+ impoten\w+ undesirable assimilat\w+ virile masterful treacher\w+ perfid\w+ fanatic\w*
+    superstit\w+ hordes? insane turbulen\w+ depraved wretched wicked\w*
     (weak|weaker|feeble|lesser|lower)_(peoples?|nations?|class\w*) capacity_for_self_government
     (good|bad|foreign|same|our|native)_(blood|stock) fit(ted|ness)?_for_(self|citizenship|free\w*)
 """)

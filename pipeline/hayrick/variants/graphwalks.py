@@ -14,11 +14,13 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Locate,
     Needle,
     Pool,
     Prompt,
+    Shown,
     Solution,
     Span,
     Unsolvable,
@@ -72,7 +74,7 @@ Final Answer: [node1, node2]"""
 _FEWEST_IDS = 2**14
 _WORDS_OF_AN_EDGE = 3
 _TOKENS_PER_ID = 11
-_TOKENS_PER_NODE = 80  # A trace names a node in its edge, in its level and in the answer.
+_NO_VISITED_SET = "following the edges with no record of the nodes visited"
 
 _Asked = tuple[int, list[int]]
 """A node, and the nodes that answer the question about it."""
@@ -122,6 +124,9 @@ class Graphwalks(Variant):
     scorers = ("node_list",)
     origin = origins.GRAPHWALKS
     has_depth = False
+    newest_revision = 2
+    takes_answer_line = False
+    partial_credit = (_NO_VISITED_SET,)
 
     operation: Literal["bfs", "parents"] = "bfs"
     """What is asked for: the nodes at a distance from a node (bfs), or those with an edge to it (parents)."""
@@ -129,6 +134,9 @@ class Graphwalks(Variant):
     """The distance that bfs asks for."""
     degree: int = Field(3, ge=1, le=16)
     """How many edges leave each node."""
+    clique: int = Field(1, ge=1, le=16)
+    """For bfs: the nodes form groups of this size, in which each has an edge to each other one. The rest of
+    a node's edges lead anywhere. Above 1, every search comes back to nodes that it has visited."""
     order: Literal["shuffled", "grouped"] = "shuffled"
     """With grouped, the edges that leave a node stand together, as in the original."""
     empty: Share = 0
@@ -138,6 +146,14 @@ class Graphwalks(Variant):
     questions_per_context: int = Field(1, ge=1, le=256)
     """How many rows in a run ask about one graph."""
     prompt: Prompt = PROMPT
+
+    @model_validator(mode="after")
+    def _check_clique(self) -> Self:
+        if self.clique > 1 and (self.operation != "bfs" or self.hops < 2 or self.clique > self.degree):
+            raise ValueError(
+                "a `clique` above 1 needs bfs, `hops` above 1 and a `degree` of that size or more"
+            )
+        return self
 
     @model_validator(mode="after")
     def _check_answer_size(self) -> Self:
@@ -156,7 +172,14 @@ class Graphwalks(Variant):
 
     @property
     def _usual_nodes(self) -> int:
-        return int(self.degree**self.hops) if self.operation == "bfs" else self.degree
+        if self.operation == "parents":
+            return self.degree
+        mates = self.clique - 1
+        # Only a node that is reached from outside its group leads to new nodes inside it.
+        outside, inside = 1, 0
+        for _ in range(self.hops):
+            outside, inside = (self.degree - mates) * (outside + inside), mates * outside
+        return outside + inside
 
     @property
     def rows_per_draft(self) -> int:
@@ -169,12 +192,10 @@ class Graphwalks(Variant):
         return "The nodes with an edge to a node"
 
     @property
-    def shortcut(self) -> str:
-        if self.empty:
-            return f"Always answering `[]` scores {self.empty:.2f}, the share of empty answers."
-        if self.operation == "bfs" and self.hops > 1:
-            return "None is known. Searching only the last twentieth of the edges scores under 0.02."
-        return "Reading only the last twentieth of the edges scores about 0.05."
+    def shortcut(self) -> str | None:
+        if self.operation == "bfs" and self.hops > 1 and self.clique == 1:
+            return "In a large random graph a search seldom meets a node twice, so it needs no visited set."
+        return None
 
     @property
     def default_reserve(self) -> int:
@@ -188,35 +209,42 @@ class Graphwalks(Variant):
         node_orders = cell.haystack_orders("starts")
 
         def at_size(edges: int, _locate: Locate) -> Draft:
-            graph, dead_ends = self._graph(cell, edges, empty_rows.count(True))
+            graph, dead_ends = self._graph(cell, edges)
             if self.order == "shuffled":
                 order = edge_orders.of(edges)
                 graph = _Graph(graph.nodes, graph.sources[order], graph.targets[order])
             starts = self._starts(graph, node_orders.of(graph.nodes), dead_ends)
-            unused = ((node, self._answer(graph, node)) for node in dead_ends)
+            unused = ((node, self._answer(graph, node)) for node in dead_ends[:: self.clique])
             asked = [next(unused if is_empty else starts) for is_empty in empty_rows]
             ids = cell.haystack_rng("ids").distinct(names.size, graph.nodes)
             first, *others = self._drafts(graph, asked, names, ids)
             return replace(first, others=others)
 
         # There must be a node for each question, and room for a search to go its distance.
-        fewest_nodes = self.rows_per_draft + (self.hops if self.operation == "bfs" else 1) + 2
-        most_nodes = names.size - self.rows_per_draft
-        return Growing(at_size, fewest=fewest_nodes * self.degree, most=most_nodes * self.degree)
+        room = self.hops if self.operation == "bfs" else 1
+        fewest_nodes = self.rows_per_draft * (2 if self.empty else 1) + room + 2
+        most_nodes = names.size - (self.rows_per_draft + 1) * self.clique
+        return Growing(at_size, fewest_nodes * self.clique * self.degree, most_nodes * self.degree)
 
-    def _graph(self, cell: Cell, edges: int, empty_rows: int) -> tuple[_Graph, range]:
-        """A graph of so many edges, and the nodes in it that are made to have an empty answer."""
-        dead_ends = range(empty_rows)
-        sources = np.arange(edges) // self.degree
+    def _graph(self, cell: Cell, edges: int) -> tuple[_Graph, range]:
+        """A graph of so many edges, and the nodes in it that are made to have an empty answer.
+
+        Those are there whether or not they are asked about, or they would give the answer away.
+        """
+        dead_ends = range(self.rows_per_draft * self.clique if self.empty else 0)
+        slots = np.arange(edges + len(dead_ends) * self.degree)
         if self.operation == "bfs":
-            sources += empty_rows
-        nodes = int(sources[-1]) + 1
-        lowest = empty_rows if self.operation == "parents" else 0
+            # A search finds no way out of the dead ends' groups.
+            slots = slots[(slots >= len(dead_ends) * self.degree) | (slots % self.degree < self.clique - 1)]
+        sources, turns = np.divmod(slots[:edges], self.degree)
+        nodes = (int(sources[-1]) // self.clique + 1) * self.clique
+        lowest = len(dead_ends) if self.operation == "parents" else 0
         # Folding, unlike a remainder, moves few edges when a node is added, so the tokens grow steadily.
         span = 1 << (nodes - lowest).bit_length()
-        targets = cell.haystack_rng("targets").integers(span, edges)
-        targets -= (targets >= nodes - lowest) * (span // 2)
-        return _Graph(nodes, sources, targets + lowest), dead_ends
+        anywhere = cell.haystack_rng("targets").integers(span, edges)
+        anywhere -= (anywhere >= nodes - lowest) * (span // 2)
+        mates = sources - sources % self.clique + (sources + 1 + turns) % self.clique
+        return _Graph(nodes, sources, np.where(turns < self.clique - 1, mates, anywhere + lowest)), dead_ends
 
     def _answer(self, graph: _Graph, node: int) -> list[int]:
         return graph.level(node, self.hops) if self.operation == "bfs" else graph.parents(node)
@@ -270,6 +298,15 @@ class Graphwalks(Variant):
                 scorer="node_list",
                 details={"node": name(node), "nodes": graph.nodes, "edges": len(marked), "empty": not gold},
             )
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        if self.operation == "parents" or self.hops == 1:
+            return {}
+        edges = _read_edges(row.text[slice(*row.context)])
+        reached = {match["node"] for match in find_all(BFS, row.question, node=WORD, hops=DIGITS)}
+        for _ in range(self.hops):
+            reached = edges.children(reached)
+        return {_NO_VISITED_SET: [sorted(reached)]}
 
     def solve(self, text: str) -> Solution:
         opening = max(text.find(END_OF_EXAMPLE), 0)
@@ -343,12 +380,15 @@ class _WrittenEdges:
         ending = f" -> {node}"
         return [span for span in self._lines(self._endings, ending[-4:]) if self.text.endswith(ending, *span)]
 
+    def children(self, nodes: set[str]) -> set[str]:
+        lines = (self.text[first:last] for node in nodes for first, last in self.leaving(node))
+        return {line.rpartition(" ")[2] for line in lines}
+
     def search(self, start: str, depth: int) -> set[str]:
         visited = {start}
         frontier = {start}
         for _ in range(depth):
-            lines = (self.text[first:last] for node in frontier for first, last in self.leaving(node))
-            frontier = {line.rpartition(" ")[2] for line in lines} - visited
+            frontier = self.children(frontier) - visited
             visited |= frontier
         return frontier
 

@@ -1,7 +1,8 @@
 """The Ancestral Trace Challenge: shuffled facts about many families, and a line of descent to follow."""
 
 import re
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -9,19 +10,31 @@ from pydantic import Field
 from hayrick.variants import (
     Cell,
     Draft,
+    Frame,
     Growing,
+    Guesses,
     Items,
     Locate,
     Needle,
     Pool,
-    Prompt,
+    Shown,
     Solution,
     Span,
     Unsolvable,
     Variant,
     origins,
+    template,
 )
-from hayrick.variants.toolkit import DIGITS, Ints, Rng, fill, fill_around, places_of, pools, read_question
+from hayrick.variants.toolkit import (
+    DIGITS,
+    Ints,
+    fill,
+    fill_around,
+    in_turn,
+    places_of,
+    pools,
+    read_question,
+)
 
 _WOMEN = """
     Ada Agnes Aisha Alice Amina Anika Beatriz Bianca Camila Carmen Chloe Clara Daria Delia Edith Elena
@@ -56,9 +69,12 @@ RELATIONS = (
 FACT = "{subject} is the {relation} of {other}."
 QUESTION = "Who is the {relative} of {person} exactly {generations} generations {direction}?"
 DIRECTIONS = {"ancestor": "back", "descendant": "down"}
+ANSWER_FORMAT = "End your reply with the full name in \\boxed{}."
 
 _SPARE_LINKS = 4
+_TOKENS_PER_STEP = 40
 _LONGEST_FACT = 80
+_WITHOUT_COUNTING = "a guess at how many facts to follow"
 _NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 _WORD = re.compile(r"[a-z]+")
 _STATED = re.compile(
@@ -74,6 +90,18 @@ def _full_name(number: int) -> str:
     return f"{GIVEN_NAMES[given]} {SURNAMES[(surname * 1021 + given * 331) % len(SURNAMES)]}"
 
 
+@dataclass(frozen=True)
+class _Family:
+    """A family that is asked about."""
+
+    facts: list[str]
+    members: list[str]
+    path: list[int]
+    """The places of the facts that lead from the person to the answer."""
+    person: str
+    gold: str
+
+
 class Kinship(Variant):
     """Facts about many families are shuffled, and one line of descent must be followed.
 
@@ -85,94 +113,128 @@ class Kinship(Variant):
     summary = "Follow a line of descent through a shuffled list of facts about many families."
     scorers = ("full_name",)
     origin = origins.NEEDLEBENCH
+    newest_revision = 2
+    partial_credit = (_WITHOUT_COUNTING,)
 
     relative: Literal["ancestor", "descendant"] = "ancestor"
     """Who is asked for."""
     hops: int = Field(3, ge=1, le=512)
-    """How many facts lead to the answer. Each spans one generation or two, and a family has four more."""
-    prompt: Prompt = (
+    """How many generations lie between the person and the answer. A fact spans one or two, so the facts to
+    follow are from half as many to as many, each count equally often. A family has four facts more."""
+    questions_per_context: int = Field(1, ge=1, le=64)
+    """How many rows in a run share one list. Each asks about another family."""
+    prompt: Annotated[Frame, template("context", "question", optional=["answer_format"])] = (
         "Facts about several families follow, in no order. A parent and a child are one generation apart, "
         "and a grandparent and a grandchild two. Everyone has a different full name, and surnames say "
-        "nothing about who is related.\n\n{context}\n\n{question} "
-        "End your reply with the full name in \\boxed{}."
+        "nothing about who is related.\n\n{context}\n\n{question} {answer_format}"
     )
+    """With `answer_line`, {answer_format} is empty. Otherwise it asks for the name in a box."""
+
+    @property
+    def rows_per_draft(self) -> int:
+        return self.questions_per_context
 
     @property
     def purpose(self) -> str:
-        return f"The {self.relative} at the end of {self.hops} linked facts"
-
-    @property
-    def shortcut(self) -> str:
-        if self.hops == 1:
-            return "Reading only the last twentieth of the text answers the rows whose `depth` is above 95."
-        return "None is known. The first name, the last and a neighbour of the person score under 0.05."
+        return f"The {self.relative} {self.hops} generations away"
 
     @property
     def default_reserve(self) -> int:
-        return 400
+        return max(400, _TOKENS_PER_STEP * self.hops)
+
+    @property
+    def _links(self) -> int:
+        return self.hops + _SPARE_LINKS
+
+    @property
+    def _steps(self) -> range:
+        """How many facts may lead to the answer."""
+        return range((self.hops + 1) // 2, self.hops + 1)
 
     def draft(self, cell: Cell) -> Growing:
         everyone = min(pools.pool_size(cell.length), len(GIVEN_NAMES) * len(SURNAMES))
         names = Pool("full names", everyone, _full_name, shared=True)
         relations = pools.listed(RELATIONS)
-        links = self.hops + _SPARE_LINKS
+        links = self._links
+        rows = cell.rows()
 
-        # The asked family, from its eldest down. It is the same at every length.
-        family = cell.rng("family").distinct(pools.pool_size(0), links + 1)
-        subjects, kinds, others = _facts(family, links, links, cell.rng("wording"))
-        facts = [
-            fill(FACT, subject=_full_name(subject), relation=RELATIONS[kind], other=_full_name(other))
-            for subject, kind, other in zip(subjects.tolist(), kinds.tolist(), others.tolist(), strict=True)
-        ]
-        rng = cell.rng()
-        elder = rng.between(1, _SPARE_LINKS - 1)
-        path = list(range(elder, elder + self.hops))
-        members = [_full_name(number) for number in family.tolist()]
-        person = members[elder]
-        gold = members[elder + self.hops]
-        if self.relative == "ancestor":
-            person, gold = gold, person
-            path.reverse()
-        generations = sum(2 if "grand" in RELATIONS[kinds[link]] else 1 for link in path)
-        question = fill(
-            QUESTION,
-            relative=self.relative,
-            person=person,
-            generations=generations,
-            direction=DIRECTIONS[self.relative],
-        ).replace(" 1 generations", " 1 generation")
-        needles = [
-            Needle(fact, cell.depth, pinned=True)
-            if link == path[0]
-            else Needle(fact, 100 * rng.fraction(), asked=link in path)
-            for link, fact in rng.shuffled(list(enumerate(facts)))
-        ]
+        # The asked families are the same at every length.
+        taken = cell.rng("family").distinct(pools.pool_size(0), len(rows) * (links + 1))
+        families = list(map(self._family, rows, np.split(taken, len(rows))))
+        drafts = [self._draft(family, needles, cell) for family, needles in _with_needles(rows, families)]
         orders = cell.haystack_orders("facts")
 
         def at_size(size: int, _locate: Locate) -> Draft:
             count = size + size // links + 1
-            people = pools.distinct_ids(cell.haystack_rng("people"), names, count, family.tolist())
-            subjects, kinds, others = _facts(people, links, size, cell.haystack_rng("wording"))
+            people = pools.distinct_ids(cell.haystack_rng("people"), names, count, taken.tolist())
+            wording = cell.haystack_rng("wording").integers(4, size)
+            subjects, kinds, others = _facts(people, links, wording // 2, wording % 2)
             order = orders.of(size)
             columns = {
                 "subject": (names, subjects[order]),
                 "relation": (relations, kinds[order]),
                 "other": (names, others[order]),
             }
-            return Draft(
-                frame=fill_around(self.prompt, "context", question=question),
-                haystack=Items(FACT, size, columns, loose=True),
-                needles=needles,
-                question=question,
-                answer_prefix="The full name is",
-                target=[gold],
-                answer=f"\\boxed{{{gold}}}",
-                rivals=[member for member in members if member not in (person, gold)],
-                scorer="full_name",
-                details={"person": person, "generations": generations, "facts": size + links},
+            haystack = Items(FACT, size, columns, loose=True)
+            counted = {"facts": size + links * len(rows)}
+            first, *rest = (
+                replace(each, haystack=haystack, details={**each.details, **counted}) for each in drafts
             )
+            return replace(first, others=rest)
 
-        return Growing(at_size, most=(everyone // (links + 1) - 2) * links)
+        return Growing(at_size, most=(everyone // (links + 1) - len(rows) - 1) * links)
+
+    def _family(self, cell: Cell, people: Ints) -> _Family:
+        """The chain of these people, from the eldest down, with a stretch in it of `hops` generations."""
+        rng = cell.rng()
+        steps = self._steps[in_turn(cell, len(self._steps))]
+        # The person's place says nothing of the steps, so neither end of the chain is a fixed way off.
+        behind = rng.between(1, _SPARE_LINKS - 1)
+        start = behind if self.relative == "descendant" else self._links - behind - steps
+        path = list(range(start, start + steps))
+        is_grand = rng.integers(2, self._links)
+        is_grand[path] = rng.permutation(steps) < self.hops - steps
+        subjects, kinds, others = _facts(people, self._links, rng.integers(2, self._links), is_grand)
+        facts = [
+            fill(FACT, subject=_full_name(subject), relation=RELATIONS[kind], other=_full_name(other))
+            for subject, kind, other in zip(subjects.tolist(), kinds.tolist(), others.tolist(), strict=True)
+        ]
+        members = [_full_name(number) for number in people.tolist()]
+        if self.relative == "descendant":
+            return _Family(facts, members, path, members[start], members[start + steps])
+        return _Family(facts, members, path[::-1], members[start + steps], members[start])
+
+    def _draft(self, family: _Family, needles: list[Needle], cell: Cell) -> Draft:
+        """The row about a family, with no other facts yet."""
+        question = fill(
+            QUESTION,
+            relative=self.relative,
+            person=family.person,
+            generations=self.hops,
+            direction=DIRECTIONS[self.relative],
+        ).replace(" 1 generations", " 1 generation")
+        answer_format = "" if cell.answer_line else ANSWER_FORMAT
+        return Draft(
+            frame=fill_around(self.prompt, "context", question=question, answer_format=answer_format),
+            haystack=Items("", 0),
+            needles=needles,
+            question=question,
+            answer_prefix="The full name is",
+            target=[family.gold],
+            answer=family.gold if cell.answer_line else f"\\boxed{{{family.gold}}}",
+            answer_form="<full name>",
+            rivals=[member for member in family.members if member not in (family.person, family.gold)],
+            scorer="full_name",
+            details={"person": family.person, "generations": self.hops, "steps": len(family.path)},
+        )
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        facts = "\n".join(text for text, _ in row.needles)
+        step = 1 if self.relative == "ancestor" else -1
+        line = _NAME.findall(row.question)[-1:]
+        for _ in range(self.hops):
+            line += [name for name, older_by, _ in _links_of(line[-1], facts, "") if older_by * step > 0]
+        return {_WITHOUT_COUNTING: [[line[steps]] for steps in self._steps]}
 
     def solve(self, text: str) -> Solution:
         wording = QUESTION.replace("generations {direction}", "{unit} {direction}")
@@ -197,17 +259,32 @@ class Kinship(Variant):
         return Solution([person], spans, complete=False)
 
 
-def _facts(people: Ints, links: int, count: int, rng: Rng) -> tuple[Ints, Ints, Ints]:
-    """The subject, relation and other person of `count` facts, which join the people into chains."""
-    places = np.arange(count)
+def _with_needles(rows: list[Cell], families: list[_Family]) -> list[tuple[_Family, list[Needle]]]:
+    """Each family, with the facts of all. Its own path is marked as asked, and starts at its row's depth."""
+    rng = rows[0].rng("depths")
+    placed = [
+        (fact, row.depth if link == family.path[0] else 100 * rng.fraction())
+        for row, family in zip(rows, families, strict=True)
+        for link, fact in enumerate(family.facts)
+    ]
+    placed = rng.shuffled(placed)
+    marked = []
+    for family in families:
+        path = [family.facts[link] for link in family.path]
+        needles = [Needle(fact, depth, asked=fact in path, pinned=fact == path[0]) for fact, depth in placed]
+        marked.append((family, needles))
+    return marked
+
+
+def _facts(people: Ints, links: int, about_younger: Ints, is_grand: Ints) -> tuple[Ints, Ints, Ints]:
+    """The subject, relation and other person of each fact. The facts join the people into chains."""
+    places = np.arange(len(is_grand))
     places += places // links
     elders = people[places]
     youngers = people[places + 1]
-    # RELATIONS holds four pairs of a woman's word and a man's: two for an elder, then two for a younger.
-    pairs = rng.integers(4, count)
-    about_elder = pairs < 2
-    subjects = np.where(about_elder, elders, youngers)
-    return subjects, 2 * pairs + subjects % 2, np.where(about_elder, youngers, elders)
+    subjects = np.where(about_younger, youngers, elders)
+    relations = 4 * about_younger + 2 * is_grand + subjects % 2
+    return subjects, relations, np.where(about_younger, elders, youngers)
 
 
 def _links_of(person: str, text: str, question: str) -> list[tuple[str, int, Span]]:

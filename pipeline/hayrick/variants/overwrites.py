@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Frame,
@@ -16,6 +17,7 @@ from hayrick.variants import (
     Locate,
     Needle,
     Pool,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -32,11 +34,13 @@ from hayrick.variants.toolkit import (
     pools,
     read_question,
     refuse_whole_leak,
+    scattered,
 )
 
 UPDATE = "{key}: {adjective} {noun};"
 QUESTION = "What is the {which} value of each of these keys: {keys}?"
 STATEMENT = "The {which} value of {key} is {value}."
+ANSWER_FORMAT = 'Answer for each key in the form "{statement}"'
 
 # Words that the prompt, a reply or the original's scorer uses for its own ends.
 _RESERVED = """
@@ -44,6 +48,7 @@ _RESERVED = """
     following form initial key last late later latest line list mention next note old order original present
     previous question recent reply result sentence stream term text update updated value word
 """
+_PROMPT_PARTS = ("keys", "statement", "answer_format")
 _NOUNS_PER_KEY = 8
 _TOKENS_PER_STATEMENT = 16
 _SPREAD = 3  # How many points of depth the answers of several keys are spread over.
@@ -71,26 +76,38 @@ class Overwrites(Variant):
     summary = "Report the last value of a key that a long stream of updates overwrites many times."
     scorers = ("stated_values",)
     origin = origins.PI_LLM
+    newest_revision = 2
 
     keys: int = Field(46, le=500)
     """How many keys the stream updates."""
     asked: int = Field(1, ge=1, le=100)
     """How many of them are asked for. The others fill the length. Beyond 16, the default `reserve` grows."""
+    distractors: int = Field(0, ge=0, le=100)
+    """How many further sets of as many keys get a history like that of the asked ones."""
     updates: int = Field(8, ge=2, le=1000)
     """How many values each asked key is given."""
     which: Literal["current", "first"] = "current"
     """The value that is asked for. The first is the control, which no earlier value interferes with."""
-    prompt: Annotated[Frame, template("context", "question", optional=["keys", "statement"])] = (
+    prompt: Annotated[Frame, template("context", "question", optional=_PROMPT_PARTS)] = (
         "A stream of updates follows. Each gives a key a new value, in place of its old one. "
         "Keep track of these keys: {keys}.\n\nThe text stream starts on the next line.\n{context}\n\n"
-        '{question} Answer for each key in the form "{statement}"'
+        "{question} {answer_format}"
     )
+    """With `answer_line`, {answer_format} is empty. Otherwise it asks for a {statement} about each key."""
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
-        if self.keys < self.asked + 2:
-            raise ValueError("`keys` must be at least 2 above `asked`, as other keys fill the length")
+        if self.keys < self._tracked + 2:
+            raise ValueError(
+                f"`keys` must be at least 2 above the {self._tracked} that `asked` and `distractors` take, "
+                "as other keys fill the length"
+            )
         return self
+
+    @property
+    def _tracked(self) -> int:
+        """How many keys have a history of just `updates` values."""
+        return self.asked * (1 + self.distractors)
 
     @property
     def uses_word_lists(self) -> bool:
@@ -102,11 +119,8 @@ class Overwrites(Variant):
         return f"The {place} of a key's {self.updates} values"
 
     @property
-    def shortcut(self) -> str:
-        return (
-            f"Picking one of a key's {self.updates} values at random scores {1 / self.updates:.2f}. Reading "
-            "only the last twentieth of the stream answers the rows whose `depth` is above 95, and no others."
-        )
+    def shortcut(self) -> str | None:
+        return None if self.distractors else "The asked keys are updated less often than the others."
 
     @property
     def default_reserve(self) -> int:
@@ -120,35 +134,19 @@ class Overwrites(Variant):
             lambda number: f"{qualities.render(number // things.size)} {things.render(number % things.size)}",
         )
         key_ids = cell.rng("keys").distinct(len(all_keys), self.keys)
-        asked = [all_keys[number] for number in key_ids[: self.asked]]
-        other_ids = key_ids[self.asked :]
-        # Each asked key's values, in the order of the stream.
-        value_ids = (
-            cell.rng("values").distinct(values.size, self.asked * self.updates).reshape(self.asked, -1)
-        )
+        tracked = [all_keys[number] for number in key_ids[: self._tracked]]
+        asked = tracked[: self.asked]
+        other_ids = key_ids[self._tracked :]
+        # Each tracked key's values, in the order of the stream.
+        value_ids = cell.rng("values").distinct(values.size, len(tracked) * self.updates)
+        value_ids = value_ids.reshape(len(tracked), -1)
         histories = [list(map(values.render, ids)) for ids in value_ids.tolist()]
         wanted = self.updates - 1 if self.which == "current" else 0
-        gold = [history[wanted] for history in histories]
-
-        rng = cell.rng("depths")
-        depths = [self._depths(rng, cell.depth, is_pinned=not place) for place in range(self.asked)]
-        needles = [
-            Needle(
-                f"{asked[place]}: {histories[place][turn]};",
-                depths[place][turn],
-                asked=turn == wanted,
-                pinned=turn == wanted and not place,
-            )
-            for turn in range(self.updates)
-            for place in range(self.asked)
-        ]
+        gold = [history[wanted] for history in histories[: self.asked]]
+        stale = [value for history in histories[: self.asked] for value in history if value not in gold]
+        needles = self._needles(cell, tracked, histories, wanted)
         question = fill(QUESTION, which=self.which, keys=", ".join(asked))
-        form = fill(STATEMENT, which=self.which, key="<key>", value="<value>")
-        frame = fill_around(self.prompt, "context", question=question, keys=", ".join(asked), statement=form)
-        statements = [
-            fill(STATEMENT, which=self.which, key=key, value=value)
-            for key, value in zip(asked, gold, strict=True)
-        ]
+        frame = self._frame(question, asked, cell.answer_line)
         key_pool = pools.listed(all_keys)
 
         def at_size(size: int, _locate: Locate) -> Draft:
@@ -168,13 +166,49 @@ class Overwrites(Variant):
                 question=question,
                 answer_prefix=f"The {self.which} value of {asked[0]} is",
                 target=gold,
-                answer="\n".join(statements),
-                rivals=[value for history in histories for value in history if value not in gold],
+                answer=self._answer(asked, gold, cell.answer_line),
+                answer_form="; ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),
+                rivals=stale,
                 scorer="stated_values",
                 details={"keys": asked, "which": self.which, "updates": size + len(needles)},
             )
 
         return Growing(at_size)
+
+    def _frame(self, question: str, asked: list[str], answer_line: bool) -> tuple[str, str]:
+        statement = fill(STATEMENT, which=self.which, key="<key>", value="<value>")
+        return fill_around(
+            self.prompt,
+            "context",
+            question=question,
+            keys=", ".join(asked),
+            statement=statement,
+            answer_format="" if answer_line else fill(ANSWER_FORMAT, statement=statement),
+        )
+
+    def _answer(self, asked: list[str], gold: list[str], answer_line: bool) -> str:
+        pairs = zip(asked, gold, strict=True)
+        if answer_line:
+            return "; ".join(f"{key}: {value}" for key, value in pairs)
+        return "\n".join(fill(STATEMENT, which=self.which, key=key, value=value) for key, value in pairs)
+
+    def _needles(self, cell: Cell, keys: list[str], histories: list[list[str]], wanted: int) -> list[Needle]:
+        """The updates of the tracked keys. Each set of them stands around its depth as the asked set does."""
+        leaders = scattered(keys[self.asked :: self.asked], cell)
+        set_depths = [cell.depth, *(leader.depth for leader in leaders)]
+        rng = cell.rng("depths")
+        depths = [self._depths(rng, depth, not place) for depth in set_depths for place in range(self.asked)]
+        order = rng.shuffled(range(len(keys)))
+        return [
+            Needle(
+                f"{keys[place]}: {histories[place][turn]};",
+                depths[place][turn],
+                asked=turn == wanted and place < self.asked,
+                pinned=turn == wanted and not place,
+            )
+            for turn in range(self.updates)
+            for place in order
+        ]
 
     def _depths(self, rng: Rng, depth: float, is_pinned: bool) -> list[float]:
         """The depths of one key's updates, in order. The asked one is at `depth`, or just before it."""
@@ -184,6 +218,17 @@ class Overwrites(Variant):
         if self.which == "current":
             return [*(depth * share for share in shares), depth]
         return [depth, *(depth + (100 - depth) * share for share in shares)]
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        """With distractors, the wanted value of each tracked key. Without, each value of the asked keys."""
+        updates = [(*text.removesuffix(";").split(": "), text, depth) for text, depth in row.needles]
+        in_order = updates if self.which == "current" else updates[::-1]
+        wanted = {key: value for key, value, _, _ in in_order}
+        return [
+            Candidate([value], text, depth)
+            for key, value, text, depth in updates
+            if value == wanted[key] or not self.distractors
+        ]
 
     def solve(self, text: str) -> Solution:
         longest_list = 40 * self.asked
@@ -205,4 +250,4 @@ class Overwrites(Variant):
             refuse_whole_leak(value[1], text, [value.span()])
             target.append(value[1])
             spans += [(start, value.end()) for start, value in updates]
-        return Solution(target, spans)
+        return Solution(target, spans, complete=not self.distractors)

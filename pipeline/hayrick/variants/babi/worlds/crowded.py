@@ -72,7 +72,7 @@ def _relays(rng: Rng, answer: str) -> Story:
 
 
 def _relay(rng: Rng, origin: str, goal: str) -> list[_Errand]:
-    """An errand for each person. The trail has no room twice, and leads from `origin` to `goal` on the way."""
+    """An errand for each person. The trail has no room twice, and one step from `origin` to `goal`."""
     trail = rng.sample(other_than(HOUSE_ROOMS, origin, goal), len(HOUSE_PEOPLE) - 1)
     place = rng.below(len(HOUSE_PEOPLE))
     trail[place:place] = [origin, goal]
