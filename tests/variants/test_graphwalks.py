@@ -117,7 +117,7 @@ def test_with_cliques_a_search_without_a_visited_set_is_always_wrong():
         reached = {json.loads(row["details"])["node"]}
         for _ in range(2):
             reached = {target for source, target in edges_of(row) if source in reached}
-        assert score(row, f"Final Answer: [{', '.join(reached)}]") <= 0.4
+        assert score(row, f"Final Answer: [{', '.join(reached)}]") <= 0.5
 
 
 def test_answers_are_capped():

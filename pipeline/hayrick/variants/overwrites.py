@@ -45,8 +45,8 @@ ANSWER_FORMAT = 'Answer for each key in the form "{statement}"'
 # Words that the prompt, a reply or the original's scorer uses for its own ends.
 _RESERVED = """
     alternative answer category conclusion correction current earlier earliest early either error final first
-    following form initial key last late later latest line list mention next note old order original present
-    previous question recent reply result sentence stream term text update updated value word
+    following form initial key last late later latest line list mention next note old order original output
+    present previous question recent reply result sentence solution stream term text update updated value word
 """
 _PROMPT_PARTS = ("keys", "statement", "answer_format")
 _NOUNS_PER_KEY = 8
@@ -167,7 +167,7 @@ class Overwrites(Variant):
                 answer_prefix=f"The {self.which} value of {asked[0]} is",
                 target=gold,
                 answer=self._answer(asked, gold, cell.answer_line),
-                answer_form="; ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),
+                answer_form=", ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),
                 rivals=stale,
                 scorer="stated_values",
                 details={"keys": asked, "which": self.which, "updates": size + len(needles)},
@@ -189,7 +189,7 @@ class Overwrites(Variant):
     def _answer(self, asked: list[str], gold: list[str], answer_line: bool) -> str:
         pairs = zip(asked, gold, strict=True)
         if answer_line:
-            return "; ".join(f"{key}: {value}" for key, value in pairs)
+            return "\n".join(f"{key}: {value}" for key, value in pairs)
         return "\n".join(fill(STATEMENT, which=self.which, key=key, value=value) for key, value in pairs)
 
     def _needles(self, cell: Cell, keys: list[str], histories: list[list[str]], wanted: int) -> list[Needle]:
