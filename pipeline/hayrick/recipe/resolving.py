@@ -33,6 +33,7 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
     written = validate(WrittenRecipe, inherited.settings(source.data) | source.data, source)
     _check_tasks(written, source)
     language = read_language(written.language, source, folder)
+    _check_language_fits(written, language, source)
     frozen_language = inherited.language(written.language)
     recipe = Recipe(
         name=written.name,
@@ -94,6 +95,37 @@ def _check_tasks(written: WrittenRecipe, source: Source) -> None:
             f"tasks and lengths make {configs:,} configs, and the most is {MAX_CONFIGS:,}; split the recipe"
         )
         raise source.fault(("tasks",), cause)
+
+
+def _check_language_fits(written: WrittenRecipe, language: LanguageFile, source: Source) -> None:
+    """A task that is sound only without the language's texts must not be blamed for keys that they set."""
+    untranslated = []
+    clashing = []
+    for name, task in written.tasks.items():
+        with suppress(HayrickError):  # Resolving the task reports it.
+            kind = find_variant(shorten(task.variant))
+            _, parameters = _split(task, kind, source, ("tasks", name))
+            texts = language.defaults(kind, parameters)
+            texts = {key: text for key, text in texts.items() if key not in LANGUAGE_OPTIONS}
+            if not texts:
+                untranslated.append(name)
+            elif _is_valid(kind, parameters) and not _is_valid(kind, texts | parameters):
+                clashing.append(name)
+    if clashing:
+        others = f", and it has none for {', '.join(untranslated)}" if untranslated else ""
+        cause = (
+            f"the texts of {language.code} do not go with the parameters of {', '.join(clashing)}{others}. "
+            "Remove these tasks, or give them texts of your own"
+        )
+        raise source.fault(("language",), cause)
+
+
+def _is_valid(kind: type[Variant], parameters: dict[str, Any]) -> bool:
+    try:
+        kind.model_validate(parameters)
+    except ValidationError:
+        return False
+    return True
 
 
 def _check_splits(recipe: Recipe, source: Source) -> None:

@@ -30,8 +30,12 @@ RULES: dict[str, tuple[str, ...]] = {
     "aggregation": ("oolong_original",),
     "kinship": ("kinship_original",),
     "overwrites": ("overwrites_original",),
+    "ledger": (),
+    "equations": (),
+    "latent_list": (),
+    "absence": (),
 }
-"""The rules of each variant's originals. Kamradt's test had a model for a judge, so it has none."""
+"""The rules of each variant's originals. There is none where a model judged, or only the method was taken."""
 
 _ALL = {rule for rules in RULES.values() for rule in rules}
 _FOR_A_NUMBER = {"first_number", "last_number"}

@@ -10,12 +10,14 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Needle,
     Origin,
     Prompt,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -88,6 +90,13 @@ class Absence(Variant):
     @property
     def default_reserve(self) -> int:
         return 200 + _TOKENS_PER_OMISSION * self.omissions
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        original = row.text[row.context[0] : row.text.index(f"\n\n{self.divider}\n", row.context[0])]
+        return {
+            "the first lines": [original.split("\n", self.omissions)[:-1]],
+            "the last lines": [original.rsplit("\n", self.omissions)[1:]],
+        }
 
     def draft(self, cell: Cell) -> Growing:
         lines = pools.word_pairs(pools.pool_size(cell.length))

@@ -13,6 +13,7 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
@@ -20,6 +21,7 @@ from hayrick.variants import (
     Origin,
     Pool,
     Prompt,
+    Shown,
     Solution,
     Span,
     Unsolvable,
@@ -27,6 +29,7 @@ from hayrick.variants import (
     template,
 )
 from hayrick.variants.toolkit import (
+    DIGITS,
     Ints,
     Names,
     Rng,
@@ -110,6 +113,11 @@ class Equations(Variant):
     @property
     def default_reserve(self) -> int:
         return 200 + _TOKENS_PER_STEP * self.operations
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        name = read_question(self.question, row.question, name=_NAME)["name"]
+        lines = (line for line, _ in row.needles if name in line)
+        return {"a number beside the asked name": [[each] for line in lines for each in DIGITS.findall(line)]}
 
     def draft(self, cell: Cell) -> Growing:
         names = pools.word_pairs(pools.pool_size(cell.length))

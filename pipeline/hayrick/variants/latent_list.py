@@ -14,12 +14,14 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Needle,
     Pool,
     Prompt,
+    Shown,
     Solution,
     Span,
     Unsolvable,
@@ -127,6 +129,11 @@ class LatentList(Variant):
     def default_reserve(self) -> int:
         return 200 + _TOKENS_PER_STEP * self.operations
 
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        name, view = self._read_view(row.question)
+        first = next(line for line, _ in row.needles if line.startswith(f"{name} = "))
+        return {"the list as it started": [[str(sum(map(int, DIGITS.findall(first)[view])))]]}
+
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
         rows = self.rows_per_draft
@@ -189,10 +196,13 @@ class LatentList(Variant):
             details={"decisive": decisive},
         )
 
-    def solve(self, text: str) -> Solution:
+    def _read_view(self, text: str) -> tuple[str, slice]:
         wording = self.question.replace("{view}", "sum({name}[{start}:{stop}])")
         asked = read_question(wording, text, name=re.compile("[a-z]"), start=DIGITS, stop=DIGITS)
-        name = asked["name"]
+        return asked["name"], slice(int(asked["start"]), int(asked["stop"]))
+
+    def solve(self, text: str) -> Solution:
+        name, view = self._read_view(text)
         made = the_one(re.finditer(rf"{name} = \[([0-9, ]+)\]", text), f"the assignment to {name}")
         state = tuple(map(int, made[1].split(",")))
         # Each state on the way, with the statement that led to it. Coming back to one erases the detour.
@@ -206,10 +216,9 @@ class LatentList(Variant):
                     way.popitem()
             else:
                 way[state] = (statement.start() + 1, statement.end())
-        if not int(asked["start"]) < int(asked["stop"]) <= len(state):
+        if not view.start < view.stop <= len(state):
             raise Unsolvable(f"the slice is empty, or passes the end of {name}")
-        total = sum(state[int(asked["start"]) : int(asked["stop"])])
-        return Solution([str(total)], list(way.values()), complete=False)
+        return Solution([str(sum(state[view]))], list(way.values()), complete=False)
 
 
 def _needles(name: str, history: _History, rng: Rng) -> list[Needle]:
