@@ -1,81 +1,144 @@
-"""Renew cards/ from the shipped recipes and their locks.
+"""Renew cards/ from the shipped recipes and their locks, once the recipes' prose is found to be current.
 
-No dataset is built. For a card that is out of date, one row of each task is made.
+No dataset is built.
 """
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
-from typing import Any
 
-from hayrick.building.preview import preview_row
-from hayrick.building.records import example_among
-from hayrick.cards.card import EXAMPLES_HEADING, render_card
-from hayrick.dataset.manifest import Example, Release
+from hayrick.cards.card import render_card
+from hayrick.cards.columns import COLUMNS
+from hayrick.dataset.manifest import Release
 from hayrick.errors import HayrickError
-from hayrick.recipe import Recipe, load_recipe
-from hayrick.versions.lock import read_lock
+from hayrick.recipe import Recipe, length_name, load_recipe
+from hayrick.scoring import SCORERS
+from hayrick.variants import all_variants
+from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import ADDED_LATER
 
-_EXAMPLES = re.compile(rf"^### {EXAMPLES_HEADING}\n.*?^(?=## Configs\n)", re.MULTILINE | re.DOTALL)
+_WORDS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty
+"""
+NUMBER_WORDS = _WORDS.split()
+NAME = re.compile(r"`([a-z][a-z0-9_]*(?:-[0-9]+[kM]?)?)(?:@([0-9.]+))?`")
+LENGTH = re.compile(r"(?<![\w.-])[0-9]+[kM]\b")
+# A word such as "other" or "of" would make it a count of a part.
+COUNT = re.compile(
+    rf"(?<![\w.,-])([0-9][0-9,]*|{'|'.join(NUMBER_WORDS[2:])}) (?:(?!other|of|more)[a-z]+ )?"
+    r"(task|test|config|row)s\b",
+    re.IGNORECASE,
+)
 
 
-def shipped(root: Path) -> Iterator[tuple[Path, Recipe, Release]]:
-    """The path of each card, with its recipe and what is frozen of it."""
-    for path in sorted(root.glob("recipes/*.yaml")):
-        recipe = load_recipe(path)
-        release = read_lock(path.with_name(f"{recipe.name}.lock")).release(recipe.version)
-        if release is None:
-            raise HayrickError(f"{recipe.name} {recipe.version} is not frozen. Run `hayrick freeze {path}`.")
-        frozen = {key: value for key, value in release.recipe.items() if key not in ADDED_LATER}
-        added = {key: value for key, value in recipe.resolved().items() if key in ADDED_LATER}
-        yield (
-            root / "cards" / f"{recipe.name}.md",
-            recipe,
-            release.model_copy(update={"recipe": frozen | added}),
+def frozen_release(recipe: Recipe) -> Release:
+    """What is frozen of a recipe, with the keys that it may have gained since."""
+    release = read_lock(lock_path(recipe)).release(recipe.version)
+    if release is None:
+        raise HayrickError(
+            f"{recipe.name} {recipe.version} is not frozen. Run `hayrick freeze {recipe.path}`."
         )
+    frozen = {key: value for key, value in release.recipe.items() if key not in ADDED_LATER}
+    added = {key: value for key, value in recipe.resolved().items() if key in ADDED_LATER}
+    return release.model_copy(update={"recipe": frozen | added})
 
 
-def examples(recipe: Recipe) -> dict[str, Example]:
-    return {task: example_among(_rows(recipe, task)) for task in recipe.tasks}
+def prose_faults(root: Path) -> list[str]:
+    """What the shipped recipes say of datasets, tasks and figures that they do not bear out."""
+    paths = sorted([*root.glob("recipes/*.yaml"), *root.glob("recipes/large/*.yaml")])
+    recipes = {recipe.name: recipe for recipe in map(load_recipe, paths)}
+    faults = []
+    for recipe in recipes.values():
+        texts = [recipe.title, recipe.description, recipe.card, *recipe.errata]
+        paragraphs = [part for text in texts if text for part in re.split(r"\n\n|\n(?=[|-])", text)]
+        found = list(_wrong_names(recipe.changes or "", recipe, recipes))
+        for paragraph in paragraphs:
+            found += _wrong_names(paragraph, recipe, recipes)
+            found += _wrong_figures(paragraph, _spoken_of(paragraph, recipe, recipes))
+        faults += [f"{recipe.path.relative_to(root)}: {fault}" for fault in dict.fromkeys(found)]
+    return faults
 
 
-def _rows(recipe: Recipe, task: str) -> Iterator[dict[str, Any]]:
-    """A task's rows from the one that a build would show, made as they are asked for."""
-    first = preview_row(recipe, [f"{task}-*"])
-    yield first
-    config, _, index = first["id"].partition("/")
-    for later in count(int(index) + 1):
-        yield preview_row(recipe, [config], later)
+def _spoken_of(text: str, recipe: Recipe, recipes: dict[str, Recipe]) -> list[Recipe]:
+    """The recipe, and the other datasets that the text names."""
+    names = [name for name, _ in NAME.findall(text) if name in recipes and name not in recipe.tasks]
+    return [recipe, *(recipes[name] for name in names)]
+
+
+def _wrong_names(text: str, recipe: Recipe, recipes: dict[str, Recipe]) -> Iterator[str]:
+    known = {*recipes, *all_variants(), *SCORERS, *COLUMNS}
+    for each in _spoken_of(text, recipe, recipes):
+        known |= {*_words_in(each.resolved()), *(config.name for config in each.configs())}
+    for name, version in NAME.findall(text):
+        if name not in known:
+            yield f"`{name}` is no dataset, task, variant, scorer, column or key."
+        elif version and (name not in recipes or version not in read_lock(lock_path(recipes[name])).versions):
+            yield f"`{name}@{version}` is in no lock."
+
+
+def _words_in(value: object) -> Iterator[str]:
+    """The keys of a resolved recipe, and those of its values that are texts."""
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        yield from (word for item in value for word in _words_in(item))
+    elif isinstance(value, str):
+        yield value
+
+
+def _wrong_figures(text: str, recipes: list[Recipe]) -> Iterator[str]:
+    lengths = {length_name(config.length) for recipe in recipes for config in recipe.configs()}
+    for length in LENGTH.findall(text):
+        if length not in lengths:
+            yield f"{length} is none of its lengths."
+    for written, noun in COUNT.findall(text):
+        number = (
+            int(written.replace(",", "")) if written[0].isdigit() else NUMBER_WORDS.index(written.lower())
+        )
+        counts = {count for recipe in recipes for count in _counts(recipe, noun.lower())}
+        if number not in counts:
+            yield f"it says {written} {noun}s, and has {' or '.join(map(str, sorted(counts)))}."
+
+
+def _counts(recipe: Recipe, noun: str) -> set[int]:
+    """What a count of these may be: that of the whole, or of one config, task, variant or length."""
+    configs = recipe.configs()
+    if noun in ("task", "test"):
+        return {len(recipe.tasks), *Counter(task.variant.name for task in recipe.tasks.values()).values()}
+    counts: Counter[object] = Counter()
+    for config in configs:
+        size = config.task.samples if noun == "row" else 1
+        for group in ("", config.name, config.task.name, config.length):
+            counts[group] += size if isinstance(size, int) else 0
+    return set(counts.values())
+
+
+def wanted_cards(root: Path) -> dict[Path, str]:
+    recipes = map(load_recipe, sorted(root.glob("recipes/*.yaml")))
+    return {root / "cards" / f"{recipe.name}.md": render_card(frozen_release(recipe)) for recipe in recipes}
 
 
 def stale(root: Path) -> list[Path]:
-    """The pages that are missing, out of date or left over. Example rows are frozen, so are not compared."""
-    wanted = {path: render_card(release, examples={}) for path, _, release in shipped(root)}
-    left_over = [path for path in root.glob("cards/*.md") if path not in wanted]
-    return [*(path for path, text in wanted.items() if _without_examples(path) != text), *left_over]
-
-
-def _without_examples(path: Path) -> str | None:
-    return _EXAMPLES.sub("", path.read_text("utf-8")) if path.is_file() else None
+    """The cards that are missing, out of date or left over."""
+    wanted = wanted_cards(root)
+    found = {path: path.read_text("utf-8") for path in root.glob("cards/*.md")}
+    return [path for path in wanted | found if wanted.get(path) != found.get(path)]
 
 
 def renew(root: Path) -> None:
-    cards = {path: (recipe, release) for path, recipe, release in shipped(root)}
+    if faults := prose_faults(root):
+        raise HayrickError("\n".join(faults))
+    wanted = wanted_cards(root)
+    (root / "cards").mkdir(exist_ok=True)
     for path in stale(root):
-        if path in cards:
-            recipe, release = cards[path]
-            _write(path, render_card(release, examples=examples(recipe)))
+        if path in wanted:
+            path.write_bytes(wanted[path].encode())
         else:
             path.unlink()
         print("Wrote" if path.exists() else "Removed", path.relative_to(root))
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
 
 
 if __name__ == "__main__":

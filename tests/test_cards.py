@@ -1,6 +1,5 @@
 """The committed cards, family tree and citation file."""
 
-import re
 import runpy
 import shutil
 from pathlib import Path
@@ -12,17 +11,16 @@ from pybtex.database import parse_string
 import hayrick
 from hayrick import HayrickError
 from hayrick.cards.card import card_faults
+from hayrick.cards.header import read_header
 from hayrick.recipe import load_recipe, shipped_recipes, stored_recipe
 from hayrick.scoring import SCORERS
-from hayrick.variants import Variant, all_variants
+from hayrick.variants import all_variants
 from hayrick.variants.lineage import all_origins, with_ancestors
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
-from tiny_project import jsonl_rows
+from tiny_project import write_recipe
 
 ROOT = Path(__file__).parents[1]
-RELEASED = {"arize", "babilong", "counting_stars", "kamradt", "key_value", "longchat"}
-RELEASED |= {"lrt", "lwm", "passkey", "ruler", "uuid_chain"}
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "cards.py"))
 
 
@@ -60,47 +58,42 @@ def test_pages_that_are_stale_missing_or_left_over_are_found_and_renewed(tmp_pat
         SCRIPT["stale"](tmp_path)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("cards/*.md")), ids=lambda path: path.stem)
-def test_a_shipped_card_has_a_sound_header_and_citation(path):
-    card = path.read_text("utf-8")
-    assert card_faults(card) == []
-    assert "not frozen" not in card and "not declared" not in card and "⟧" in card.split("```text")[1]
-    assert len(parse_string(card.split("```bibtex")[1].split("```")[0], "bibtex").entries) >= 2
-
-
-@pytest.mark.parametrize("name", shipped_recipes())
-def test_a_shipped_card_has_its_errata_its_year_and_a_row_of_each_task(name):
-    recipe = load_recipe(shipped_recipes()[name])
-    card = (ROOT / "cards" / f"{name}.md").read_text("utf-8")
-    assert f"year = {{{recipe.year}}}" in card
-    assert ("## Errata" in card) == bool(recipe.errata)
-    assert recipe.errata or name not in RELEASED
-    assert re.findall(r"<summary><code>(\w+)</code>", card) == list(recipe.tasks)
+def test_the_recipes_prose_is_current():
+    assert SCRIPT["prose_faults"](ROOT) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "config"),
-    [("babilong", f"qa{qa}-0") for qa in (6, 17, 20)] + [("uuid_chain", "chain-1k")],
+    ("prose", "fault"),
+    [
+        ("Two tasks, `city` and `lines-1k`, of 3 rows each, from `arize`; 12 rows up to 1k.", None),
+        ("Use `other`. It has `far` at 8k.", None),
+        ("Use `other`. It has `city_2`.", "`city_2` is no dataset"),
+        ("It has `far`.", "`far` is no dataset"),
+        ("Use `other@3.0.0`.", "in no lock"),
+        ("Three hard tasks.", "says Three tasks"),
+        ("A config has 1,200 rows.", "says 1,200 rows"),
+        ("Up to 8k.", "8k is none"),
+    ],
 )
-def test_the_stated_shortcut_is_the_best_that_is_measured(tmp_path, name, config):
-    measure = runpy.run_path(str(ROOT / "scripts" / "shortcuts.py"))["measure"]
-    folder = hayrick.build(shipped_recipes()[name], tmp_path, only=[config], workers=1)
-    recipe = load_recipe(folder / "recipe.yaml")
-    task = recipe.tasks[config.partition("-")[0]]
-    best = max(measure(jsonl_rows(folder, config), task.resolved()).values())
-    assert f"scores {best:.2f}" in task.variant.shortcut
+def test_prose_that_is_out_of_date_is_found(tmp_path, prose, fault):
+    other = {"name": "other", "lengths": ["8k"], "tasks": {"far": {"variant": "lrt"}}}
+    write_recipe(tmp_path / "recipes", **other).rename(tmp_path / "recipes/other.yaml")
+    write_recipe(tmp_path / "recipes", errata=[prose])
+    assert [fault in found for found in SCRIPT["prose_faults"](tmp_path)] == ([True] if fault else [])
 
 
-def test_the_sources_and_ancestors_of_a_card_are_credited():
+@pytest.mark.parametrize("path", sorted(ROOT.glob("cards/*.md")), ids=lambda path: path.stem)
+def test_a_shipped_card_is_short_and_has_a_sound_header_and_one_citation(path):
+    card = path.read_text("utf-8")
+    assert card_faults(card) == [] and len(read_header(card)[1].encode()) < 12_000
+    assert "not frozen" not in card and "not declared" not in card
+    [entry] = parse_string(card.split("```bibtex")[1].split("```")[0], "bibtex").entries.values()
+    assert entry.fields["year"]
+
+
+def test_the_makers_and_the_caveats_of_a_card_are_on_it():
     card = (ROOT / "cards" / "lwm.md").read_text("utf-8")
-    for credit in (
-        "Hao Liu",
-        "Arize AI",
-        "Greg Kamradt",
-        "American Presidency Project",
-        "views of that time",
-    ):
-        assert credit in card
+    assert "Hao Liu" in card.partition("\n## ")[0] and "views of that time" in card
 
 
 def test_every_variant_has_what_a_card_reads():
@@ -108,7 +101,6 @@ def test_every_variant_has_what_a_card_reads():
     assert len({work.key for work in works}) == len(works) == len(with_ancestors(works))
     for variant in all_variants().values():
         assert variant.scorers and variant.origin.differences
-        assert variant.shortcut is not Variant.shortcut
         assert {*variant.scorers, variant.origin.scorer} <= {*SCORERS, None}
 
 

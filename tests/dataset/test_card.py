@@ -2,6 +2,7 @@
 
 import ast
 import html
+import json
 import shlex
 
 import pytest
@@ -11,15 +12,18 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from hayrick.building.records import example_among
-from hayrick.cards import markdown
+from hayrick.cards import markdown, parity
 from hayrick.cards.card import card_faults, render_card
 from hayrick.cards.columns import COLUMNS
+from hayrick.cards.details import render_details
 from hayrick.cards.documents import render_documents
 from hayrick.cards.home import Home
 from hayrick.cards.tables import changed_parameters
+from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import FORMAT_2
 from hayrick.dataset.manifest import Example, PastVersion, Release, read_manifest
 from hayrick.variants import find_variant
+from mock_model import MockModel
 from tiny_project import CONFIGS, build, jsonl_rows
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -56,25 +60,69 @@ def kinds(parsed):
 
 
 def test_a_release_alone_gives_the_built_card(folder, manifest):
-    card = render_card(Release.model_validate(manifest.model_dump()), examples=manifest.examples)
+    card = render_card(Release.model_validate(manifest.model_dump()))
     assert card == (folder / "README.md").read_text("utf-8")
     assert str(folder.parent) not in card and "huggingface.co" not in card
-    assert "**not frozen**" in card and "ORG/NAME" in card and "**Licence:** not declared" in card
+    assert "**not frozen**" in card and "**Licence:** not declared" in card
+    headings = [line[3:] for line in card.splitlines() if line.startswith("## ")]
+    assert headings == ["Load, prompt and score", "Citation", "Tasks", "Limits", "Versions and corrections"]
+    assert card.count("@misc") == 1 and "Dimitris Papailiopoulos" in card.partition("\n## ")[0]
+
+
+def test_the_details_have_every_config_column_and_reference(folder):
+    details = (folder / "DETAILS.md").read_text("utf-8")
     assert list(COLUMNS) == FORMAT_2.schema.names
+    assert details.count("<summary><code>") == 2 and details.count("@misc") == 3
     for config in CONFIGS:
-        assert f"`{config}`" in card and f"- `{jsonl_rows(folder, config)[0]['scorer']}`: " in card
+        assert f"`{config}`" in details and f"- `{jsonl_rows(folder, config)[0]['scorer']}`: " in details
+
+
+def test_the_card_leads_with_the_newest_correction(manifest):
+    def lead(version, *past):
+        history = [
+            PastVersion(version=v, digest="0" * 64, changes=f"As of {v}.", date="2025-01-02") for v in past
+        ]
+        card = render_card(
+            edited(manifest, {"changes": "Now."}, version=version, history=history, date="2026-03-04")
+        )
+        assert f"| {version} | 2026-03-04 |" in card
+        return DatasetCard(card).text.strip().split("\n\n")[1]
+
+    assert lead("2.0.0", "1.0.0").startswith("> **Corrected in 2.0.0 (2026-03-04).** Now.")
+    assert lead("2.1.0", "1.0.0", "2.0.0").startswith("> **Corrected in 2.0.0 (2025-01-02).** As of 2.0.0.")
+    assert "Corrected" not in lead("1.1.0", "1.0.0")
+
+
+def test_a_tasks_shortcut_is_the_best_at_its_worst_length_but_the_control(manifest):
+    def config(length, chance, **rules):
+        baselines = Baselines(most_common_answer=0.1, chance=chance, shortcuts=rules)
+        return manifest.configs["city-1k"].model_copy(update={"length": length, "baselines": baselines})
+
+    configs = {
+        "city-0": config(0, 1, a=1),
+        "city-512": config(512, 0.2, a=0.3),
+        "city-1k": config(1024, 0.25, b=0.4),
+    }
+    assert "| 40 | 25 |\n" in render_card(edited(manifest, configs=configs))
+
+
+def test_the_distance_to_the_original_is_given_or_said_to_be_unknown(manifest, tmp_path, monkeypatch):
+    row = {"task": "a", "original": 50, "ours": 48.5, "difference": -1.5, "low": -6, "high": 3, "rows": 100}
+    (tmp_path / "parity.json").write_text(
+        json.dumps({"base": {"method": "So.", "rows": [row]}, "tiny": "base"})
+    )
+    assert "No comparison with the original's scores exists" in render_card(manifest)
+    monkeypatch.setattr(parity, "_MEASURED", tmp_path / "parity.json")
+    card = render_card(manifest)
+    assert "as measured on `base`, in percent. So." in card and "No comparison" not in card
+    assert "| `a` | 50.0 | 48.5 | -1.5 | -6.0 to +3.0 | 100 |" in card
 
 
 @pytest.mark.parametrize("frozen", [True, False])
 def test_a_partial_dataset_is_not_the_version_to_cite(manifest, frozen):
     card = render_card(edited(manifest, partial=True, frozen=frozen))
     assert "lacks some configs of its recipe" in card and "not the version to cite" in card
-    assert "never change" not in card and "Cite this version" not in card
-
-
-def test_an_older_manifest_shows_its_one_row(manifest):
-    assert render_card(manifest).count("<summary><code>") == 2
-    assert render_card(edited(manifest, examples={})).count("<summary><code>") == 1
+    assert "never change" not in card and "@misc" not in card
 
 
 def test_an_example_row_with_an_offensive_word_is_passed_over(folder):
@@ -90,25 +138,26 @@ def with_city(manifest, **changes):
     return edited(manifest, {"tasks": tasks | {"city": tasks["city"] | changes}})
 
 
+def both(manifest):
+    return render_card(manifest) + render_details(manifest)
+
+
 @pytest.mark.parametrize(
     ("changes", "claim"),
     [
-        ({"system": "Be exact."}, 'my_model(row["messages"])'),
+        ({"system": "Be exact."}, 'chat_completion(row["messages"]'),
         ({"headroom": "3%"}, "In `city`, it also leaves 3% of the window free"),
-        ({"distractors": 3}, "any one of the 4 hidden sentences scores about 0.25"),
-        ({"absent": 1}, "Always saying that there is no answer scores 1.00"),
     ],
 )
 def test_a_claim_is_made_only_where_it_holds(manifest, changes, claim):
-    assert claim in render_card(with_city(manifest, **changes))
-    assert claim not in render_card(manifest)
+    assert claim in both(with_city(manifest, **changes))
+    assert claim not in both(manifest)
 
 
 def test_free_text_is_checked_and_not_solved(manifest):
     tasks = {"city": {"variant": "kamradt", "lengths": ["1k"]}, "lines": manifest.recipe["tasks"]["lines"]}
     card = render_card(edited(manifest, {"tasks": tasks}))
-    assert "In `lines`, a solver" in card and "- `city`: Each needle stands in the text once" in card
-    assert "a constant reply scores 1.00" in card and "every row's answer" not in card
+    assert "- `city` (checked, not solved): Each needle" in card and "every row's answer" not in card
     assert "not solved" not in render_card(manifest)
 
 
@@ -116,33 +165,34 @@ def test_pairs_shared_contexts_and_verbatim_text_are_told(manifest):
     lines = {"variant": "longchat", "lengths": ["1k"], "questions_per_context": 3}
     tasks = {"city": lines, "lines": lines | {"same_as": "city"}}
     haystack = manifest.recipe["haystack"] | {"verbatim": True}
-    card = render_card(edited(manifest, {"tasks": tasks, "haystack": haystack}))
+    card = render_details(edited(manifest, {"tasks": tasks, "haystack": haystack}))
     for claim in ("`lines` is paired with `city`", "up to 3 rows in a run share", "cut only between lines"):
-        assert claim in card and claim not in render_card(manifest)
+        assert claim in card and claim not in render_details(manifest)
 
 
-def test_the_snippets_load_and_score_every_task_of_one_length(folder, monkeypatch):
+def test_the_snippet_of_an_unpublished_dataset_reads_its_folder(folder, monkeypatch, capfd):
     monkeypatch.chdir(folder.parents[2])
-    _, one_length, scoring = snippets((folder / "README.md").read_text("utf-8"), "python")
-    names = {}
-    exec(one_length, names)
-    assert sorted(set(names["rows"]["task"])) == ["city", "lines"] and set(names["rows"]["length"]) == {512}
-    answers = dict(zip(names["rows"]["input"], names["rows"]["answer"], strict=True))
-    names = {"my_model": answers.get}
-    exec(scoring, names)
-    assert names["scores"] == [1] * 6
+    [snippet] = snippets((folder / "README.md").read_text("utf-8"), "python")
+    with MockModel(lambda _: "No idea.") as model:
+        exec(snippet.replace("http://localhost:8000/v1", model.url), {})
+    assert "official 0.0%" in " ".join(capfd.readouterr().out.split()) and len(model.requests) == 6
 
 
 def test_a_repo_reaches_the_card_and_citations_only(manifest):
     frozen = edited(manifest, {"repo": "old/home"}, frozen=True)
-    before, after = render_documents(frozen), render_documents(frozen, Home("me/tiny"))
+    home = Home("me/tiny", "me/all", ("me/tiny", "me/other"), "https://huggingface.co/a b.whl")
+    before, after = render_documents(frozen), render_documents(frozen, home)
     assert {name for name in after if after[name] != before[name]} == {
         *("README.md", "CITATION.cff", "croissant.json")
     }
     card = after["README.md"]
-    assert 'load_dataset("me/tiny", "city-512", split="test", revision="v1.0.0")' in card
-    assert "old/home" not in card and "ORG/NAME" not in card
-    assert shlex.split(snippets(card, "sh")[0])[:3] == ["hayrick", "pull", "me/tiny@1.0.0"]
+    assert 'repo, tag = "me/tiny", "v1.0.0"' in card and "old/home" not in card and "ORG/NAME" not in card
+    assert (
+        "/datasets/me/all)" in card and "See also [other](https://huggingface.co/datasets/me/other)." in card
+    )
+    install, ask, _ = map(shlex.split, snippets(card, "sh")[0].splitlines())
+    assert install == ["pip", "install", f"hayrick[eval] @ {home.wheel}"]
+    assert ask[:3] == ["hayrick", "run", frozen.address("me/tiny")]
     assert all(ast.parse(code).body for code in snippets(card, "python"))
 
 
@@ -151,7 +201,7 @@ def test_users_text_changes_no_structure(manifest):
         recipe = dict.fromkeys(["title", "description", "changes", "license"], text)
         recipe |= {"authors": [text], "errata": [text], "derived_from": text}
         city = manifest.recipe["tasks"]["city"] | {"absent_answer": text, "system": text}
-        return render_card(
+        return both(
             edited(
                 manifest,
                 recipe | {"tasks": manifest.recipe["tasks"] | {"city": city}, "tokenizer": text},
@@ -186,7 +236,8 @@ def test_prose_has_no_html_and_swallows_nothing(typed):
 
 def test_prose_keeps_its_markdown(manifest):
     prose = "## Why\n\n**Bold**, and `<think>`.\n\n```\n<context>\n```"
-    assert prose in render_card(edited(manifest, {"card": prose}))
+    assert both(edited(manifest, {"card": prose})).count(prose) == 2
+    assert prose not in render_card(edited(manifest, {"card": prose + "\n\nMore." * 500}))
 
 
 @pytest.mark.parametrize(
@@ -205,7 +256,7 @@ def test_each_tokenizers_count_and_the_rows_left_out_are_shown(manifest):
     config = manifest.configs["city-1k"]
     second = config.tokens[0].model_copy(update={"min": 701, "max": 702, "total": 2104})
     config = config.model_copy(update={"tokens": [*config.tokens, second], "left_out": {"too long": 4}})
-    card = render_card(edited(manifest, {"tokenizer": ["a.json", "b.json"]}, configs={"city-1k": config}))
+    card = render_details(edited(manifest, {"tokenizer": ["a.json", "b.json"]}, configs={"city-1k": config}))
     assert "2. `b.json`" in card and "| 701 to 702 | 2,104 |" in card
     assert "| too long | `city-1k` (4) |" in card
     assert "Little Retrieval Test" not in card

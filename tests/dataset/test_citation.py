@@ -49,7 +49,12 @@ def test_bibtex_gives_the_version_and_then_the_originals(manifest):
 def test_nothing_is_invented(manifest):
     ours, *_ = parse_string(bibtex(manifest), "bibtex").entries.values()
     assert not {"year", "doi", "url"} & set(ours.fields)
-    assert str(ours.persons["author"][0]) == "{Maintainers of the tiny dataset}"
+    assert not ours.persons
+
+
+def test_without_authors_the_publisher_is_cited(manifest):
+    ours, *_ = parse_string(bibtex(manifest, repo="some_lab/tiny"), "bibtex").entries.values()
+    assert str(ours.persons["author"][0]) == "{some\\_lab}" and "some_lab/tiny" in ours.fields["url"]
 
 
 def test_the_year_reaches_all_three_citations(manifest, tmp_path):

@@ -25,7 +25,9 @@ def test_load_dataset_gives_the_rows_of_the_jsonl(tmp_path, load, formats):
     folder = build(tmp_path, formats=formats, lengths=[0, 512, "1k"])
     for config in ("city-0", "lines-1k"):
         assert load(folder, config) == jsonl_rows(folder, config) == hayrick.load(folder, config).to_list()
-    assert load(folder) == jsonl_rows(folder, "city-512")
+    for config, length in [(None, "512"), ("1k", "1k"), ("0", "0")]:
+        rows = [*jsonl_rows(folder, f"city-{length}"), *jsonl_rows(folder, f"lines-{length}")]
+        assert load(folder, config) == rows
 
 
 @pytest.mark.parametrize(

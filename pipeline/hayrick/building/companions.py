@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from hayrick.building.shards import Shards
-from hayrick.cards.card import render_details
+from hayrick.cards.details import render_details
 from hayrick.cards.script import render_script
 from hayrick.dataset.answers import answer_lines
 from hayrick.dataset.checking import check_file

@@ -14,7 +14,16 @@ from ruamel.yaml.error import YAMLError
 
 from hayrick.cards.citation import authors_of, title_of
 from hayrick.cards.documents import CITATION, CROISSANT
-from hayrick.cards.header import config_entries, default_config, features_of, listed, read_header
+from hayrick.cards.header import (
+    DataFiles,
+    default_config,
+    default_length,
+    features_of,
+    length_configs,
+    listed,
+    read_header,
+    task_configs,
+)
 from hayrick.cards.licenses import hub_license
 from hayrick.dataset.formats import CANARY
 from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, Manifest
@@ -75,28 +84,33 @@ def _header(header: dict[str, Any], manifest: Manifest) -> Iterator[str]:
     entries = header.get("configs") or []
     names = [entry["config_name"] for entry in entries]
     main_kind = next(iter(manifest.configs.values())).kinds[0]
-    expected = config_entries(manifest, main_kind)
+    expected = task_configs(manifest, main_kind)
+    default = default_config(manifest)
+    if manifest.companions:  # A dataset without them is older than the configs of lengths.
+        expected |= length_configs(manifest, main_kind)
+        default = default_length(manifest)
     for name in expected:
         if names.count(name) != 1:
             yield f"its header does not list {name} exactly once"
     for entry in entries:
         yield from _config_entry(entry, expected.get(entry["config_name"]))
-    if [entry["config_name"] for entry in entries if entry.get("default")] != [default_config(manifest)]:
-        yield f"its header's default config is not {default_config(manifest)}"
+    if [entry["config_name"] for entry in entries if entry.get("default")] != [default]:
+        yield f"its header's default config is not {default}"
+    # `datasets` keys its cache on the descriptions, so without these it can give another version's rows.
+    described = " ".join(entry.get("description", "") for entry in entries)
+    has_configs = all(config.digest in described for config in manifest.all_configs.values())
+    if manifest.label not in described or not (manifest.digest in described or has_configs):
+        yield "its header does not give the version and digest"
     yield from _features(listed(header.get("dataset_info", [])), manifest)
 
 
-def _config_entry(entry: dict[str, Any], expected: dict[str, Any] | None) -> Iterator[str]:
+def _config_entry(entry: dict[str, Any], expected: DataFiles | None) -> Iterator[str]:
     name = entry["config_name"]
     if expected is None:
         yield f"its header has a config {name}"
         return
-    found = [(files["split"], listed(files["path"])) for files in entry["data_files"]]
-    if found != [(files["split"], files["path"]) for files in expected["data_files"]]:
+    if [(files["split"], listed(files["path"])) for files in entry["data_files"]] != list(expected.items()):
         yield f"its header's `data_files` send `load_dataset` to other files for {name}"
-    # `datasets` keys its cache on the description, so a wrong one can give another version's rows.
-    if expected["description"] not in entry.get("description", ""):
-        yield f"its header does not give the version and digest of {name}"
     for key in sorted(entry.keys() - _CONFIG_KEYS):
         yield f"its header sets `{key}` for {name}, which changes what `load_dataset` reads"
 
@@ -122,11 +136,16 @@ def _citation(text: str, manifest: Manifest) -> Iterator[str]:
         "version": data["version"] == manifest.version,
         "digest": [value for value in identifiers if value.startswith("sha256:")] == [_identifier(manifest)],
         "title": data["title"] == title_of(manifest.about),
-        "authors": not manifest.about.authors or authors == authors_of(manifest.about),
+        "authors": authors == authors_of(manifest.about) or _is_stand_in(authors, manifest),
         # A partial build cites only the works of the configs that it has.
         "references": bool(works) and (manifest.partial or len(works) >= len(manifest.works)),
     }
     return _disagreeing(agrees)
+
+
+def _is_stand_in(authors: list[dict[str, str]], manifest: Manifest) -> bool:
+    """Where a recipe has no authors, one name stands in for them, such as the publisher's."""
+    return not manifest.about.authors and [list(author) for author in authors] == [["name"]]
 
 
 def _croissant(text: str, manifest: Manifest) -> Iterator[str]:

@@ -80,8 +80,11 @@ def uncredited_variants(manifest: Manifest) -> list[str]:
 
 def bibtex(release: Release, *, repo: str | None = None, commit: str | None = None) -> str:
     """This version's entry, and then those of the originals and their ancestors."""
-    entries = [version_entry(release, repo or release.about.repo, commit)]
-    return "\n".join([*entries, *map(_origin_entry, originals(release))])
+    return f"{version_entry(release, repo or release.about.repo, commit)}\n{origin_entries(release)}"
+
+
+def origin_entries(release: Release) -> str:
+    return "\n".join(map(_origin_entry, originals(release)))
 
 
 def version_entry(release: Release, repo: str | None, commit: str | None = None) -> str:
@@ -115,7 +118,7 @@ def render_cff(release: Release, repo: str | None, partial: bool = False) -> str
         "cff-version": "1.2.0",
         "message": "Do not cite this copy: it lacks configs, so its digest is not the version's."
         if partial
-        else "Please cite this version of the dataset, and the works under references.",
+        else "Please cite this version of the dataset. The works that it follows are under references.",
         "type": "dataset",
         "title": title_of(recipe),
         "abstract": one_line(recipe.description or ""),

@@ -12,10 +12,11 @@ from ruamel.yaml.error import YAMLError
 from hayrick.cards.licenses import HUB_LICENSES, hub_license, license_name
 from hayrick.cards.markdown import one_line
 from hayrick.dataset.formats import FORMATS, RowFormat
-from hayrick.dataset.manifest import ConfigSummary, Release
+from hayrick.dataset.manifest import FOLDERS, Release
 from hayrick.errors import HayrickError
-from hayrick.recipe import Recipe, dump_recipe
-from hayrick.recipe.splits import bare_name, split_of
+from hayrick.recipe import Recipe, dump_recipe, length_name
+from hayrick.recipe.splits import TEST, bare_name, split_of
+from hayrick.recipe.writing import inline
 
 LICENSE = "LICENSE"
 KEYWORDS = ("long-context", "needle-in-a-haystack", "benchmark", "synthetic", "hayrick")
@@ -23,27 +24,31 @@ KEYWORDS = ("long-context", "needle-in-a-haystack", "benchmark", "synthetic", "h
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
 _MOST_CONFIGS = 4000
 
+DataFiles = dict[str, list[str]]
+"""The paths of each split."""
+
 
 def default_config(release: Release) -> str:
     """The shortest with a haystack, as the Hub's viewer fails on long rows."""
     return min(release.configs, key=lambda name: release.configs[name].length or float("inf"))
 
 
-def config_entries(release: Release, kind: str) -> dict[str, dict[str, Any]]:
-    """For each config as `load_dataset` names it: the digests and the files of its splits."""
-    groups: dict[str, dict[str, ConfigSummary]] = {}
+def default_length(release: Release) -> str:
+    return length_name(release.configs[default_config(release)].length)
+
+
+def task_configs(release: Release, kind: str) -> dict[str, DataFiles]:
+    """For each task at each length, as `load_dataset` names it: the files of its splits."""
+    configs: dict[str, DataFiles] = {}
     for name, config in release.all_configs.items():
-        groups.setdefault(bare_name(name), {})[name] = config
-    return {
-        bare: {
-            # `datasets` keys its cache on this, and so tells versions apart.
-            "description": ", ".join([release.label, *(f"digest {c.digest}" for c in group.values())]),
-            "data_files": [
-                {"split": split_of(name), "path": c.paths(name, kind)} for name, c in group.items()
-            ],
-        }
-        for bare, group in groups.items()
-    }
+        configs.setdefault(bare_name(name), {})[split_of(name)] = config.paths(name, kind)
+    return configs
+
+
+def length_configs(release: Release, kind: str) -> dict[str, DataFiles]:
+    """For each length, the test files of all of its tasks."""
+    names = map(length_name, sorted({config.length for config in release.configs.values()}))
+    return {name: {TEST: [f"{FOLDERS[kind]}/*-{name}/{TEST}-*.{kind}"]} for name in names}
 
 
 def main_format(recipe: Recipe) -> str:
@@ -52,9 +57,8 @@ def main_format(recipe: Recipe) -> str:
 
 def render_header(release: Release, recipe: Recipe) -> str:
     kind = main_format(recipe)
-    default = default_config(release)
     rows = sum(config.rows for config in release.all_configs.values())
-    entries = config_entries(release, kind)
+    configs = length_configs(release, kind) | task_configs(release, kind)
     header: dict[str, Any] = {"pretty_name": one_line(recipe.title or "") or release.name}
     header["license"] = hub_license(recipe.license)
     if recipe.license and header["license"] == "other":
@@ -67,15 +71,22 @@ def render_header(release: Release, recipe: Recipe) -> str:
     header["task_categories"] = ["question-answering"]
     header["tags"] = list(KEYWORDS)
     header["size_categories"] = [_SIZES[min(max(len(str(rows)) - 3, 0), len(_SIZES) - 1)]]
-    header["configs"] = [
-        {"config_name": name, **entry, **({"default": True} if name == default else {})}
-        for name, entry in entries.items()
-    ]
+    entries = {name: _config_entry(name, files) for name, files in configs.items()}
+    # `datasets` keys its cache on all of the entries, and so tells versions apart by this description.
+    about = f"{release.label}, digest {release.digest}"
+    entries[default_length(release)] |= {"default": True, "description": about}
+    lines = ["configs:", *(f"- {inline(entry)}" for entry in entries.values())]
     if kind != "parquet":
         # Or the JSON reader would guess the types, and find none for a column of nulls or empty lists.
         features = features_of(FORMATS[recipe.row_format])
-        header["dataset_info"] = [{"config_name": name, "features": features} for name in entries]
-    return f"---\n{dump_recipe(header)}---\n"
+        lines.append("dataset_info:")
+        lines += [f"- {inline({'config_name': name, 'features': features})}" for name in configs]
+    return "\n".join([f"---\n{dump_recipe(header).rstrip()}", *lines, "---\n"])
+
+
+def _config_entry(name: str, files: DataFiles) -> dict[str, Any]:
+    splits = [{"split": s, "path": paths if len(paths) > 1 else paths[0]} for s, paths in files.items()]
+    return {"config_name": name, "data_files": splits}
 
 
 def features_of(row_format: RowFormat) -> list[dict[str, Any]]:

@@ -32,7 +32,8 @@ _BUILT_IN = {
         caveat="The prose is political speech from before 1933. A model-written rule leaves out paragraphs "
         "with slurs, dated racial terms or words for sexual violence, those about race or slavery, those "
         "that rank or demean a people, web debris and repeats. The rule goes by words, so views of that time "
-        f"remain, and the text has gaps: it is no historical record. {_MET_IN_TRAINING}",
+        "remain, and the text has gaps: it is no historical record. "
+        f"{_MET_IN_TRAINING}",
     ),
     "wonderwords": Credit(
         "mit", "Model-chosen word lists, taken in part from the Python package wonderwords."
@@ -51,6 +52,13 @@ def hub_license(typed: str | None) -> str:
         return "unknown"
     # Or "MIT, только для исследований" would pass for MIT.
     return license_name(typed) if typed.isascii() and license_name(typed) in HUB_LICENSES else "other"
+
+
+def license_text(typed: str | None) -> str:
+    """As a card shows it."""
+    if typed is None:
+        return "not declared"
+    return typed if hub_license(typed) == "other" else hub_license(typed)
 
 
 def spdx_license(typed: str | None) -> str | None:

@@ -1,78 +1,78 @@
-"""The code that a card gives its readers to copy. Every value is quoted for its language."""
+"""The code that a card gives its readers to copy. Every value is quoted for its language.
+
+With a `repo`, it reads from the Hub, and otherwise from the folder that a build writes.
+"""
 
 import json
 import shlex
+from string import Template
 
-from hayrick.cards.header import default_config
+from hayrick.cards.header import default_length
+from hayrick.dataset.formats import FORMATS
 from hayrick.dataset.manifest import SHORT_DIGEST, Release
-from hayrick.recipe import length_name
+from hayrick.recipe import Recipe
+
+# Without an `api_key`, the client would send the reader's Hub token to the server.
+_SNIPPET = Template("""\
+import json, subprocess, sys
+from datasets import load_dataset
+from huggingface_hub import $imports
+
+$source
+client = InferenceClient(base_url="http://localhost:8000/v1", api_key="none")  # Your server.
+with open("replies.jsonl", "w") as file:
+    for row in load_dataset($dataset, "$length", split="test"$revision):
+        reply = client.chat_completion($messages, model="MODEL", temperature=0,
+                                       max_tokens=row["max_new_tokens"])
+        line = {"id": row["id"], "row_hash": row["row_hash"], "response": reply.choices[0].message.content,
+                "finish_reason": reply.choices[0].finish_reason, "usage": reply.usage}
+        print(json.dumps(line), file=file)
+${download}subprocess.run([sys.executable, f"{folder}/score.py", "replies.jsonl"], check=True)
+""")
+_DOWNLOAD = (
+    'folder = snapshot_download(repo, repo_type="dataset", revision=tag, '
+    'allow_patterns=["score.py", "answers.jsonl"])\n'
+)
 
 
-def snippets(release: Release, repo: str | None, has_messages: bool) -> dict[str, str | None]:
-    """Each snippet by name. They read from the Hub if the version can be there, and else from its folder."""
-    published = repo if release.frozen else None
-    return {
-        "load": _load(release, repo),
-        "one_length": _one_length(release, published),
-        "score": _score(release, published, has_messages),
-        "rebuild": _rebuild(release, published),
+def load_prompt_and_score(release: Release, recipe: Recipe, repo: str | None) -> str:
+    """From nothing to the official score at the default length, without Hayrick."""
+    has_messages = "messages" in FORMATS[recipe.row_format].types
+    on_hub = {
+        "imports": "InferenceClient, snapshot_download",
+        "source": f'repo, tag = {json.dumps(repo)}, "v{release.version}"',
+        "dataset": "repo",
+        "revision": ", revision=tag",
+        "download": _DOWNLOAD,
     }
+    on_disk = {
+        "imports": "InferenceClient",
+        "source": f"folder = {json.dumps(_folder(release))}  # As `hayrick build` writes it.",
+        "dataset": "folder",
+        "revision": "",
+        "download": "",
+    }
+    return _SNIPPET.substitute(
+        on_hub if repo else on_disk,
+        length=default_length(release),
+        messages='row["messages"]' if has_messages else '[{"role": "user", "content": row["input"]}]',
+    )
 
 
-def _folder(release: Release) -> str:
-    return f"dist/{release.name}/{release.version}"
-
-
-def _length(release: Release) -> str:
-    return length_name(release.configs[default_config(release)].length)
-
-
-def _load(release: Release, repo: str | None) -> str:
-    config = json.dumps(default_config(release))
-    remote = json.dumps(repo or "ORG/NAME")
-    from_hub = f'rows = load_dataset({remote}, {config}, split="test", revision="v{release.version}")'
-    unpublished = [
-        "# From the folder that `hayrick build` writes:",
-        f'rows = load_dataset({json.dumps(_folder(release))}, {config}, split="test")',
-        "# Or, once it is on the Hub:",
-        f"# {from_hub}",
+def run_with_hayrick(release: Release, repo: str | None, wheel: str | None) -> str:
+    dataset = release.address(repo or release.name) if release.frozen else release.label
+    server = ["--base-url", "http://localhost:8000/v1", "--model", "MODEL"]
+    commands = [
+        ["hayrick", "run", dataset, "--only", default_length(release), *server, "--out", "run.jsonl"],
+        ["hayrick", "score", dataset, "run.jsonl"],
     ]
-    loads = [from_hub] if repo and release.frozen else unpublished
-    check = f'assert rows[0]["dataset"] == {json.dumps(release.label)}'
-    return "\n".join(["from datasets import load_dataset", "", *loads, check])
+    install = shlex.join(["pip", "install", f"hayrick[eval] @ {wheel}" if wheel else ".[eval]"])
+    where = "" if wheel else "  # In a checkout of its source: it is not on PyPI."
+    return "\n".join([install + where, *map(shlex.join, commands)])
 
 
-def _one_length(release: Release, repo: str | None) -> str | None:
-    if len({config.task for config in release.configs.values()}) == 1:
-        return None
-    revision = f', revision="v{release.version}"' if repo else ""
-    return "\n".join(
-        [
-            "from datasets import concatenate_datasets, get_dataset_config_names, load_dataset",
-            "",
-            f"path = {json.dumps(repo or _folder(release))}",
-            f"names = get_dataset_config_names(path{revision})",
-            f'chosen = [name for name in names if name.endswith("-{_length(release)}")]',
-            f'parts = [load_dataset(path, name, split="test"{revision}) for name in chosen]',
-            "rows = concatenate_datasets(parts)",
-        ]
-    )
-
-
-def _score(release: Release, repo: str | None, has_messages: bool) -> str:
-    source = json.dumps(release.address(repo) if repo else _folder(release))
-    column = "messages" if has_messages else "input"
-    return "\n".join(
-        [
-            "import hayrick",
-            "",
-            f'rows = hayrick.load({source}, "*-{_length(release)}")  # or the name of one config',
-            f'scores = [hayrick.score(row, my_model(row["{column}"])) for row in rows]',
-        ]
-    )
-
-
-def _rebuild(release: Release, repo: str | None) -> str:
+def verify_and_rebuild(release: Release) -> str:
+    """Commands for a folder in `dist/`, where a build or a pull puts it."""
     folder = _folder(release)
     inputs = ["--inputs", "INPUTS"] if any(record.local for record in release.inputs) else []
     commands = [
@@ -80,6 +80,8 @@ def _rebuild(release: Release, repo: str | None) -> str:
         ["build", f"{folder}/recipe.yaml", "--out", "rebuilt", *inputs],
         ["diff", folder, f"rebuilt/{release.name}/{release.version}"],
     ]
-    if repo:
-        commands.insert(0, ["pull", f"{repo}@{release.version}", "--out", "dist"])
     return "\n".join(shlex.join(["hayrick", *words]) for words in commands)
+
+
+def _folder(release: Release) -> str:
+    return f"dist/{release.name}/{release.version}"

@@ -1,14 +1,14 @@
-"""The card's tables. Those in view grow with the tasks or the lengths, not with their product."""
+"""The tables of the card and of its details."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.markdown import Markup, code, joined, table, with_code
 from hayrick.dataset.formats import FORMATS
-from hayrick.dataset.manifest import ConfigSummary, Release
+from hayrick.dataset.manifest import SHORT_DIGEST, ConfigSummary, Manifest, PastVersion, Release
 from hayrick.phrases import cut_short
 from hayrick.recipe import Recipe, Task, length_name
 from hayrick.recipe.stating import changed_parameters
@@ -17,7 +17,6 @@ Key = TypeVar("Key")
 Group = Sequence[ConfigSummary]
 
 _LONGEST_VALUE = 120
-_NO_SHORTCUT = "None has been looked for."
 
 
 def tasks_table(release: Release, recipe: Recipe) -> Markup:
@@ -48,19 +47,55 @@ def lengths_table(release: Release, recipe: Recipe) -> Markup:
 
 
 def configs_table(release: Release, recipe: Recipe) -> Markup:
-    groups = [[config] for config in release.configs.values()]
-    figures = _sizes(groups, recipe) | _baselines(groups)
+    configs = release.configs.values()
+    figures = _sizes([[config] for config in configs], recipe) | _shortcut_columns(configs)
     return table({"Config": [code(name) for name in release.configs], **figures}, figures)
 
 
-def shortcuts_table(tasks: Iterable[Task]) -> Markup:
-    groups = by_sentence({task.name: task.variant.shortcut or _NO_SHORTCUT for task in tasks})
+def origins_table(release: Release, recipe: Recipe, with_shortcuts: bool) -> Markup:
+    """Each task with what it asks, where it comes from, and its best shortcut at its worst length."""
+    groups = _grouped(release, lambda config: config.task)
+    variants = [recipe.tasks[name].variant for name in groups]
+    worst = [max(_with_haystack(group), key=lambda c: c.baselines.best[1]) for group in groups.values()]
+    figures = _shortcut_columns(worst) if with_shortcuts else {}
+    columns: dict[str, Sequence[object]] = {
+        "Task": [code(name) for name in groups],
+        "Tests": [variant.purpose or variant.summary for variant in variants],
+        "Origin": [variant.origin.short_name for variant in variants],
+    }
+    return table(columns | figures, figures)
+
+
+def shortcuts_table(release: Release) -> Markup:
+    groups = _grouped(release, lambda config: config.task)
+    cells = []
+    for group in groups.values():
+        highest: dict[str, float] = {}
+        for config in _with_haystack(group):
+            for rule, score in [config.baselines.best, *config.baselines.shortcuts.items()]:
+                highest[rule] = max(score, highest.get(rule, 0))
+        ranked = sorted(highest.items(), key=lambda rule: -rule[1])
+        cells.append("; ".join(f"{rule}: {_percent(score)}" for rule, score in ranked))
+    return table({"Task": [code(name) for name in groups], "Rules": cells})
+
+
+def history_table(versions: Sequence[PastVersion]) -> Markup:
+    newest_first = versions[::-1]
     return table(
         {
-            "Task": [joined(map(code, names)) for names in groups.values()],
-            "Best shortcut known": [with_code(sentence) for sentence in groups],
+            "Version": [version.version for version in newest_first],
+            "Date": [version.date or "" for version in newest_first],
+            "Digest starts": [code(version.digest[:SHORT_DIGEST]) for version in newest_first],
+            "Changes": [with_code(version.changes or "") for version in newest_first],
         }
     )
+
+
+def checks_of(release: Release, tasks: Iterable[Task]) -> dict[str, str]:
+    """For each task that no rule can solve, what was checked instead."""
+    recorded = release.checked_only if isinstance(release, Manifest) else {}
+    checks = {task.name: recorded.get(task.name, task.variant.checked_only) for task in tasks}
+    return {name: check for name, check in checks.items() if check}
 
 
 def by_sentence(sentences: Mapping[str, str]) -> dict[str, list[str]]:
@@ -131,15 +166,20 @@ def _sizes(groups: Sequence[Group], recipe: Recipe) -> dict[str, Sequence[object
     return columns
 
 
-def _baselines(groups: Sequence[Group]) -> dict[str, Sequence[object]]:
-    def highest(scores: Iterable[float | None]) -> str:
-        known = [score for score in scores if score is not None]
-        return f"{max(known):.2f}" if known else ""
+def _with_haystack(group: Group) -> Group:
+    """Length 0 is a control, and says nothing of a task that has other lengths."""
+    return [config for config in group if config.length] or group
 
+
+def _shortcut_columns(configs: Collection[ConfigSummary]) -> dict[str, Sequence[object]]:
     return {
-        "Most common answer": [highest(c.baselines.most_common_answer for c in group) for group in groups],
-        "Last candidate": [highest(c.baselines.last_candidate for c in group) for group in groups],
+        "Best shortcut": [_percent(config.baselines.best[1]) for config in configs],
+        "Chance": [_percent(config.baselines.chance) for config in configs],
     }
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{100 * share:.0f}"
 
 
 def _span(values: Iterable[float]) -> str:

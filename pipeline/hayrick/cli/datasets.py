@@ -122,12 +122,12 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
         [
             name,
             f"{manifest.all_configs[name].rows:,}",
-            percent(scores.most_common_answer),
-            percent(scores.last_candidate),
+            percent(scores.chance),
+            percent(scores.best[1]),
         ]
         for name, scores in verdict.baselines.items()
     ]
-    echo_table([["config", "rows", "most common answer", "last candidate"], *lines])
+    echo_table([["config", "rows", "chance", "best shortcut"], *lines])
     click.echo(
         f"{manifest.label} is sound: {counted(verdict.rows, 'row')} in {counted(verdict.configs, 'config')} "
         f"{_how_checked(verdict)}, {verdict.recounted:,} recounted, digest {manifest.digest}"
@@ -142,7 +142,7 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
             f"Checked hashes only for {counted(verdict.unread, 'row')}: an earlier release made them, "
             "and today's solvers cannot read them."
         )
-    for line in verdict.parted:
+    for line in filter(None, [*verdict.parted, manifest.other_reader]):
         click.echo(line)
     for reason in verdict.skipped:
         click.echo(f"Skipped {reason}")

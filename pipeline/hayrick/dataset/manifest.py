@@ -23,6 +23,7 @@ from hayrick.dataset.parted import Parted
 from hayrick.errors import IntegrityError
 from hayrick.recipe import length_name
 from hayrick.recipe.splits import FURTHER_SPLITS, MIXED, TEST, bare_name, full_name, split_of
+from hayrick.scoring import NEWEST_RULES
 from hayrick.text.decoding import read_text
 
 MANIFEST = "manifest.json"
@@ -336,6 +337,16 @@ class Manifest(Release):
     @property
     def all_configs(self) -> Mapping[str, ConfigRecord]:
         return {**self.configs, **self.splits}
+
+    @property
+    def other_reader(self) -> str | None:
+        """A sentence, if its score.py may score a reply otherwise than this Hayrick does."""
+        if self.rules in (None, NEWEST_RULES):
+            return None
+        return (
+            f"The {SCORE_SCRIPT} of {self.label} has scoring rules {self.rules}, and this Hayrick has rules "
+            f"{NEWEST_RULES}. Their scores may differ, so say which you report."
+        )
 
     @property
     def row_format(self) -> RowFormat:

@@ -15,7 +15,7 @@ from typing import Any
 from hayrick.scoring.errors import HayrickError
 from hayrick.scoring.official import official
 from hayrick.scoring.reader.reasoning import without_reasoning
-from hayrick.scoring.registry import NEWEST_RULES, score
+from hayrick.scoring.registry import NEWEST_RULES, SCORERS, score
 
 Line = dict[str, Any]
 """A line of the replies, or of answers.jsonl."""
@@ -218,6 +218,8 @@ def score_replies(path: Path, answers: Path, about: About) -> dict[str, Any]:
     find_truncated(marks, about.language)
     for mark in marks:
         if mark.reply and mark.status == "scored":
+            if mark.row["scorer"] not in SCORERS:
+                raise HayrickError(f"{mark.row['id']} has a plug-in's scorer. Use `hayrick score`, with it.")
             mark.earned = score(mark.row, mark.reply["response"] or "")
     scores = [(mark.row["task"], mark.row["length"], mark.earned) for mark in marks]
     built = {length for _, length, _ in scores}

@@ -26,8 +26,9 @@ from hayrick.phrases import first_few, some_of
 from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
 from hayrick.variants import all_variants
+from hayrick.variants.given import Given
 from hayrick.version import VERSION
-from hayrick.versions.agreement import altered_recipe_file, disagreements, unlisted_shards
+from hayrick.versions.agreement import altered_recipe_file, companion_faults, disagreements, unlisted_shards
 from hayrick.versions.earlier import is_earlier
 from hayrick.versions.leaks import find_leaks
 from hayrick.workers import Mapper
@@ -149,10 +150,13 @@ def verify_dataset(
             faults.append(f"The {kind} rows of {name} do not have the manifest's {what}.")
         if len(faults) == known and whole.stats.rows:
             verdict.baselines[name] = whole.stats.baselines()
-    if not faults:
+    rows_are_sound = not faults
+    if rows_are_sound:
         faults += _leaks(dataset, names, mapper, verdict)
         audit_faults = len(faults)
     kind_of_error = WrongRowsError if faults and audit_faults == len(faults) else AlteredError
+    if rows_are_sound:
+        faults += companion_faults(dataset, names)
     if documents:
         faults += document_faults(dataset.folder, manifest)
     if faults:
@@ -300,7 +304,8 @@ def _recount(row: Any, job: _Job, task: Task, count: Callable[[str], int] | None
         counted = _count(row["input"], load_tokenizer(source), stated, job) if source else stated
         if source and counted != stated:
             raise IntegrityError(f"Row {row['id']} has {counted} tokens under {source.name}, not {stated}.")
-        if row["length"] and counted > task.budget(row["length"]):
+        is_fitted = row["length"] and not isinstance(task.variant, Given)
+        if is_fitted and counted > task.budget(row["length"]):
             raise IntegrityError(f"Row {row['id']} does not fit its length under every tokenizer.")
     if row["length"] and (fault := next(depth_faults(row, count, DEPTH_POINTS), None)):
         raise AuditError(f"Row {row['id']} fails the audit: {fault}.")
