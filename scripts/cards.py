@@ -104,7 +104,7 @@ def _wrong_figures(text: str, recipes: list[Recipe]) -> Iterator[str]:
 
 
 def _counts(recipe: Recipe, noun: str) -> set[int]:
-    """What a count of these may be: that of the whole, or of one config, task, variant or length."""
+    """What a count of these may be: that of the whole, or of one config, task, variant, length or depth."""
     configs = recipe.configs()
     if noun in ("task", "test"):
         return {len(recipe.tasks), *Counter(task.variant.name for task in recipe.tasks.values()).values()}
@@ -113,7 +113,8 @@ def _counts(recipe: Recipe, noun: str) -> set[int]:
         size = config.task.samples if noun == "row" else 1
         for group in ("", config.name, config.task.name, config.length):
             counts[group] += size if isinstance(size, int) else 0
-    return set(counts.values())
+    at_a_depth = {counts[config.name] // len(config.task.depths) for config in configs if noun == "row"}
+    return {*counts.values(), *at_a_depth}
 
 
 def wanted_cards(root: Path) -> dict[Path, str]:

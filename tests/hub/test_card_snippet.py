@@ -19,7 +19,7 @@ sys.modules["hayrick"] = None
 
 
 def test_the_snippet_prints_the_official_score_that_hayrick_gives(hub, built, tmp_path):
-    run("publish", built.one, "--repo", "me/tiny", "--public")
+    run("publish", built.one, "--repo", "me/tiny")
     card = (open_dataset("me/tiny@1.0.0", rows=False).folder / "README.md").read_text("utf-8")
     [snippet] = [token.content for token in MarkdownIt().parse(card) if token.info == "python"]
     assert len(snippet.splitlines()) <= 15
