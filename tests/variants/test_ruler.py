@@ -7,8 +7,9 @@ import pytest
 
 from damage import appended
 from hayrick import HayrickError, score
+from hayrick.text.words import single_words
 from hayrick.variants import Unsolvable, find_variant
-from hayrick.variants.cwe import plain_words, usable_ids, word_pool
+from hayrick.variants.cwe import usable_ids, word_pool
 from support import checked_rows, context_of, make_recipe, make_rows, needles_of
 
 
@@ -120,7 +121,7 @@ def test_cwe_has_the_stated_frequencies():
 
 def test_no_word_that_can_be_common_is_part_of_a_compound():
     pool = word_pool(2000)
-    compounds = {pool.render(number) for number in range(len(plain_words()), pool.size)}
+    compounds = {pool.render(number) for number in range(len(single_words()), pool.size)}
     parts = " ".join({part for compound in compounds for part in compound.split("-")})
     assert len(compounds) == 2000
     assert [word for word in map(pool.render, usable_ids("")[1]) if word in parts] == []

@@ -142,7 +142,7 @@ def write_shard(job: Job, scratch: Path) -> Path:
             for writer in writers:
                 writer.write(row)
             hashes.append(row["row_hash"])
-            stats.add(row, config.task.variant)
+            stats.add(row, config.task)
             if job.fingerprinted:
                 fingerprints |= all_fingerprints(row)
     receipt = Receipt(

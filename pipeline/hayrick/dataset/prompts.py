@@ -13,13 +13,15 @@ BREAK = "\n\n"
 def messages(row: Mapping[str, Any]) -> list[Message]:
     """What to send to a chat API: the row's own `messages`, or else its `input` as the user's message.
 
-    A training row's messages end with the answer, which is left out here.
+    A training row's messages end with the answer, which is left out here. Those of a row with `prefill` end
+    with the start of the assistant's turn, which stays.
     """
     stored = row.get("messages")
     if stored is None:
         return [Message(role="user", content=row["input"])]
     turns = [Message(role=turn["role"], content=turn["content"]) for turn in stored]
-    return turns[:-1] if turns and turns[-1]["role"] == "assistant" else turns
+    is_answered = turns and turns[-1]["role"] == "assistant" and not row.get("prefill")
+    return turns[:-1] if is_answered else turns
 
 
 def prompt_parts(row: Mapping[str, Any]) -> tuple[str, str]:

@@ -13,11 +13,15 @@ from hayrick.errors import AuditError
 from hayrick.recipe import Task
 from hayrick.scoring import score
 from hayrick.variants import Claim, Solution, Unsolvable
+from hayrick.variants.given import Given
 
 
 def audit(row: Row, task: Task, gauges: Gauges | None = None) -> None:
     """Raise an AuditError that names the row, unless its answer, needles, depth and length are right."""
     try:
+        if isinstance(task.variant, Given):
+            task.variant.check_row(row)
+            return
         solution = _solve(row, task)
         fault = next(chain(_faults(row, solution, task), fit_faults(row, task, gauges or Gauges())), None)
     except Unsolvable as error:
@@ -28,6 +32,8 @@ def audit(row: Row, task: Task, gauges: Gauges | None = None) -> None:
 
 def can_read(row: Row, task: Task) -> bool:
     """Whether the solver can read a row that an earlier release wrote. If it can, the gold must be right."""
+    if isinstance(task.variant, Given):
+        return False
     try:
         solution = _solve(row, task)
     except Unsolvable:

@@ -8,6 +8,7 @@ from typing import Any
 from hayrick.dataset.formats import CANARY, FORMATS, Message, Row
 from hayrick.engine.audit import audit
 from hayrick.engine.fitting import Fitter
+from hayrick.engine.given import given_row
 from hayrick.engine.layout import Layout
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.tolerances import Gauges
@@ -17,6 +18,7 @@ from hayrick.files import canonical_json
 from hayrick.recipe.limits import CHAT_TEMPLATE_TOKENS
 from hayrick.recipe.splits import TEST
 from hayrick.variants import LeftOut, Variant
+from hayrick.variants.given import Given
 from hayrick.variants.toolkit import opening_of
 
 _ENDING_CHARACTERS = 40
@@ -28,6 +30,8 @@ def make_row(spec: RowSpec, index: int, recount: bool = False, fitter: Fitter | 
 
     Many rows of one config are made sooner with one `fitter` for all of them.
     """
+    if isinstance(spec.config.task.variant, Given):
+        return given_row(spec.config.task.variant, spec, index)
     row_id = f"{spec.config.name}/{index}"
     try:
         layout = (fitter or Fitter(spec)).lay_out(index)

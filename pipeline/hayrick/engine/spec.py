@@ -13,6 +13,7 @@ from hayrick.recipe.splits import TEST
 from hayrick.text.index import IndexSource, open_index
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, load_tokenizer
 from hayrick.variants import Blocks, Cell, Draft, Growing, Items, LeftOut, Prose
+from hayrick.variants.given import Given
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class RowSpec:
     def samples(self) -> int:
         """How many rows are drafted. Some may be left out."""
         task = self.config.task
+        if isinstance(task.variant, Given):
+            held = task.variant.count(self.config.length)
+            return held if task.samples == "all" else min(held, task.samples)
         limit = task.variant.row_limit(self.files)
         if task.samples == "all":
             return limit or 0
@@ -112,7 +116,8 @@ def cell_of(task: Task, seed: int, length: int, index: int) -> Cell:
     rows = task.variant.rows_per_draft
     first = index - index % rows
     depths = [depth_of(task.depths, row, length) for row in range(first, first + rows)]
-    return Cell(seed, task.same_as or task.name, first, length, depths[0], depths=depths)
+    cell = Cell(seed, task.same_as or task.name, first, length, depths[0], depths=depths, grid=task.depths)
+    return replace(cell, answer_line=task.answer_line is not None)
 
 
 def haystack_kind(task: Task, seed: int, length: int, index: int) -> Prose | Items | Blocks | None:

@@ -9,48 +9,48 @@ from pydantic import BaseModel, Field
 from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import TokenRange
-from hayrick.scoring import score
-from hayrick.variants import Variant
+from hayrick.engine.shortcuts import CHANCE, credits_of, overlap
+from hayrick.recipe import Task
 
 _ANSWERS_KEPT = 10_000  # Keeps memory flat where nearly every row has an answer of its own.
+_PARTS = 10**9  # Credits are whole numbers, so that their sum does not depend on the shards.
 
 
 class RowStats(BaseModel):
     rows: int = 0
     tokens: list[TokenRange] = Field(default_factory=list)
     answers: Counter[str] = Field(default_factory=Counter)
-    last_candidate: float | None = None
-    """The sum of its scores."""
+    earned: Counter[str] = Field(default_factory=Counter)
+    """The sum of each rule's credits."""
     left_out: Counter[str] = Field(default_factory=Counter)
 
-    def add(self, row: Row, variant: Variant) -> None:
+    def add(self, row: Row, task: Task) -> None:
         self.rows += 1
         counts = json.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
         self._add_tokens([TokenRange(min=count, max=count, total=count) for count in counts])
         self.answers[json.dumps(sorted(row["target"]))] += 1
-        needles = [row["input"][needle["start"] : needle["end"]] for needle in row["needles"]]
-        if (guess := variant.last_candidate(needles, row["question"])) is not None:
-            self.last_candidate = (self.last_candidate or 0) + score(row, guess)
+        self.earned.update({name: round(credit * _PARTS) for name, credit in credits_of(row, task).items()})
 
     def merge(self, other: Self) -> None:
         self.rows += other.rows
         self._add_tokens(other.tokens)
         self.answers = Counter(dict((self.answers + other.answers).most_common(_ANSWERS_KEPT)))
         self.left_out += other.left_out
-        if other.last_candidate is not None:
-            self.last_candidate = (self.last_candidate or 0) + other.last_candidate
+        self.earned.update(other.earned)
 
     def baselines(self) -> Baselines:
-        guess = set(json.loads(self.answers.most_common(1)[0][0]))
-        targets = ((json.loads(answer), count) for answer, count in self.answers.items())
-        # Naming some of a row's items, and nothing else, earns their share.
-        earned = sum(
-            count * len(guess) / len(items) if items else count
-            for items, count in targets
-            if guess.issubset(items)
-        )
-        last = None if self.last_candidate is None else round(self.last_candidate / self.rows, 4)
-        return Baselines(most_common_answer=round(earned / self.rows, 4), last_candidate=last)
+        means = {name: round(parts / _PARTS / self.rows, 4) for name, parts in sorted(self.earned.items())}
+        chance = means.pop(CHANCE, None)
+        return Baselines(most_common_answer=round(self._best_constant(), 4), chance=chance, shortcuts=means)
+
+    def _best_constant(self) -> float:
+        """The commonest answer or, if that earns more, as many of the commonest items."""
+        golds = [(set(json.loads(answer)), count) for answer, count in sorted(self.answers.items())]
+        commonest, _ = max(golds, key=lambda each: each[1])
+        items = Counter(item for gold, count in golds for item in sorted(gold) * count)
+        guesses = (list(commonest), [item for item, _ in items.most_common(len(commonest))])
+        earned = (sum(count * overlap(guess, gold) for gold, count in golds) for guess in guesses)
+        return max(earned) / self.rows
 
     def _add_tokens(self, ranges: list[TokenRange]) -> None:
         if self.tokens and ranges:

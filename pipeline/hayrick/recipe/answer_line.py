@@ -7,8 +7,8 @@ from pydantic import AfterValidator
 
 from hayrick.text.templates import fill, parse
 from hayrick.variants import Draft, Line, template
+from hayrick.variants.draft import ANSWER_REQUEST
 
-REQUEST = "End your reply with one line in this form:\nAnswer: {form}"
 _ANY_FORM = "<your answer>"
 _BREAK = "\n\n"
 
@@ -25,7 +25,7 @@ Request = Annotated[Line, template("form"), AfterValidator(_shows_the_line)]
 
 @dataclass(frozen=True)
 class AnswerLine:
-    request: str = REQUEST
+    request: str = ANSWER_REQUEST
     form: str | None = None
     """Shown in place of the variant's own."""
 

@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from hayrick.errors import HayrickError
-from hayrick.recipe.answer_line import REQUEST, Request
+from hayrick.recipe.answer_line import Request
 from hayrick.recipe.grid import Spacing, look_like_fractions, parse_depth, parse_length, spread_depths
 from hayrick.recipe.haystack import WrittenHaystack
 from hayrick.recipe.limits import MAX_DEPTHS, MAX_LENGTH, MAX_NAME, MAX_SAMPLES
@@ -26,6 +26,7 @@ from hayrick.recipe.splits import FURTHER_SPLITS, TEST, LengthRange, Split
 from hayrick.scoring.registry import find_scorer
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Line
+from hayrick.variants.draft import ANSWER_REQUEST
 
 T = TypeVar("T")
 
@@ -149,7 +150,7 @@ class Options(BaseModel):
     headroom: Headroom = 0
     system: Line | None = None
     answer_line: bool = True
-    answer_request: Request = REQUEST
+    answer_request: Request = ANSWER_REQUEST
     scorer: Annotated[str, AfterValidator(_known_scorer)] | None = None
     max_new_tokens: int | None = Field(None, ge=1, le=MAX_LENGTH)
 

@@ -9,12 +9,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Frame,
     Line,
     Needle,
     Prose,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -25,6 +27,7 @@ from hayrick.variants.toolkit import (
     ABSENT_ANSWER,
     CITIES,
     DIGITS,
+    NO_DISTRACTORS,
     Absence,
     Names,
     Rng,
@@ -37,6 +40,9 @@ from hayrick.variants.toolkit import (
     known_or_new,
     longest_literal,
     nouns,
+    offered,
+    pattern_of,
+    read_needles,
     read_question,
     refuse_leak,
     scattered,
@@ -97,6 +103,8 @@ _TEXTS = {
         "Magic number 12 and secret number 34 would give 12{joiner}34.",
     },
 }
+_JOINER = re.compile("_[a-z]+_")
+_FORMS = {"money": "$<2018>m_$<2019>m_<percentage>%", "joined": "<joined numbers>", "date": "<month>:<day>"}
 _SHAPES = {"money": "money", "join": "joined", "date": "date", "date_mod": "date", "date_cut": "date"}
 
 
@@ -109,7 +117,7 @@ class Arize(Variant):
     summary = "Report a city's magic number hidden in prose, compute with it, or say that it is absent."
     scorers = ("numbers", "items", "absent")
     origin = origins.ARIZE
-    newest_revision = 2
+    newest_revision = 3
 
     form: Literal["number", "date", "date_mod", "date_cut", "money", "join"] = "number"
     """number reports the value; date, date_mod, date_cut, money and join compute with two values."""
@@ -175,14 +183,13 @@ class Arize(Variant):
         return Absence(self.absent, self.absent_answer)
 
     @property
-    def shortcut(self) -> str:
-        step = "Quoting" if self.form == "number" else "Computing from"
-        if self.distractors:
-            hidden = 1 + self.distractors
-            best = f"{step} any one of the {hidden} hidden sentences scores about {1 / hidden:.2f}."
-        else:
-            best = f"{step} the one sentence that is out of place scores 1.00, with no city to match."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        return self._absence.shortcut(None if self.distractors else NO_DISTRACTORS)
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        facts = read_needles(row, pattern_of(self.needle, **dict.fromkeys(self._values, DIGITS)))
+        joiner = "".join(_JOINER.findall(row.question)[:1])
+        return offered(facts, lambda fact: [self._work_out(fact, joiner)]) if self.distractors else []
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
@@ -206,6 +213,7 @@ class Arize(Variant):
             rivals=rivals,
             scorer="numbers" if plain else "items",
             details={"city": city, **details},
+            answer_form="<number>" if plain else _FORMS[_SHAPES[self.form]],
         )
         if self._absence.lacks_needle(cell):
             return self._absence.withhold(draft, cell)
@@ -241,7 +249,7 @@ class Arize(Variant):
 
     def solve(self, text: str) -> Solution:
         city = known_or_new(self.cities, self.question)
-        question = read_question(self.question, text, city=city, joiner=re.compile("_[a-z]+_"))
+        question = read_question(self.question, text, city=city, joiner=_JOINER)
         slots = {"city": known_or_new(self.cities, self.needle)} | dict.fromkeys(self._values, DIGITS)
         facts = list(find_all(self.needle, text, **slots))
         spans = [fact.span() for fact in facts]
@@ -249,15 +257,15 @@ class Arize(Variant):
         if not relevant and self.absent:
             return Solution([self.absent_answer], spans)
         fact = the_one(relevant, f"the needle of {question['city']}")
-        answer = self._work_out(fact, question)
+        answer = self._work_out(fact, question.groupdict().get("joiner", ""))
         refuse_leak(answer, text, [fact.span()])
         return Solution([answer], spans)
 
-    def _work_out(self, fact: re.Match[str], question: re.Match[str]) -> str:
+    def _work_out(self, fact: re.Match[str], joiner: str) -> str:
         if self.form == "number":
             return fact["number"]
         if self.form == "join":
-            return fact["a"] + question["joiner"] + fact["b"]
+            return fact["a"] + joiner + fact["b"]
         a = int(fact["a"])
         b = int(fact["b"])
         if self.form == "money" and a:

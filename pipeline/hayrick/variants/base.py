@@ -131,6 +131,8 @@ Line = Annotated[str, AfterValidator(_stripped)]
 """A text that stands among others, which bring their own spacing."""
 Frame = Annotated[str, AfterValidator(_context_once)]
 Prompt = Annotated[Frame, template("context", "question")]
+PromptWithRequest = Annotated[Frame, template("context", "question", optional=["form_request"])]
+"""A prompt with words on the form of a reply, which `Cell.unless_answer_line` may leave out."""
 
 
 class Variant(BaseModel):
@@ -233,10 +235,18 @@ class Variant(BaseModel):
         """How many rows those files hold; what `samples: all` means."""
         return None
 
+    def share_of(self, files: Mapping[str, str], split: str, rows: range) -> Mapping[str, str] | None:
+        """The files as one split may see them, if a row quotes more of a file than its own question.
+
+        `rows` are those that fall to the split in the file's order. Only recipes with `splits` call this.
+        """
+        return None
+
     def candidates(self, row: Shown) -> Sequence[Candidate] | None:
         """The possible answers, in the order of the text. Chance and the general shortcuts pick among them.
 
-        With None, they are the items of `target` and `rivals`, each at the needle that holds it.
+        With None, they are the items of `target` and `rivals`, each at the needle that holds it. Return
+        an empty list where they are too many to list.
         """
         return None
 
@@ -246,10 +256,6 @@ class Variant(BaseModel):
         The build calls it on every row, so it should read the needles rather than search the whole text.
         """
         return {}
-
-    def last_candidate(self, needles: Sequence[str], question: str) -> str | None:
-        """The reply of a model that names the last possible answer that the needles mention."""
-        return None
 
     @abstractmethod
     def draft(self, cell: Cell) -> Draft | Growing:

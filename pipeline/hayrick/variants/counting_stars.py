@@ -21,6 +21,7 @@ from hayrick.variants import (
 )
 from hayrick.variants.toolkit import (
     DIGITS,
+    NO_DISTRACTORS,
     Rng,
     check_placeholders,
     fill,
@@ -33,15 +34,15 @@ from hayrick.variants.toolkit import (
 
 _SMALLEST_COUNT = 3
 _ENDS_IN_A_NUMBER = re.compile(r"[0-9]\s*\Z")
-_FORMAT = 'Reply only with JSON, as {"{label}": [x, x, x, ...]}, and do not add them up.'
+_ENDING = "Do not add them up.{form_request}"
 _TEXTS = {
     "search": {
         "needle": "The little penguin counted {count} {star}.",
-        "question": "List how many {star} the little penguin counted each time. " + _FORMAT,
+        "question": "List how many {star} the little penguin counted each time. " + _ENDING,
     },
     "reasoning": {
         "needle": "The little penguin counted {wrong} {star}, correction: {count} {star}.",
-        "question": "List the correct number of {star} for each of the little penguin's counts. " + _FORMAT,
+        "question": "List the correct number of {star} for each of the little penguin's counts. " + _ENDING,
     },
 }
 
@@ -56,6 +57,7 @@ class CountingStars(Variant):
     scorers = ("counts",)
     has_depth = False
     origin = origins.COUNTING_STARS
+    newest_revision = 2
 
     form: Literal["search", "reasoning"] = "search"
     """In the reasoning form, each needle states a count that is off by one and then corrects it."""
@@ -69,7 +71,11 @@ class CountingStars(Variant):
     """The key of the answer's JSON object."""
     needle: Line
     """Holds {count} and {star}; in the reasoning form, {wrong} too."""
-    question: Annotated[Line, template(optional=["star", "label"])]
+    question: Annotated[Line, template(optional=["star", "label", "form_request"])]
+    form_request: Annotated[str, template(optional=["label"])] = (
+        ' Reply only with JSON, as {"{label}": [x, x, x, ...]}.'
+    )
+    """Left out in a task with `answer_line`."""
     prompt: Prompt = "{context}\n\n{question}"
     answer_prefix: str = "Answer:"
 
@@ -100,16 +106,15 @@ class CountingStars(Variant):
         return 100 + self.needles * (len(str(self.largest_count)) + 3)
 
     @property
-    def shortcut(self) -> str:
-        share = self.needles / (self.largest_count - _SMALLEST_COUNT + 1)
-        constant = f"A constant list of {self.needles} counts scores about {share:.2f}."
+    def shortcut(self) -> str | None:
         if self.form == "search":
-            return f"{constant} Quoting every sentence that is out of place scores 1.00."
-        return f"{constant} Taking the last number of each hidden sentence, unread, scores 1.00."
+            return NO_DISTRACTORS
+        return "The right count always comes last, so taking each hidden sentence's last number is enough."
 
     def draft(self, cell: Cell) -> Draft:
         counts, wrong = self._draw(cell.rng())
-        question = fill(self.question, star=self.star, label=self.label)
+        form_request = cell.unless_answer_line(fill(self.form_request, label=self.label))
+        question = fill(self.question, star=self.star, label=self.label, form_request=form_request)
         return Draft(
             frame=fill_around(self.prompt, "context", question=question),
             haystack=Prose(terms=[longest_literal(self.needle), self.star]),
@@ -123,7 +128,7 @@ class CountingStars(Variant):
             answer=json.dumps({self.label: counts}, ensure_ascii=False),
             rivals=[str(slip) for slip in wrong],
             scorer="counts",
-            # Some tokenizers take a token for each digit, the comma and the space.
+            answer_form="[<count>, <count>, ...]",
         )
 
     def _draw(self, rng: Rng) -> tuple[list[int], list[int]]:
@@ -136,7 +141,7 @@ class CountingStars(Variant):
         return [count for count, _ in pairs], [slip for _, slip in pairs]
 
     def solve(self, text: str) -> Solution:
-        question = read_question(self.question, text, star=self.star, label=self.label)[0]
+        question = read_question(self.question, text, star=self.star, label=self.label, form_request="")[0]
         facts = list(find_all(self.needle, text, count=DIGITS, wrong=DIGITS, star=self.star))
         if len(facts) != self.needles:
             raise Unsolvable(f"there are {len(facts)} counts, not {self.needles}")

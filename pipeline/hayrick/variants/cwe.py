@@ -11,11 +11,13 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Pool,
     Prompt,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -23,27 +25,24 @@ from hayrick.variants import (
     template,
 )
 from hayrick.variants.toolkit import (
+    ANSWER_REQUEST,
+    COUNTING_RULES,
     Ints,
     adjectives,
     between,
+    counts_by_place,
     fill,
     fill_around,
     mark_first,
     most_frequent,
     nouns,
     pools,
-    verbs,
+    single_words,
 )
 
 _SHORT_BELOW = 4096
-_EXAMPLE = """\
-An example comes first.
-
-1. pebble 2. violin 3. meadow 4. pebble 5. kettle 6. violin 7. saddle 8. pebble 9. violin 10. walnut
-Question: What are the 2 most common words in the above list?
-Answer: 1. pebble 2. violin
-
-"""
+_FORM = "<word>, <word>, ..."
+_EXAMPLE_COMMON = 10
 
 
 class CommonWords(Variant):
@@ -57,7 +56,9 @@ class CommonWords(Variant):
     summary = "Name the words that a long numbered list repeats most often."
     scorers = ("listed",)
     origin = origins.RULER
+    newest_revision = 2
     has_depth = False
+    partial_credit = COUNTING_RULES
 
     common: int = Field(10, ge=1, le=100)
     """How many words are common, and asked for."""
@@ -65,12 +66,13 @@ class CommonWords(Variant):
     """How often a common word stands in the list, and how often any other."""
     short_repeats: tuple[int, int] = (6, 1)
     """The same, at lengths below 4096."""
-    example: str = _EXAMPLE
-    """A worked example, which stands before the prompt. It may be empty."""
+    example: str | None = None
+    """A worked example before the prompt; it may be empty. By default it is the same task in short, as in
+    RULER, and a task with `answer_line` has none."""
     question: Annotated[Line, template("count")] = "What are the {count} most common words in the above list?"
     prompt: Prompt = (
         "A numbered list of words follows. A few of them come up far more often than the rest: keep track "
-        "of which.\n\n{context}\nQuestion: {question}"
+        "of which.\n{context}\nQuestion: {question}"
     )
     answer_prefix: Annotated[str, template(optional=["count"])] = (
         "Answer: The top {count} words that appear most often in the list are:"
@@ -99,14 +101,10 @@ class CommonWords(Variant):
     @property
     def _frame(self) -> tuple[str, str]:
         head, tail = fill_around(self.prompt, "context", question=fill(self.question, count=self.common))
-        return self.example + head, tail
+        return (self.example or "") + head, tail
 
-    @property
-    def shortcut(self) -> str:
-        return (
-            "With the default counts, counting in the last 2,000 characters alone scores 0.87 at 4k. "
-            "Counting in the last twentieth scores 0.27 at 32k and 0.18 at 128k."
-        )
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        return counts_by_place(row, self.common)
 
     def draft(self, cell: Cell) -> Growing:
         often, seldom = self.short_repeats if cell.length < _SHORT_BELOW else self.repeats
@@ -114,17 +112,22 @@ class CommonWords(Variant):
         room = pools.pool_size(cell.length)
         pool = word_pool(room)
         labels = pools.counting_from(1, 2 * room + frequent + seldom)
-        usable, unmistakable = usable_ids("\n".join([*self._frame, self.answer_prefix]))
+        usable, unmistakable = usable_ids(
+            "\n".join([*self._frame, self.answer_prefix, ANSWER_REQUEST, _FORM])
+        )
         gold = unmistakable[cell.rng().sample(range(len(unmistakable)), self.common)]
         plain = usable[~np.isin(usable, gold)]
         others = np.concatenate(
             [
                 plain[cell.haystack_rng("words").permutation(len(plain))],
-                np.arange(len(plain_words()), pool.size),
+                np.arange(len(single_words()), pool.size),
             ]
         )
         target = [pool.render(number) for number in gold.tolist()]
         orders = cell.haystack_orders("order")
+        head, tail = self._frame
+        if self.example is None and not cell.answer_line:
+            head = self._worked_example(cell, plain) + head
 
         def at_size(size: int, _locate: Locate) -> Draft:
             words = np.concatenate([gold.repeat(often), others[: size // seldom + 1].repeat(seldom)[:size]])
@@ -134,7 +137,7 @@ class CommonWords(Variant):
             )
             columns = {"label": (labels, rest), "word": (pool, words[rest])}
             return Draft(
-                frame=self._frame,
+                frame=(head, tail),
                 haystack=Items("{label}. {word}", len(rest), columns, separator=" "),
                 needles=needles,
                 question=fill(self.question, count=self.common),
@@ -143,12 +146,26 @@ class CommonWords(Variant):
                 answer=", ".join(target),
                 scorer="listed",
                 details={"words": len(words), "repeats": [often, seldom]},
+                answer_form=_FORM,
             )
 
         return Growing(at_size, fewest=seldom, most=min(len(others) * seldom, labels.size - frequent))
 
+    def _worked_example(self, cell: Cell, usable: Ints) -> str:
+        """A short list of other words, and its answer."""
+        rng = cell.rng("example")
+        rare, often, seldom = (10, 3, 1) if cell.length < _SHORT_BELOW else (30, 10, 3)
+        count = min(self.common, _EXAMPLE_COMMON)
+        words = [single_words()[usable[place]] for place in rng.sample(range(len(usable)), count + rare)]
+        listing = _numbered(rng.shuffled(words[:count] * often + words[count:] * seldom))
+        prompt = fill(self.prompt, context=listing, question=fill(self.question, count=count))
+        return f"{prompt}\n{fill(self.answer_prefix, count=count)} {_numbered(words[:count])}\n\n"
+
     def solve(self, text: str) -> Solution:
-        frame = self._frame
+        head, tail = self._frame
+        # A worked example may stand first, and has the same opening.
+        start = text.rfind(head + "1. ") if head else max(text.rfind("\n1. ") + 1, 0)
+        frame = (text[: max(start, 0)] + head, tail)
         listing = between(frame, text)
         parts = listing.split(" ")
         count = len(parts) // 2
@@ -163,14 +180,13 @@ class CommonWords(Variant):
         return Solution(words, spans, ordered=False)
 
 
+def _numbered(words: list[str]) -> str:
+    return " ".join(f"{place}. {word}" for place, word in enumerate(words, start=1))
+
+
 @lru_cache(maxsize=2)
 def _labels(bits: int) -> list[str]:
     return [f"{number}." for number in range(1, 2**bits)]
-
-
-@cache
-def plain_words() -> tuple[str, ...]:
-    return tuple(sorted({*adjectives(), *nouns(), *verbs()}))
 
 
 @cache
@@ -178,17 +194,18 @@ def _nested_words() -> tuple[str, ...]:
     """Those that are part of another, as "art" is of "party". They make compounds, and are never gold."""
     parts = {
         word[start : start + size]
-        for word in plain_words()
+        for word in single_words()
         for size in range(1, len(word))
         for start in range(len(word) - size + 1)
     }
-    return tuple(word for word in plain_words() if word in parts)
+    return tuple(word for word in single_words() if word in parts)
 
 
 def word_pool(compounds: int) -> Pool:
     """The word lists, and after them as many compounds as a length needs."""
-    plain = plain_words()
-    parts = _nested_words()
+    plain = single_words()
+    # Only these are safe to pair.
+    parts = sorted({*adjectives(), *nouns()}.intersection(_nested_words()))
     span = len(parts) ** 2
 
     def render(number: int) -> str:
@@ -203,7 +220,7 @@ def word_pool(compounds: int) -> Pool:
 @lru_cache(maxsize=8)
 def usable_ids(wording: str) -> tuple[Ints, Ints]:
     """The plain words that `wording` does not hold, and those of them that are part of no other word."""
-    words = plain_words()
+    words = single_words()
     nested = set(_nested_words())
     wording = wording.lower()
     usable = [number for number, word in enumerate(words) if word not in wording]

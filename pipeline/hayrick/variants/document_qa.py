@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
+from hayrick.text.dealing import share_of_questions
 from hayrick.variants import (
     Blocks,
     Cell,
@@ -22,7 +23,7 @@ from hayrick.variants import (
     Line,
     Locate,
     Needle,
-    Prompt,
+    PromptWithRequest,
     Solution,
     Unsolvable,
     Variant,
@@ -45,9 +46,9 @@ from hayrick.variants.toolkit import (
 
 _PROMPTS = {
     "ruler": (
-        "Use the documents below to answer the question. Reply with the answer and nothing else.\n\n"
+        "Use the documents below to answer the question.{form_request}\n\n"
         "{context}\n\n"
-        "Use the documents above to answer the question. Reply with the answer and nothing else.\n\n"
+        "Use the documents above to answer the question.{form_request}\n\n"
         "Question: {question}"
     ),
     "lost_in_the_middle": (
@@ -72,6 +73,7 @@ class DocumentQa(Variant):
     name = "document_qa"
     summary = "Answer a question of a SQuAD or HotpotQA file, whose documents stand among many others."
     origin = origins.RULER_QA
+    newest_revision = 2
     scorers = ("one_answer", "lost_in_the_middle_original")
     file_parameters = ("questions",)
 
@@ -86,13 +88,14 @@ class DocumentQa(Variant):
     """ruler: "Document 1:" above each text. lost_in_the_middle: "Document [1](Title: ...)" before each."""
     order: Literal["shuffled", "file"] = "shuffled"
     """shuffled: questions from all over the file. file: its first questions, as RULER takes them."""
-    prompt: Prompt | None = None
+    prompt: PromptWithRequest | None = None
     """By default, that of the layout."""
-    closed_book_prompt: Annotated[Line, template("question")] = (
-        "Answer the question from what you know. Reply with the answer and nothing else.\n\n"
-        "Question: {question}"
+    closed_book_prompt: Annotated[Line, template("question", optional=["form_request"])] = (
+        "Answer the question from what you know.{form_request}\n\nQuestion: {question}"
     )
     """The prompt at length 0, a control with no documents."""
+    form_request: str = " Reply with the answer and nothing else."
+    """Left out in a task with `answer_line`."""
     answer_prefix: str = "Answer:"
 
     @property
@@ -115,9 +118,8 @@ class DocumentQa(Variant):
     def shortcut(self) -> str:
         return (
             "Models know many answers without the text, and have probably met public question files in "
-            "training. Length 0 has no documents, and measures that. On English XQuAD at 4k, quoting the "
-            "sentence that shares most words with the question scores 0.66, and quoting the first or the "
-            "last document 0.08."
+            "training. Length 0 has no documents, and measures that. The sentence that shares most words "
+            "with the question often holds the answer."
         )
 
     @property
@@ -139,15 +141,19 @@ class DocumentQa(Variant):
     def row_limit(self, files: Mapping[str, str]) -> int:
         return len(_load(files["questions"]).questions)
 
+    def share_of(self, files: Mapping[str, str], split: str, rows: range) -> Mapping[str, str]:
+        return {"questions": share_of_questions(files["questions"], split)}
+
     def draft(self, cell: Cell) -> Draft | Growing:
         library = _load(cell.files["questions"])
         count = len(library.questions)
         question = library.questions[cell.index % count if self.order == "file" else in_turn(cell, count)]
         library.check_usable(question)
         gold, *aliases = question.answers
-        frame = fill_around(self._prompt, "context", question=question.text)
+        words = {"question": question.text, "form_request": cell.unless_answer_line(self.form_request)}
+        frame = fill_around(self._prompt, "context", **words)
         if not cell.length:
-            frame = ("", fill(self.closed_book_prompt, question=question.text))
+            frame = ("", fill(self.closed_book_prompt, **words))
         supporting = cell.rng("supporting").shuffled(question.supporting) if cell.length else []
         bodies = library.bodies(self.layout)
         heading, separator = _HEADINGS_AND_SEPARATORS[self.layout]
@@ -161,9 +167,11 @@ class DocumentQa(Variant):
             answer=gold,
             aliases=[aliases],
             scorer="one_answer",
+            answer_form="<a word or short phrase>",
             details={
                 "record": _seal(question.text, gold, [bodies[place] for place in supporting]),
                 "spellings": question.answers,
+                "layout": self.layout,
                 "from_end": library.from_end(question),
             },
         )
@@ -224,7 +232,8 @@ class DocumentQa(Variant):
             # A heading's number is no answer. Those of the supporting documents went with their spans.
             supporting = {start for start, _ in claim.asked}
             numbers = "\n".join(heading[0] for heading in headings if heading.start() not in supporting)
-            own_words = fill(self._prompt, context=f"\n{numbers}\n", question=claim.question).casefold()
+            words = {"question": claim.question, "form_request": self.form_request}
+            own_words = fill(self._prompt, context=f"\n{numbers}\n", **words).casefold()
             for spelling in map(str.casefold, spellings):
                 if count_whole(spelling, rest) > count_whole(spelling, own_words):
                     raise Unsolvable(f"the answer {spelling!r} also stands in another document")

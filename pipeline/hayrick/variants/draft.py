@@ -11,6 +11,9 @@ from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng, spread
 from hayrick.text.templates import parse
 
+ANSWER_REQUEST = "End your reply with one line in this form:\nAnswer: {form}"
+"""The last paragraph of a prompt with `answer_line`, unless the recipe or its language has another."""
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -27,6 +30,8 @@ class Cell:
     """The depth of each row that the draft is for. There are several with `rows_per_draft`."""
     corpus: Sentences | None = None
     """The sentences of the recipe's haystack, if the variant says that it `uses_corpus`."""
+    grid: Sequence[float] = ()
+    """All of the task's depths."""
     answer_line: bool = False
     """Whether Hayrick will end the prompt by asking for a line `Answer:`. Ask for no other form then."""
 
@@ -46,6 +51,10 @@ class Cell:
         """A cell for each of the rows that share this context."""
         depths = self.depths or [self.depth]
         return [replace(self, index=self.index + turn, depth=depth) for turn, depth in enumerate(depths)]
+
+    def unless_answer_line(self, request: str) -> str:
+        """A variant's own words on the form of a reply, which give way to the answer line."""
+        return "" if self.answer_line else request
 
     def among(self, share: float, purpose: str) -> bool:
         """Whether this row is one of a share of the rows, which any first rows hold evenly."""

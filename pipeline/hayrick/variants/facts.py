@@ -21,7 +21,7 @@ from hayrick.variants import (
     Draft,
     Line,
     Needle,
-    Prompt,
+    PromptWithRequest,
     Prose,
     Solution,
     Unsolvable,
@@ -31,6 +31,7 @@ from hayrick.variants import (
 from hayrick.variants.toolkit import (
     ABSENT_ANSWER,
     ABSENT_INSTRUCTION,
+    NO_DISTRACTORS,
     UNSPACED,
     Absence,
     AbsentInstruction,
@@ -77,6 +78,7 @@ class Facts(Variant):
     name = "facts"
     summary = "Answer a question from your own table of facts, one of which is hidden in the text."
     origin = origins.OWN_FACTS
+    newest_revision = 2
     scorers = ("one_answer", "absent")
     file_parameters = ("table",)
     takes_turns = True
@@ -100,10 +102,12 @@ class Facts(Variant):
     absent_answer: Line = ABSENT_ANSWER
     absent_instruction: AbsentInstruction = ABSENT_INSTRUCTION
     """Ends every prompt if `absent` is above 0."""
-    prompt: Prompt = (
-        "Read the document, then answer the question after it. Use nothing but the document, and be brief."
+    prompt: PromptWithRequest = (
+        "Read the document, then answer the question after it. Use nothing but the document{form_request}."
         "\n\n<context>\n{context}\n</context>\n\n{question}"
     )
+    form_request: str = ", and be brief"
+    """Left out in a task with `answer_line`."""
     answer_prefix: str = "Answer:"
 
     @property
@@ -126,16 +130,9 @@ class Facts(Variant):
         )
 
     @property
-    def shortcut(self) -> str:
-        if not self.distractors:
-            return (
-                "With no distractors, quoting the one sentence that is out of place scores 1.00 wherever it "
-                "holds the answer. A model may also know an answer without the text."
-            )
-        return (
-            f"Quoting any one of the hidden sentences scores about {1 / (1 + self.distractors):.2f}. "
-            "A model may also know an answer without the text."
-        )
+    def shortcut(self) -> str | None:
+        known = "A model may know an answer without the text."
+        return known if self.distractors else f"{NO_DISTRACTORS} {known}"
 
     @property
     def file_credit(self) -> Credit | None:
@@ -161,6 +158,20 @@ class Facts(Variant):
     def row_limit(self, files: Mapping[str, str]) -> int:
         return len(_load(files["table"]).asked)
 
+    def share_of(self, files: Mapping[str, str], split: str, rows: range) -> Mapping[str, str]:
+        """A needle goes with its first question. One that is never asked is a distractor in every split."""
+        first: dict[str, int] = {}
+        for row, fact in enumerate(_load(files["table"]).asked):
+            first.setdefault(fact.needle, row)
+        kept = [each for each in json.loads(files["table"]) if first.get(each["needle"], rows[0]) in rows]
+        needles = len({each["needle"] for each in kept})
+        if needles <= self.distractors:
+            raise RecipeError(
+                f"The {split} split has {needles} of the needles in {self.table}, too few for `distractors: "
+                f"{self.distractors}`. Splits share no needle that is asked: add rows, or change `samples`."
+            )
+        return {"table": canonical_json(kept)}
+
     def draft(self, cell: Cell) -> Draft:
         table = _load(cell.files["table"])
         count = len(table.asked)
@@ -171,7 +182,8 @@ class Facts(Variant):
         answers = dict.fromkeys(spelling for needle in others for spelling in table.answers[needle])
         rivals = [answer for answer in answers if not count_whole(answer.casefold(), mentioned)]
         screened = [*fact.spellings, *rivals]
-        frame = fill_around(self.prompt, "context", question=fact.question)
+        form_request = cell.unless_answer_line(self.form_request)
+        frame = fill_around(self.prompt, "context", question=fact.question, form_request=form_request)
         draft = Draft(
             frame=frame,
             haystack=Prose(
@@ -218,7 +230,8 @@ class Facts(Variant):
                 raise Unsolvable("its needle does not hold its answer")
         elif not self.absent:
             raise Unsolvable("its needle is missing")
-        own_words = f"{fill(self.prompt, context=' ', question=claim.question)}\n{self._absence.closing}"
+        prompt = fill(self.prompt, context=" ", question=claim.question, form_request=self.form_request)
+        own_words = f"{prompt}\n{self._absence.closing}"
         own_words = own_words.casefold()
         elsewhere = folded_for(spellings, without_spans(text, claim.asked))
         for spelling in map(str.casefold, spellings):

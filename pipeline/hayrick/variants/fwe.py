@@ -1,7 +1,7 @@
 """RULER's frequent words extraction: name the top words of a text whose frequencies follow Zipf's law."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import isqrt
 from string import ascii_lowercase
 from typing import Annotated
@@ -10,14 +10,17 @@ import numpy as np
 from pydantic import Field
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
+    Frame,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Pool,
-    Prompt,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -25,10 +28,13 @@ from hayrick.variants import (
     template,
 )
 from hayrick.variants.toolkit import (
+    COUNTING_RULES,
     Ints,
     between,
+    counts_by_place,
     fill,
     fill_around,
+    is_harmless,
     mark_first,
     most_frequent,
     pools,
@@ -37,13 +43,12 @@ from hayrick.variants.toolkit import (
 _DOTS = "..."
 _LETTERS = 6
 _RIVALS = 20
-_CODES = pools.letters(ascii_lowercase, _LETTERS, 2**16)
-_WORDS = Pool(
-    "dots and coded words",
-    _CODES.size,
-    lambda number: _CODES.render(number) if number else _DOTS,
-    shared=True,
-)
+
+
+@cache
+def _words() -> Pool:
+    codes = pools.letters(ascii_lowercase, _LETTERS, 2**14)
+    return pools.listed([_DOTS, *filter(is_harmless, map(codes.render, range(codes.size)))])
 
 
 @lru_cache(maxsize=4)
@@ -64,55 +69,66 @@ class FrequentWords(Variant):
     summary = "Name the most frequent coded words of a text whose word frequencies follow Zipf's law."
     scorers = ("listed",)
     origin = origins.RULER
+    newest_revision = 2
     has_depth = False
+    partial_credit = COUNTING_RULES
 
     top: int = Field(3, ge=1, le=20)
     """How many of the most frequent words are asked for."""
     question: Annotated[Line, template("count")] = (
         "What are the {count} most frequent words in the above coded text?"
     )
-    prompt: Prompt = (
-        "The text below is made of coded words and dots. Keep count of how often each coded word comes up, "
-        "and ignore the dots.\n\n{context}\nQuestion: {question} Give the words only, with no explanation."
+    prompt: Annotated[Frame, template("context", "question", optional=["count", "form_request"])] = (
+        "Keep count of how often each coded word comes up in the coded text below, and find the {count} most "
+        "frequent. {context}\nQuestion: {form_request}Ignore the dots '...'. {question}"
     )
+    form_request: str = "Give no explanation. "
+    """Left out in a task with `answer_line`."""
     answer_prefix: Annotated[str, template(optional=["count"])] = (
-        "Answer: The {count} most frequent words in the coded text are:"
+        "Answer: Going by the coded text above, the {count} most frequent words are:"
     )
 
     @property
     def purpose(self) -> str:
         return f"Name the {self.top} most frequent coded words of a text"
 
-    @property
-    def _frame(self) -> tuple[str, str]:
-        return fill_around(self.prompt, "context", question=fill(self.question, count=self.top))
+    def _frame(self, form_request: str) -> tuple[str, str]:
+        question = fill(self.question, count=self.top)
+        return fill_around(
+            self.prompt, "context", question=question, count=self.top, form_request=form_request
+        )
 
     @property
     def shortcut(self) -> str:
-        return (
-            "Any part of the text has much the same frequencies. For the top 3, counting in the last 2,000 "
-            "characters alone scores 0.97 at 4k and 0.94 at 128k, where the last twentieth scores 1.00."
-        )
+        return "Any part of the text has much the same frequencies, so the rest need not be read."
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        return []  # Its needles are only the gold's first uses.
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        return counts_by_place(row, self.top)
 
     def draft(self, cell: Cell) -> Growing:
+        pool = _words()
+        frame = self._frame(cell.unless_answer_line(self.form_request))
         # With this many dots or more, the last word asked for is always ahead of the next.
         last = (self.top + 1) ** 2
         following = (self.top + 2) ** 2
         fewest_dots = last * following // (following - last) + 1
         ranks = _ranks(max(cell.length, fewest_dots))
-        codes = pools.distinct_ids(cell.rng(), _WORDS, int(ranks.max()), [0])
+        codes = pools.distinct_ids(cell.rng(), pool, int(ranks.max()), [0])
         by_rank = np.concatenate([[0], codes])
         gold = codes[: self.top].tolist()
-        target = [_WORDS.render(number) for number in gold]
-        runners_up = [_WORDS.render(number) for number in codes[self.top :][:_RIVALS].tolist()]
+        target = [pool.render(number) for number in gold]
+        runners_up = [pool.render(number) for number in codes[self.top :][:_RIVALS].tolist()]
         orders = cell.haystack_orders("order")
 
         def at_size(size: int, _locate: Locate) -> Draft:
             words = by_rank[ranks[orders.of(size)]]
-            needles, rest = mark_first(words, gold, lambda place: _WORDS.render(int(words[place])))
+            needles, rest = mark_first(words, gold, lambda place: pool.render(int(words[place])))
             return Draft(
-                frame=self._frame,
-                haystack=Items("{word}", len(rest), {"word": (_WORDS, words[rest])}, separator=" "),
+                frame=frame,
+                haystack=Items("{word}", len(rest), {"word": (pool, words[rest])}, separator=" "),
                 needles=needles,
                 question=fill(self.question, count=self.top),
                 answer_prefix=fill(self.answer_prefix, count=self.top),
@@ -121,12 +137,13 @@ class FrequentWords(Variant):
                 rivals=runners_up[: int(ranks[:size].max()) - self.top],
                 scorer="listed",
                 details={"words": size},
+                answer_form="<word>, <word>, ...",
             )
 
         return Growing(at_size, fewest=len(_ranks(fewest_dots)), most=len(ranks))
 
     def solve(self, text: str) -> Solution:
-        frame = self._frame
+        frame = self._frame(self.form_request if self.form_request in text else "")
         coded = between(frame, text)
         counts = Counter(coded.replace(f"{_DOTS} ", "").split(" "))
         del counts[_DOTS]

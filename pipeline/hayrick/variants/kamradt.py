@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any, ClassVar, Literal, Self
 
@@ -20,23 +21,22 @@ from hayrick.variants import (
     Variant,
     origins,
 )
+from hayrick.variants.swaps import Swaps
 from hayrick.variants.toolkit import (
+    NO_DISTRACTORS,
     UNSPACED,
     Names,
-    any_of,
+    count_whole,
     fill,
     fill_around,
-    find_all,
     places_of,
-    read_question,
-    refuse_whole_leak,
     scattered,
-    the_one,
+    without_spans,
 )
 
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])\w)+(?:[-.,:'’]\w+)*")
+_FORM = "<the answer, with every detail>"
 _ALIKE = 0.5
-_LETTER = re.compile(rf"(?![{UNSPACED}])\w")
 
 
 class Fact(BaseModel):
@@ -96,14 +96,14 @@ class Kamradt(Variant):
     summary = "Answer a question from one or more facts hidden in prose."
     scorers = ("keywords",)
     origin = origins.KAMRADT
-    newest_revision = 2
+    newest_revision = 3
     shorthands: ClassVar = {"needle": "needles", "keywords": "needles"}
 
     preset: Literal["san_francisco", "pizza"] = "san_francisco"
     """The needles and question to use if you give none: san_francisco (one needle) or pizza (three)."""
     needles: tuple[Fact, ...] = Field(min_length=1, max_length=1000)
     """Each has a `text` and its `keywords`. The first with keywords stands at the depth, and the others with
-    keywords share what follows. Those without are distractors, at random depths."""
+    keywords share what follows. Those without are distractors, placed as the first is."""
     question: Line
     answer: Line | None = None
     """The ideal reply; by default, the asked needles."""
@@ -119,8 +119,8 @@ class Kamradt(Variant):
     distractors: int = Field(0, ge=0, le=100)
     """With `swaps`: how many more copies of the needle there are, with other phrases in every place."""
     prompt: Prompt = (
-        "Read the document, then answer the question after it. Use nothing but the document, and be brief."
-        "\n\n<context>\n{context}\n</context>\n\n{question}"
+        "Read the document, then answer the question after it. Use nothing but the document, and give every "
+        "detail that it has on the question.\n\n<context>\n{context}\n</context>\n\n{question}"
     )
     answer_prefix: str = "Here is the most relevant sentence in the context:"
 
@@ -160,16 +160,12 @@ class Kamradt(Variant):
             return self
         if len(self.needles) > 1 or self.aliases or self.answer or self.rivals:
             raise ValueError("`swaps` takes one needle, and no `aliases`, `answer` or `rivals`")
-        if not set(self._keywords) < set(self.swaps) or not any(p in self.question for p in self.swaps):
-            raise ValueError("`swaps` must have every keyword, and a phrase of the question")
-        for phrase, options in self.swaps.items():
-            if phrase not in self.needles[0].text:
-                raise ValueError(f"`swaps` names {phrase!r}, which is not in the needle")
-            if len(options) <= self.distractors:
-                raise ValueError(
-                    f"`swaps` needs {self.distractors + 1} phrases for {phrase!r}, one for each needle"
-                )
+        self._swaps.check(self.distractors)
         return self
+
+    @property
+    def _swaps(self) -> Swaps:
+        return Swaps(self.needles[0].text, self.question, self._keywords, self.swaps)
 
     @property
     def _keywords(self) -> list[str]:
@@ -194,7 +190,7 @@ class Kamradt(Variant):
         return [
             rival
             for rival in dict.fromkeys([*self.rivals, *found])
-            if not _holds_word(ideal, rival.casefold())
+            if not count_whole(rival.casefold(), ideal)
         ]
 
     @property
@@ -213,20 +209,18 @@ class Kamradt(Variant):
         return f"Answer from {asked} of {hidden} hidden facts" if hidden > 1 else "Answer from a hidden fact"
 
     @property
-    def shortcut(self) -> str:
+    def shortcut(self) -> str | None:
         if not self.swaps:
             return (
-                "Every row has the same answer, so a constant reply scores 1.00. The score means something "
-                "only for a model that was not told or taught that answer."
+                "Every row has the same answer, so the score means something only for a model that was not "
+                "told or taught it."
             )
-        if not self.distractors:
-            return "Quoting the one sentence that is out of place scores 1.00."
-        hidden = 1 + self.distractors
-        return f"Quoting any one of the {hidden} hidden sentences scores about {1 / hidden:.2f}."
+        return None if self.distractors else NO_DISTRACTORS
 
     def draft(self, cell: Cell) -> Draft:
         if self.swaps:
-            return self._swapped_draft(cell)
+            draft = self._swaps.draft(cell, self.distractors, self.prompt, self.avoid)
+            return replace(draft, answer_prefix=self.answer_prefix, answer_form=_FORM)
         needles = self._with_scattered(cell)
         texts = [fact.text for fact in self.needles]
         return Draft(
@@ -240,27 +234,7 @@ class Kamradt(Variant):
             answer=self.answer or " ".join(needle.text for needle in needles if needle.asked),
             rivals=self._rivals,
             scorer="keywords",
-        )
-
-    def _swapped_draft(self, cell: Cell) -> Draft:
-        rng = cell.rng()
-        columns = [rng.sample(options, 1 + self.distractors) for options in self.swaps.values()]
-        asked, *others = (dict(zip(self.swaps, drawn, strict=True)) for drawn in zip(*columns, strict=True))
-        needle = _swapped(self.needles[0].text, asked)
-        question = _swapped(self.question, asked)
-        look_alikes = [_swapped(self.needles[0].text, other) for other in others]
-        target = [asked[keyword] for keyword in self._keywords]
-        rivals = [other[keyword] for other in others for keyword in self._keywords]
-        return Draft(
-            frame=fill_around(self.prompt, "context", question=question),
-            haystack=Prose(terms=[*target, *rivals, *self.avoid]),
-            needles=[Needle(needle, cell.depth, pinned=True), *scattered(look_alikes, cell)],
-            question=question,
-            answer_prefix=self.answer_prefix,
-            target=target,
-            answer=needle,
-            rivals=rivals,
-            scorer="keywords",
+            answer_form=_FORM,
         )
 
     def _with_scattered(self, cell: Cell) -> list[Needle]:
@@ -272,18 +246,16 @@ class Kamradt(Variant):
     def solve(self, text: str) -> Solution:
         """Free text cannot be understood by rule: each needle must stand once, its keywords nowhere else."""
         if self.swaps:
-            return self._solve_swapped(text)
+            return self._swaps.solve(text)
         spans: list[Span] = []
         for fact in self.needles:
             places = places_of(fact.text, text)
             if len(places) != 1:
                 raise Unsolvable(f"the needle {fact.text!r} stands {len(places)} times")
             spans.append((places[0], places[0] + len(fact.text)))
-        bounds = [0, *(bound for span in sorted(spans) for bound in span), len(text)]
-        rest = "\n".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-        folded = rest.casefold()
+        folded = without_spans(text, spans).casefold()
         for spelling in self._spellings:
-            if _holds_word(folded, spelling.casefold()):
+            if count_whole(spelling.casefold(), folded):
                 raise Unsolvable(f"the keyword {spelling!r} also stands outside the needles")
         # The needle with other keywords would be a second answer.
         own_words = fill(self.prompt, context="\n", question=self.question).casefold()
@@ -291,29 +263,6 @@ class Kamradt(Variant):
             if folded.count(wording) > own_words.count(wording):
                 raise Unsolvable(f"another sentence also says {wording!r}")
         return Solution(self._keywords, spans)
-
-    def _solve_swapped(self, text: str) -> Solution:
-        """The keywords of the one needle that has the question's phrases."""
-        names = {phrase: f"slot{place}" for place, phrase in enumerate(self.swaps)}
-        slots = {names[phrase]: re.compile(any_of(options)) for phrase, options in self.swaps.items()}
-        wanted = read_question(_as_template(self.question, names), text, **slots).groupdict()
-        facts = list(find_all(_as_template(self.needles[0].text, names), text, **slots))
-        fact = the_one((each for each in facts if wanted.items() <= each.groupdict().items()), "the needle")
-        keywords = [fact[names[keyword]] for keyword in self._keywords]
-        for keyword in keywords:
-            refuse_whole_leak(keyword, text, [fact.span()])
-        return Solution(keywords, [each.span() for each in facts])
-
-
-def _swapped(text: str, phrases: dict[str, str]) -> str:
-    return re.sub(any_of(phrases), lambda found: phrases[found[0]], text)
-
-
-def _as_template(text: str, names: dict[str, str]) -> str:
-    template = re.sub(r"\{(\w+)\}", r"{{\1}}", text)
-    for phrase in sorted(names, key=len, reverse=True):
-        template = template.replace(phrase, f"{{{names[phrase]}}}")
-    return template
 
 
 def _share_keywords(texts: list[str], keywords: object) -> list[dict[str, Any]]:
@@ -354,16 +303,6 @@ def _in_place_of(asked: Fact, distractor: Fact) -> Iterator[str]:
             their_stop = their_start + places[-1] - start + 1
             their_start += places[0] - start
         yield distractor.text[theirs[their_start].start() : theirs[their_stop - 1].end()]
-
-
-def _holds_word(text: str, word: str) -> bool:
-    for start in places_of(word, text):
-        end = start + len(word)
-        joined_before = start > 0 and _LETTER.match(word[0]) and _LETTER.match(text[start - 1])
-        joined_after = _LETTER.match(word[-1]) and _LETTER.match(text[end : end + 1])
-        if not joined_before and not joined_after:
-            return True
-    return False
 
 
 def _longest_wording(fact: Fact) -> str:

@@ -2,10 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Annotated, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
@@ -14,11 +12,13 @@ from hayrick.variants import (
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Needle,
     Prompt,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -33,9 +33,11 @@ from hayrick.variants.toolkit import (
     Absence,
     AbsentInstruction,
     Share,
+    depths_of,
+    family,
     fill,
     fill_around,
-    near_uuids,
+    lines_by_place,
     parse,
     places_of,
     pools,
@@ -45,7 +47,8 @@ from hayrick.variants.toolkit import (
 )
 
 _PAIR = '"{key}": "{value}",'
-_INSTRUCTION = "Look up the given key in the JSON object below, and reply with its value.\n\n"
+_ANY_PAIR = re.compile(rf'"{UUID.pattern}": "(?P<value>{UUID.pattern})"')
+_INSTRUCTION = "Look up the value of the given key in the JSON object below.\n\n"
 _DATA = "JSON data:\n{context}\n\n{question}"
 # UUIDs are slow to count, so filler comes from a pool that is not much larger than one row needs.
 _SMALLEST_POOL = 2**13
@@ -54,7 +57,7 @@ _FEWEST_TOKENS_PER_PAIR = 16
 
 @dataclass(frozen=True)
 class _Query:
-    """What one row asks. Each decoy is a key, its value, and the share of the pairs before it."""
+    """What one row asks. Each decoy is a key, its value and its depth."""
 
     cell: Cell
     key: str
@@ -72,11 +75,13 @@ class KeyValue(Variant):
     summary = "Report the value of one key in a JSON object of random UUIDs."
     scorers = ("items", "absent")
     origin = origins.KEY_VALUE
+    newest_revision = 2
 
     query_aware: bool = False
     """Whether the key is also given before the data."""
     distractors: int = Field(0, ge=0, le=MOST_NEAR_UUIDS)
-    """How many more pairs have a key that is one digit away from the asked one."""
+    """How many more pairs have a key like the asked one. These keys all differ in the same digit (above
+    15, in two or three), so they point to none."""
     absent: Share = 0
     """The share of rows with no needle; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -126,17 +131,11 @@ class KeyValue(Variant):
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     @property
-    def shortcut(self) -> str:
-        best = (
-            "The first or the last pair answers only rows at depth 0 or 100, and scores 0.09 with the "
-            "default depths. No other is known."
-        )
-        if self.distractors > 1:
-            best = (
-                "None is known that saves reading. The asked key is the one that all the look-alikes "
-                "resemble, but finding it that way means comparing every key with every other."
-            )
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        return self._absence.shortcut(None)
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        return lines_by_place(row, _ANY_PAIR)
 
     def draft(self, cell: Cell) -> Growing:
         queries = [self._query(row) for row in cell.rows()]
@@ -147,9 +146,8 @@ class KeyValue(Variant):
             columns = {s: (pool, cell.haystack_rng(s).distinct(pool.size, size)) for s, pool in slots.items()}
             return Items(_PAIR, size, columns, separator="\n ")
 
-        def at_size(size: int, locate: Locate) -> Draft:
-            place = partial(locate, filler(size + 1))
-            needles = [needle for query in queries for needle in self._needles(query, size, place)]
+        def at_size(size: int, _locate: Locate) -> Draft:
+            needles = [needle for query in queries for needle in self._needles(query, size)]
             items, needles = _without_last_comma(filler(size), needles)
             first, *others = (self._asking(query, items, needles) for query in queries)
             return replace(first, others=others)
@@ -158,22 +156,20 @@ class KeyValue(Variant):
 
     def _query(self, cell: Cell) -> _Query:
         rng = cell.rng()
-        key = rng.uuid()
-        value = rng.uuid()
-        decoys = [(other, rng.uuid(), rng.fraction()) for other in near_uuids(rng, key, self.distractors)]
+        keys = family(rng, "uuids", 1 + self.distractors)
+        depths = depths_of(cell, len(keys))
+        (key, value, _), *decoys = ((key, rng.uuid(), depth) for key, depth in zip(keys, depths, strict=True))
         return _Query(cell, key, value, decoys)
 
-    def _needles(self, query: _Query, size: int, place: Callable[[float], int]) -> list[Needle]:
+    def _needles(self, query: _Query, size: int) -> list[Needle]:
         """A query's pairs among `size` others, none of them marked as asked."""
-        needles = [
-            Needle(fill(_PAIR, key=other, value=rival), 100 * share, asked=False, gap=round(share * size))
-            for other, rival, share in query.decoys
-        ]
+        pairs = list(query.decoys)
         if not self._absence.lacks_needle(query.cell):
-            depth = query.cell.depth
-            pair = fill(_PAIR, key=query.key, value=query.value)
-            needles.append(Needle(pair, depth, asked=False, gap=place(depth)))
-        return needles
+            pairs.append((query.key, query.value, query.cell.depth))
+        return [
+            Needle(fill(_PAIR, key=key, value=value), depth, asked=False, gap=_gap_near_the_end(depth, size))
+            for key, value, depth in pairs
+        ]
 
     def _asking(self, query: _Query, items: Items, needles: list[Needle]) -> Draft:
         """The draft that holds all needles, and asks for one."""
@@ -190,6 +186,7 @@ class KeyValue(Variant):
             rivals=[rival for _, rival, _ in query.decoys],
             scorer="items",
             details={"key": query.key, "pairs": items.count + len(needles), "shape": "uuid"},
+            answer_form="<value>",
         )
         return self._absence.apply(draft, query.cell)
 
@@ -206,9 +203,15 @@ class KeyValue(Variant):
         return Solution([found[1]], [found.span()], complete=False)
 
 
+def _gap_near_the_end(depth: float, size: int) -> int | None:
+    """The last pair has no comma, so whether a needle is the last must be settled before it is placed."""
+    gap = round(depth / 100 * size)
+    return gap if gap >= size - 1 else None
+
+
 def _without_last_comma(items: Items, needles: list[Needle]) -> tuple[Items, list[Needle]]:
     """JSON allows no comma after the last pair, be it a needle or filler."""
-    needles = sorted(needles, key=lambda needle: (needle.gap, needle.depth))
+    needles = sorted(needles, key=lambda needle: needle.depth)
     if needles and needles[-1].gap == items.count:
         return items, [*needles[:-1], replace(needles[-1], text=needles[-1].text.removesuffix(","))]
     last = fill(_PAIR, **{slot: pool.render(int(ids[-1])) for slot, (pool, ids) in items.columns.items()})

@@ -7,9 +7,11 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Growing,
+    Guesses,
     Items,
     LeftOut,
     Line,
@@ -17,6 +19,7 @@ from hayrick.variants import (
     Needle,
     Pool,
     Prompt,
+    Shown,
     Solution,
     Variant,
     origins,
@@ -29,19 +32,21 @@ from hayrick.variants.toolkit import (
     AbsentInstruction,
     Rng,
     Share,
-    adjectives,
     any_key,
     any_of,
+    family,
     fill,
     fill_around,
-    near_ids,
-    near_uuids,
-    nouns,
+    lines_by_place,
+    offered,
     parse,
+    pattern_of,
     pools,
+    read_needles,
     read_question,
     scattered,
     solve_line,
+    word_family,
 )
 
 
@@ -56,6 +61,7 @@ _Words = Annotated[tuple[Line, ...], AfterValidator(_key_words)]
 
 
 _DRAWS = 1000
+_HALF_A_KEY = ("the first line with the key's first word", "the first line with the key's second word")
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,9 @@ class _Query:
     key: str
     value: str
     rivals: list[str]
+    keys: list[str]
     key_ids: list[int]
+    """What the filler must leave out."""
     value_id: int
     needles: list[Needle]
 
@@ -77,6 +85,8 @@ class Longchat(Variant):
     summary = "Report the value of one line among many lines with random keys."
     scorers = ("numbers", "absent")
     origin = origins.LONGCHAT
+    newest_revision = 2
+    partial_credit = _HALF_A_KEY
 
     keys: pools.KeyStyle = "words"
     """What lines are keyed by: words, numbers, letters or uuids."""
@@ -87,7 +97,8 @@ class Longchat(Variant):
     largest_value: int = Field(50_000, ge=100, le=10**6)
     """Values run from 1 to this."""
     distractors: int = Field(0, ge=0, le=500)
-    """How many lines have a key that is one word or character away from the asked one."""
+    """How many more lines have keys of one family with the asked key: made of the same few words, or
+    differing in a character or two. Each key of the family has look-alikes, so they point to none."""
     absent: Share = 0
     """The share of rows with no needle; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -99,9 +110,11 @@ class Longchat(Variant):
     field: Line = "REGISTER_CONTENT"
     """What the value is called."""
     line: Annotated[Line, template("key", "value", optional=["field"])] = "line {key}: {field} is <{value}>"
-    question: Annotated[Line, template("key", optional=["field"])] = (
-        "Tell me what is the <{field}> in line {key}? I need the number."
+    question: Annotated[Line, template("key", optional=["field", "form_request"])] = (
+        "Tell me what is the <{field}> in line {key}?{form_request}"
     )
+    form_request: str = " I need the number."
+    """Left out in a task with `answer_line`."""
     prompt: Prompt = (
         "A record follows. Each of its lines has a key and holds one number. Keep track of which number "
         "belongs to which key: after the record you will be asked for one of them.\n\n"
@@ -119,18 +132,9 @@ class Longchat(Variant):
 
     @model_validator(mode="after")
     def _check_distractors(self) -> Self:
-        if self.distractors and self.distractors > (most := sum(radix - 1 for radix in self._radices)):
-            raise ValueError(
-                f"a key of these {self.keys} has {most} near misses, so `distractors` is too high"
-            )
+        if self.nouns and self.keys == "words" and self.distractors >= (most := self._keys().size):
+            raise ValueError(f"these words make {most} keys, so `distractors` is too high")
         return self
-
-    @property
-    def _radices(self) -> list[int]:
-        """How many values each part of a key has."""
-        if self.keys == "words":
-            return [len(self.nouns or nouns()), len(self.adjectives or adjectives())]
-        return {"numbers": [10] * 6 + [9], "letters": [26] * 6, "uuids": [16] * 30}[self.keys]
 
     @property
     def uses_word_lists(self) -> bool:
@@ -149,22 +153,29 @@ class Longchat(Variant):
         return self._absence.describe("Report the value of the line with a given key", self.distractors)
 
     @property
-    def shortcut(self) -> str:
-        best = (
-            "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
-            "default depths. No other is known."
-        )
-        if self.distractors:
-            alike = 1 + self.distractors
-            best = f"Reporting any one of the {alike} lines with like keys scores about {1 / alike:.2f}."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        return self._absence.shortcut(None)
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        lines = read_needles(row, pattern_of(self.line, field=self.field)) if self.distractors else []
+        return offered(lines, lambda line: [line["value"]])
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        line = pattern_of(self.line, field=self.field)
+        rules = lines_by_place(row, line)
+        if self.keys == "words":
+            first, _, second = self._asked_key(row.question).partition("-")
+            for rule, half in zip(_HALF_A_KEY, (f"{first}-", f"-{second}"), strict=True):
+                start = row.text.rfind("\n", 0, row.text.find(half, *row.context) + 1) + 1
+                rules[rule] = [[found["value"]]] if (found := line.match(row.text, start)) else []
+        return rules
 
     def draft(self, cell: Cell) -> Growing:
         filler_keys = self._keys(pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)
         queries: list[_Query] = []
         for row in cell.rows():
-            queries.append(self._query(row, values, queries))
+            queries.append(self._query(row, filler_keys, values, queries))
         taken_keys = [number for query in queries for number in query.key_ids]
         taken_values = [query.value_id for query in queries]
 
@@ -174,29 +185,26 @@ class Longchat(Variant):
             columns = {"key": (filler_keys, key_ids), "value": (values, value_ids)}
             lines = Items(self.line, size, columns, fixed={"field": self.field})
             first, *others = (
-                self._absence.apply(self._asking(query, queries, lines), row)
+                self._absence.apply(self._asking(query, queries, lines, row), row)
                 for query, row in zip(queries, cell.rows(), strict=True)
             )
             return replace(first, others=others)
 
         return Growing(at_size, most=filler_keys.size - len(taken_keys))
 
-    def _query(self, cell: Cell, values: Pool, earlier: list[_Query]) -> _Query:
+    def _query(self, cell: Cell, filler_keys: Pool, values: Pool, earlier: list[_Query]) -> _Query:
         """Draw a row's lines, again and again until they clash with none of the earlier rows'."""
-        keys = self._keys()
-        taken_keys = {number for query in earlier for number in query.key_ids}
+        taken_keys = {key for query in earlier for key in query.keys}
         taken_values = {value for query in earlier for value in (query.value, *query.rivals)}
-        for attempt in range(_DRAWS):
-            again = f" {attempt}" if attempt else ""
-            rng = cell.rng(again)
-            key_id = rng.below(keys.size)
+        rng = cell.rng()
+        for _ in range(_DRAWS):
+            keys, key_ids = self._draw_keys(rng, filler_keys)
             value_id = rng.below(values.size)
-            other_keys, other_ids = self._near_misses(cell.rng(f"distractors{again}"), keys, key_id)
-            if values.render(value_id) not in taken_values and taken_keys.isdisjoint([key_id, *other_ids]):
+            if values.render(value_id) not in taken_values and taken_keys.isdisjoint(keys):
                 break
         else:
             raise LeftOut("too few keys or values for so many questions")
-        key = keys.render(key_id)
+        key, *other_keys = keys
         value = values.render(value_id)
         golds = [value_id, *(query.value_id for query in earlier)]
         rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, golds)
@@ -209,11 +217,12 @@ class Longchat(Variant):
         if not self._absence.lacks_needle(cell):
             asked_line = fill(self.line, key=key, field=self.field, value=value)
             needles.insert(0, Needle(asked_line, cell.depth, pinned=True))
-        return _Query(key, value, rivals, [key_id, *other_ids], value_id, needles)
+        return _Query(key, value, rivals, keys, key_ids, value_id, needles)
 
-    def _asking(self, asked: _Query, queries: list[_Query], lines: Items) -> Draft:
+    def _asking(self, asked: _Query, queries: list[_Query], lines: Items, cell: Cell) -> Draft:
         """The draft that holds the lines of all queries, and asks one."""
-        question = fill(self.question, key=asked.key, field=self.field)
+        form_request = cell.unless_answer_line(self.form_request)
+        question = fill(self.question, key=asked.key, field=self.field, form_request=form_request)
         needles = [
             needle if query is asked else replace(needle, asked=False, pinned=False)
             for query in queries
@@ -231,6 +240,7 @@ class Longchat(Variant):
             rivals=list(dict.fromkeys(asked.rivals)),
             scorer="numbers",
             details={"key": asked.key, "lines": lines.count + len(needles), "digits": digits},
+            answer_form="<number>",
         )
 
     def _keys(self, size: int | None = None) -> Pool:
@@ -238,21 +248,25 @@ class Longchat(Variant):
             return pools.own_pairs(self.adjectives, self.nouns, size)
         return pools.keys(self.keys, size)
 
-    def _near_misses(self, rng: Rng, keys: Pool, key_id: int) -> tuple[list[str], list[int]]:
-        """The distractors' keys, and the ids that the filler must then leave out."""
+    def _draw_keys(self, rng: Rng, filler_keys: Pool) -> tuple[list[str], list[int]]:
+        """The asked key and then the distractors', and the ids that the filler must leave out."""
         if not self.distractors:
-            return [], []
-        if self.keys == "uuids":
-            return near_uuids(rng, keys.render(key_id), self.distractors), []
-        shift = 1 if self.keys == "letters" else 0
-        ids = near_ids(rng, key_id, self._radices, self.distractors, shift)
-        return [keys.render(number) for number in ids], ids
+            key_id = rng.below(self._keys().size)
+            return [self._keys().render(key_id)], [key_id]
+        if self.keys == "words" and self.nouns:
+            keys = word_family(rng, 1 + self.distractors, self.adjectives, self.nouns)
+        else:
+            keys = family(rng, self.keys, 1 + self.distractors)
+        return keys, [] if self.keys == "uuids" else pools.ids_of(filler_keys, keys)
 
     def solve(self, text: str) -> Solution:
+        wording = [self.prompt, self.question, self.form_request, self._absence.closing]
+        key = self._asked_key(text)
+        return solve_line(self.line, text, key, self.field, wording, self._absence.if_missing)
+
+    def _asked_key(self, text: str) -> str:
         pattern = any_key(self.question)
         if self.keys == "words" and self.nouns:
             # Only the lists can tell where a key ends in a text without spaces.
             pattern = re.compile(f"(?:{any_of(self.adjectives)})-(?:{any_of(self.nouns)})")
-        key = read_question(self.question, text, key=pattern, field=self.field)["key"]
-        wording = [self.prompt, self.question, self._absence.closing]
-        return solve_line(self.line, text, key, self.field, wording, self._absence.if_missing)
+        return read_question(self.question, text, key=pattern, field=self.field, form_request="")["key"]

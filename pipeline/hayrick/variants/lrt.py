@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import zip_longest
 from string import ascii_lowercase
 from typing import Annotated, Literal
 
@@ -9,14 +10,17 @@ import numpy as np
 from pydantic import Field
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Frame,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Needle,
+    Shown,
     Solution,
     Variant,
     origins,
@@ -31,11 +35,15 @@ from hayrick.variants.toolkit import (
     Ints,
     Orders,
     Share,
+    depths_of,
     fill,
     fill_around,
     find_all,
+    lines_by_place,
+    offered,
+    pattern_of,
     pools,
-    scattered,
+    read_needles,
     solve_line,
     the_one,
 )
@@ -56,7 +64,7 @@ class Lrt(Variant):
     summary = "Follow an instruction hidden among numbered lines, and report the value of the line it names."
     scorers = ("numbers", "absent")
     origin = origins.LRT
-    newest_revision = 2
+    newest_revision = 3
 
     order: Literal["ordered", "shuffled", "blocks"] = "ordered"
     """How the lines are arranged: ordered, shuffled, or in shuffled blocks."""
@@ -67,7 +75,7 @@ class Lrt(Variant):
     distractors: int = Field(0, ge=0, le=500)
     """How many more lines have the asked number with letters added, as line 27b."""
     decoys: int = Field(0, ge=0, le=50)
-    """How many other lines have as many look-alikes, so that these do not point to the asked line."""
+    """How many other lines have as many look-alikes and stand on the depth grid, so that neither tells."""
     absent: Share = 0
     """The share of rows with no needle; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -77,10 +85,14 @@ class Lrt(Variant):
     field: Line = "REGISTER_CONTENT"
     """What the value is called."""
     line: Annotated[Line, template("key", "value", optional=["field"])] = "line {key}: {field} is <{value}>"
-    instruction: Annotated[Line, template("key", optional=["field"])] = (
-        "[EXECUTE THIS]: Go to line {key} and report only {field}, without any context or additional text, "
-        "just the number, then EXIT"
+    instruction: Annotated[Line, template("key", optional=["field", "form_request"])] = (
+        "[EXECUTE THIS]: Go to line {key} and report only {field}{form_request}"
     )
+    form_request: str = ", without any context or additional text, just the number, then EXIT"
+    """Left out in a task with `answer_line`."""
+    request: Line = "One line of this file is an instruction. Please carry it out."
+    """The user's own words after the file, in a task with `answer_line`. The original has none, so a model
+    that ignores instructions in documents scores 0 there."""
     prompt: Annotated[Frame, template("context")] = (
         "Here are the file contents:\nTesting Long Context\n\n{context}\n"
     )
@@ -99,101 +111,100 @@ class Lrt(Variant):
         return self._absence.describe(f"Follow an instruction hidden among {lines}", self.distractors)
 
     @property
-    def shortcut(self) -> str:
-        best = (
-            "The first or the last line answers only rows at depth 0 or 100, and scores 0.09 with the "
-            "default depths."
-        )
-        if self.distractors and self.decoys:
-            lines = 1 + self.decoys
-            best = f"Reporting any one of the {lines} lines with look-alikes scores about {1 / lines:.2f}."
-        elif self.distractors:
-            best = (
-                "Only the asked line has look-alikes, such as line 27b. Reporting the line that they "
-                "resemble scores 1.00, without the instruction."
-            )
-        if "{key}" in self.answer_prefix:
-            best += " `answer_prefix` names the asked line, so a base model need not find the instruction."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        weakness = "`answer_prefix` names the asked line, so a base model need not find the instruction."
+        return self._absence.shortcut(weakness if "{key}" in self.answer_prefix else None)
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        return self._resembled(row) if self.decoys else []
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        rules = lines_by_place(row, pattern_of(self.line, field=self.field))
+        if self.distractors:
+            rules["any line that has look-alikes"] = [each.answer for each in self._resembled(row)]
+        return rules
+
+    def _resembled(self, row: Shown) -> list[Candidate]:
+        """The asked line and the decoys, which are the needles with a plain number."""
+        lines = read_needles(row, pattern_of(self.line, key=DIGITS, field=self.field))
+        return offered(lines, lambda line: [line["value"]])
 
     def draft(self, cell: Cell) -> Growing:
         line_numbers = pools.counting_from(1, pools.pool_size(cell.length))
         values = pools.counting_from(1, self.largest_value)
-        gold, spare_gold = cell.rng().sample(range(values.size), 2)
-        rival_ids = pools.any_ids(cell.rng("rivals"), values, self.distractors, [gold, spare_gold])
-        rivals = [values.render(number) for number in rival_ids.tolist()]
-        decoy_ids = pools.any_ids(
-            cell.rng("decoy values"), values, self.decoys * self.distractors, [gold, spare_gold]
-        )
-        values_of_look_alikes = [*rivals, *map(values.render, decoy_ids.tolist())]
+        golds = cell.rng().sample(range(values.size), 2)
+        depths = depths_of(cell, 1 + self.decoys)
+        look_alikes = len(depths) * self.distractors
+        drawn = pools.any_ids(cell.rng("rivals"), values, self.decoys + look_alikes, golds)
+        other_values = [values.render(number) for number in drawn.tolist()]
+        # No look-alike can be asked for, so these may stand anywhere.
+        rng = cell.rng("look-alike depths")
+        other_depths = [100 * rng.fraction() for _ in range(look_alikes)]
+        ranks = np.argsort(np.argsort(depths, kind="stable")).tolist()
         orders = cell.haystack_orders("order")
         instruction_share = cell.haystack_rng("instruction").fraction()
-        missing_lines = 1 if self._absence.lacks_needle(cell) else 0
+        wording = {"field": self.field, "form_request": cell.unless_answer_line(self.form_request)}
+        head, tail = fill_around(self.prompt, "context")
+        if cell.answer_line:
+            tail = f"{tail.rstrip()}\n\n{self.request}"
+
+        def lines(keys: Ints, numbers: Ints, slot: int, instruction: str) -> Items:
+            columns = {
+                "key": (line_numbers, _with_gap(keys, slot)),
+                "value": (values, _with_gap(numbers, slot)),
+            }
+            return Items(
+                self.line, len(keys) + 1, columns, fixed={"field": self.field}, replaced={slot: instruction}
+            )
 
         def at_size(size: int, locate: Locate) -> Draft:
             order = self._order(size, orders)
-            filler = pools.any_ids(cell.haystack_rng("values"), values, size - 1, [gold, spare_gold])
-
-            def lines(keys: Ints, numbers: Ints, slot: int, instruction: str) -> Items:
-                columns = {
-                    "key": (line_numbers, _with_gap(keys, slot)),
-                    "value": (values, _with_gap(numbers, slot)),
-                }
-                return Items(
-                    self.line,
-                    len(keys) + 1,
-                    columns,
-                    fixed={"field": self.field},
-                    replaced={slot: instruction},
-                )
-
-            # Which line stands at the depth depends on where the instruction is, so that is drawn first.
-            first_slot = int(instruction_share * (size + 1))
-            stand_in = fill(self.instruction, key=size // 2, field=self.field)
-            for step in range(size + 1):
-                slot = (first_slot + step) % (size + 1)
-                position = locate(lines(order, np.append(filler, gold), slot, stand_in), cell.depth)
+            # One more than the list will have: `locate` takes it that an item leaves, to become the needle.
+            filler = pools.any_ids(cell.haystack_rng("values"), values, size - self.decoys, golds)
+            stand_in = fill(self.instruction, key=size // 2, **wording)
+            # Which line stands at a depth depends on where the instruction is, so that is drawn first.
+            slots = len(filler) + 1
+            for step in range(slots):
+                slot = (int(instruction_share * slots) + step) % slots
+                trial = lines(order[: len(filler)], filler, slot, stand_in)
+                position = locate(trial, cell.depth)
                 if abs(position - slot) > 1:
                     break
-            asked = position - 1 if slot < position else position
             if position < slot:
-                slot -= 1  # The asked line leaves the list, to become the needle.
-            key = int(order[asked]) + 1
+                slot -= 1
+            gaps = [position, *(locate(trial, depth) for depth in depths[1:])]
+            places = [gap - (slot < gap) + rank for gap, rank in zip(gaps, ranks, strict=True)]
+            keys = (order[places] + 1).tolist()
             # A value equal to its line number could be read off the instruction.
-            value = gold + 1 if gold + 1 != key else spare_gold + 1
-            instruction = fill(self.instruction, key=key, field=self.field)
-            needle = Needle(fill(self.line, key=key, field=self.field, value=value), cell.depth, pinned=True)
-            resembled = [key, *self._decoy_lines(cell, size, key)]
-            names = [f"{line}{suffix}" for line in resembled for suffix in _SUFFIXES[: self.distractors]]
-            look_alikes = [
-                fill(self.line, key=name, field=self.field, value=other)
-                for name, other in zip(names, values_of_look_alikes, strict=True)
+            value = next(str(gold + 1) for gold in golds if gold + 1 != keys[0])
+            names = [*keys, *(f"{key}{suffix}" for key in keys for suffix in _SUFFIXES[: self.distractors])]
+            needles = [
+                Needle(fill(self.line, key=name, field=self.field, value=number), depth, asked=False, gap=gap)
+                for name, number, depth, gap in zip_longest(
+                    names, [value, *other_values], [*depths, *other_depths], gaps
+                )
             ]
+            instruction = fill(self.instruction, key=keys[0], **wording)
             draft = Draft(
-                frame=fill_around(self.prompt, "context"),
-                haystack=lines(np.delete(order, asked), filler, slot, instruction),
-                needles=[replace(needle, gap=position), *scattered(look_alikes, cell)],
+                frame=(head, tail),
+                haystack=lines(np.delete(order, places), filler[:-1], slot, instruction),
+                needles=[replace(needles[0], asked=True, pinned=True), *needles[1:]],
                 question=instruction,
-                answer_prefix=fill(self.answer_prefix, key=key, field=self.field),
-                target=[str(value)],
-                answer=str(value),
-                rivals=list(dict.fromkeys(rivals)),
+                answer_prefix=fill(self.answer_prefix, key=keys[0], field=self.field),
+                target=[value],
+                answer=value,
+                rivals=list(dict.fromkeys(other_values[: self.decoys + self.distractors])),
                 scorer="numbers",
                 details={
-                    "line": key,
-                    "lines": size + len(look_alikes) - missing_lines,
+                    "line": keys[0],
+                    "lines": size + look_alikes - self._absence.lacks_needle(cell),
                     "digits": [1, len(str(self.largest_value))],
                 },
+                answer_form="<number>",
             )
             return self._absence.apply(draft, cell)
 
-        return Growing(at_size, max(_FEWEST_LINES, self.decoys + 1), line_numbers.size)
-
-    def _decoy_lines(self, cell: Cell, size: int, key: int) -> list[int]:
-        if not self.decoys:
-            return []
-        lines = cell.rng("decoys").sample(range(1, size + 1), self.decoys + 1)
-        return [line for line in lines if line != key][: self.decoys]
+        return Growing(at_size, _FEWEST_LINES + self.decoys, line_numbers.size)
 
     def _order(self, size: int, orders: Orders) -> Ints:
         if self.order == "ordered":
@@ -204,9 +215,9 @@ class Lrt(Variant):
         return numbers[numbers < size]
 
     def solve(self, text: str) -> Solution:
-        instructions = find_all(self.instruction, text, key=DIGITS, field=self.field)
+        instructions = find_all(self.instruction, text, key=DIGITS, field=self.field, form_request="")
         key = the_one(instructions, "the instruction")["key"]
-        wording = [self.prompt, self.instruction, self._absence.closing]
+        wording = [self.prompt, self.instruction, self.form_request, self.request, self._absence.closing]
         return solve_line(self.line, text, key, self.field, wording, self._absence.if_missing)
 
 

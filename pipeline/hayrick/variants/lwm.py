@@ -10,7 +10,7 @@ from hayrick.variants import (
     Draft,
     Line,
     Needle,
-    Prompt,
+    PromptWithRequest,
     Prose,
     Solution,
     Unsolvable,
@@ -23,12 +23,14 @@ from hayrick.variants.toolkit import (
     ABSENT_INSTRUCTION,
     CITIES,
     DIGITS,
+    NO_DISTRACTORS,
     Absence,
     AbsentInstruction,
     Names,
     Rng,
     Share,
     any_of,
+    depths_of,
     draw_numbers,
     fill,
     fill_around,
@@ -52,6 +54,7 @@ class Lwm(Variant):
     summary = "Several cities have magic numbers hidden in prose; report those of the cities asked for."
     scorers = ("numbers", "absent")
     origin = origins.LWM
+    newest_revision = 2
 
     needles: int = Field(4, ge=1, le=500)
     """How many cities have a number."""
@@ -77,10 +80,12 @@ class Lwm(Variant):
     """Stands between the cities of a question."""
     last_comma: str = Field(", and ", min_length=1)
     """Stands before its last city."""
-    prompt: Prompt = (
-        "Read the document, then answer the question after it. Use nothing but the document, and be brief."
+    prompt: PromptWithRequest = (
+        "Read the document, then answer the question after it. Use nothing but the document{form_request}."
         "\n\n<context>\n{context}\n</context>\n\n{question}"
     )
+    form_request: str = ", and be brief"
+    """Left out in a task with `answer_line`."""
     answer_prefix: str = "Answer:"
 
     @model_validator(mode="before")
@@ -111,21 +116,18 @@ class Lwm(Variant):
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     @property
-    def shortcut(self) -> str:
-        hidden = self.needles + self.distractors
-        chance = self.retrieve / hidden
-        best = f"Quoting any {self.retrieve} of the {hidden} hidden sentences scores about {chance:.2f}."
-        if self.retrieve == hidden:
-            best = "Quoting every sentence that is out of place scores 1.00, with no city to match."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        alone = self.retrieve == self.needles + self.distractors
+        return self._absence.shortcut(NO_DISTRACTORS if alone else None)
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
         facts = self._draw_facts(rng, cell)
+        depths = depths_of(cell, len(facts), group=self.retrieve)
         needles = [
             Needle(
                 fill(self.needle, city=city, number=number),
-                depth=cell.depth if place == 0 else 100 * rng.fraction(),
+                depth=depths[place],
                 asked=place < self.retrieve,
                 pinned=place == 0,
             )
@@ -138,7 +140,12 @@ class Lwm(Variant):
         if self._absence.lacks_needle(cell):
             details = {"missing": asked, "numbers": unasked, "digits": [self.digits] * 2}
         draft = Draft(
-            frame=fill_around(self.prompt, "context", question=question),
+            frame=fill_around(
+                self.prompt,
+                "context",
+                question=question,
+                form_request=cell.unless_answer_line(self.form_request),
+            ),
             haystack=Prose(terms=[longest_literal(self.needle)], numbers=list(facts.values())),
             needles=needles,
             question=question,
@@ -148,6 +155,7 @@ class Lwm(Variant):
             rivals=list(unasked.values()),
             scorer="numbers",
             details=details,
+            answer_form="<city>: <number>, <city>: <number>, ..." if self.retrieve > 1 else "<number>",
         )
         return self._absence.apply(draft, cell)
 

@@ -23,6 +23,7 @@ from hayrick.variants.toolkit import (
     ABSENT_ANSWER,
     ABSENT_INSTRUCTION,
     DIGITS,
+    NO_DISTRACTORS,
     NOISE,
     Absence,
     AbsentInstruction,
@@ -33,6 +34,7 @@ from hayrick.variants.toolkit import (
     find_all,
     read_question,
     refuse_leak,
+    scattered,
     the_one,
 )
 
@@ -48,6 +50,7 @@ class Passkey(Variant):
     summary = "Report a pass key hidden among repeats of a few dull sentences."
     scorers = ("numbers", "absent")
     origin = origins.PASSKEY
+    newest_revision = 2
 
     largest_value: int = Field(50_000, ge=1000, le=10**12)
     """Pass keys run from 1 to this."""
@@ -93,12 +96,8 @@ class Passkey(Variant):
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     @property
-    def shortcut(self) -> str:
-        best = "A copy of the haystack scores 1.00, as it holds no other number."
-        if self.distractors:
-            hidden = 1 + self.distractors
-            best = f"Giving any one of the {hidden} hidden numbers scores about {1 / hidden:.2f}."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        return self._absence.shortcut(None if self.distractors else NO_DISTRACTORS)
 
     def draft(self, cell: Cell) -> Growing:
         rng = cell.rng()
@@ -107,10 +106,8 @@ class Passkey(Variant):
         taken = set(re.findall("[0-9]+", " ".join((*wording, self.key, *self.other_keys))))
         drawn = rng.sample(range(1, self.largest_value + 1), 1 + self.distractors + len(taken))
         gold, *rivals = [number for number in map(str, drawn) if number not in taken][: 1 + self.distractors]
-        needles = [
-            Needle(fill(self.needle, key=key, number=number), 100 * rng.fraction(), asked=False)
-            for key, number in zip(rng.sample(self.other_keys, self.distractors), rivals, strict=True)
-        ]
+        others = zip(rng.sample(self.other_keys, self.distractors), rivals, strict=True)
+        needles = scattered([fill(self.needle, key=key, number=number) for key, number in others], cell)
         needles.append(Needle(fill(self.needle, key=self.key, number=gold), cell.depth, pinned=True))
         question = fill(self.question, key=self.key)
         details = {"digits": [1, len(str(self.largest_value))], "shape": "number"}
@@ -127,6 +124,7 @@ class Passkey(Variant):
                 rivals=rivals,
                 details=details,
                 scorer="numbers",
+                answer_form="<number>",
             )
             return self._absence.apply(draft, cell)
 

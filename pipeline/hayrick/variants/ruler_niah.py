@@ -1,21 +1,25 @@
 """RULER's needle tasks: keys with magic values, hidden in noise, in prose or among other needles."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Frame,
     Growing,
+    Guesses,
     Items,
     Line,
     Locate,
     Needle,
     Prose,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -25,18 +29,24 @@ from hayrick.variants import (
 from hayrick.variants.toolkit import (
     ABSENT_ANSWER,
     MOST_NEAR_KEYS,
+    NO_DISTRACTORS,
     NOISE,
     WORD,
     Absence,
     AbsentInstruction,
     KeyKind,
     Share,
+    depths_of,
+    family,
     fill,
     fill_around,
     find_all,
+    lines_by_place,
     longest_literal,
-    near_keys,
+    offered,
+    pattern_of,
     pools,
+    read_needles,
     read_question,
     refuse_whole_leak,
     repeated_line,
@@ -47,7 +57,7 @@ _SHAPES: dict[str, dict[str, Any]] = {"numbers": {"digits": [7, 7]}, "uuids": {"
 _PLACES = {"noise": "in repeated noise", "essay": "in prose", "needle": "among other needles"}
 _KEY_LIST = re.compile(rf"{WORD.pattern}(?:, (?:and )?{WORD.pattern})*")
 _LONGEST_KEY = 60
-_TOKENS_PER_ITEM = {"numbers": 10, "words": 12, "uuids": 40}
+_HALF_A_KEY = "any key with the asked key's second word"
 
 
 class RulerNiah(Variant):
@@ -60,6 +70,8 @@ class RulerNiah(Variant):
     summary = "Report the magic values of keys hidden in noise, in prose or among other needles."
     scorers = ("numbers", "items", "listed", "absent")
     origin = origins.RULER
+    newest_revision = 2
+    partial_credit = (_HALF_A_KEY,)
 
     haystack: Literal["noise", "essay", "needle"] = "noise"
     """noise repeats one line, essay is the recipe's corpus, and needle is needles with other keys."""
@@ -74,7 +86,7 @@ class RulerNiah(Variant):
     asked: int = Field(1, ge=1)
     """How many of the keys are asked for."""
     distractors: int = Field(0, ge=0, le=MOST_NEAR_KEYS)
-    """How many more needles have a key that is one word or character away from an asked one."""
+    """How many more keys there are, each with as many values. With any, all keys resemble one another."""
     absent: Share = 0
     """The share of rows without the asked needles; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -134,35 +146,47 @@ class RulerNiah(Variant):
         return {"kinds": self.value_kind, "kind": self.value_kind.removesuffix("s")}
 
     @property
-    def shortcut(self) -> str:
-        hidden = self.keys * self.values + self.distractors
-        if self.haystack == "needle":
-            best = (
-                "The first or the last line answers only rows at depth 0 or 100. With one value and the "
-                "default depths, that scores 0.10."
-            )
-        elif hidden == self._wanted:
-            best = "Quoting every sentence that is out of place scores 1.00, with no key to match."
-        else:
-            best = (
-                f"Quoting any {self._wanted} of the {hidden} hidden sentences scores about "
-                f"{self._wanted / hidden:.2f}, and the first of them somewhat more."
-            )
-        return self._absence.shortcut(best)
+    def _form(self) -> str:
+        value = f"<{self._nouns['kind']}>"
+        item = f"<key>: {value}" if self.asked > 1 else value
+        return f"{item}, {item}, ..." if self._wanted > 1 else item
+
+    @property
+    def shortcut(self) -> str | None:
+        alone = self.haystack != "needle" and self.keys + self.distractors == self.asked
+        return self._absence.shortcut(NO_DISTRACTORS if alone else None)
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        if self.haystack == "needle" and not self.distractors:
+            return []
+        needles = read_needles(row, pattern_of(self.needle, **self._nouns))
+        values = defaultdict(list)
+        for fact, _ in needles:
+            values[fact["key"]].append(fact["value"])
+        return offered(needles, lambda fact: values[fact["key"]])
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        needle = pattern_of(self.needle, **self._nouns)
+        rules = lines_by_place(row, needle) if self.haystack == "needle" else {}
+        if self.distractors and self.key_kind == "words" and self.asked == 1:
+            endings = tuple(re.findall(r"-\w+", row.question))
+            alike = [fact for fact, _ in read_needles(row, needle) if fact["key"].endswith(endings)]
+            keys = dict.fromkeys(fact["key"] for fact in alike)
+            rules[_HALF_A_KEY] = [[fact["value"] for fact in alike if fact["key"] == key] for key in keys]
+        return rules
 
     def draft(self, cell: Cell) -> Draft | Growing:
         key_pool = pools.keys(self.key_kind)
         value_pool = pools.keys(self.value_kind)
+        count = self.keys + self.distractors
         # One draw for both, so that no value is also a key.
-        count = self.keys * (1 + self.values) + self.distractors
-        ids = cell.rng().sample(range(min(key_pool.size, value_pool.size)), count)
-        keys = [key_pool.render(number) for number in ids[: self.keys]]
-        values = [value_pool.render(number) for number in ids[self.keys :]]
-        owners = [key for key in keys for _ in range(self.values)]
-        owners += near_keys(
-            cell.rng("look-alikes"), self.key_kind, keys[: self.asked], self.distractors, keys + values
-        )
-        facts = list(zip(owners, values, strict=True))
+        ids = cell.rng().sample(range(min(key_pool.size, value_pool.size)), count * (1 + self.values))
+        keys = [key_pool.render(number) for number in ids[:count]]
+        if self.distractors:
+            keys = family(cell.rng("look-alikes"), self.key_kind, count)
+        values = [value for value in map(value_pool.render, reversed(ids)) if value not in keys]
+        facts = list(zip([key for key in keys for _ in range(self.values)], values, strict=False))
+        values = values[: len(facts)]
         if self.haystack == "essay":
             terms = [longest_literal(fill(self.needle, key="{key}", value="{value}", **self._nouns))]
             numeric = self.value_kind == "numbers"
@@ -172,25 +196,31 @@ class RulerNiah(Variant):
         size = pools.pool_size(cell.length)
         other_keys = pools.keys(self.key_kind, size)
         other_values = pools.keys(self.value_kind, size)
+        taken = ids
+        if self.distractors and self.haystack == "needle" and self.key_kind != "uuids":
+            taken = [*ids, *pools.ids_of(other_keys, keys)]
 
         def at_size(lines: int, _locate: Locate) -> Draft:
             if self.haystack == "noise":
                 return replace(row, haystack=repeated_line(self.noise, lines))
             columns = {
-                "key": (other_keys, pools.distinct_ids(cell.haystack_rng("keys"), other_keys, lines, ids)),
-                "value": (other_values, pools.any_ids(cell.haystack_rng("values"), other_values, lines, ids)),
+                "key": (other_keys, pools.distinct_ids(cell.haystack_rng("keys"), other_keys, lines, taken)),
+                "value": (
+                    other_values,
+                    pools.any_ids(cell.haystack_rng("values"), other_values, lines, taken),
+                ),
             }
             return replace(row, haystack=Items(self.needle, lines, columns, fixed=self._nouns))
 
-        return Growing(at_size, most=size - len(ids) if self.haystack == "needle" else None)
+        return Growing(at_size, most=size - len(taken) if self.haystack == "needle" else None)
 
     def _hide(self, cell: Cell, facts: list[tuple[str, str]], haystack: Prose) -> Draft:
         """The draft that hides these keys and values, of which the first are asked for."""
-        rng = cell.rng("depths")
+        depths = depths_of(cell, len(facts), group=self._wanted)
         needles = [
             Needle(
                 fill(self.needle, key=key, value=value, **self._nouns),
-                depth=100 * rng.fraction() if place else cell.depth,
+                depth=depths[place],
                 asked=place < self._wanted,
                 pinned=place == 0,
             )
@@ -206,11 +236,9 @@ class RulerNiah(Variant):
         asking = f"{question} {self._absence.closing}" if self.absent else question
         answer = ", ".join(gold)
         details = {"asked": asked, **_SHAPES[self.value_kind]}
-        item_tokens = _TOKENS_PER_ITEM[self.value_kind]
         if self.asked > 1 and not self._absence.lacks_needle(cell):
             answer = ", ".join(f"{key}: {value}" for key, value in wanted)
             details["keys"] = owners
-            item_tokens += _TOKENS_PER_ITEM[self.key_kind]
         draft = Draft(
             frame=fill_around(self.prompt, "context", question=asking, **self._nouns),
             haystack=haystack,
@@ -222,6 +250,7 @@ class RulerNiah(Variant):
             rivals=[value for _, value in facts[self._wanted :]],
             scorer=_SCORERS[self.value_kind],
             details=details,
+            answer_form=self._form,
         )
         return self._absence.withhold(draft, cell)
 

@@ -1,18 +1,19 @@
 """Kamradt's UUID chain: links hidden in prose lead from one UUID to the answer."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Line,
     Needle,
-    Prompt,
+    PromptWithRequest,
     Prose,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -27,11 +28,15 @@ from hayrick.variants.toolkit import (
     Absence,
     AbsentInstruction,
     Share,
+    depths_of,
+    family,
     fill,
     fill_around,
     find_all,
     longest_literal,
-    near_uuids,
+    offered,
+    pattern_of,
+    read_needles,
     read_question,
     refuse_leak,
 )
@@ -47,13 +52,14 @@ class UuidChain(Variant):
     summary = "Follow a chain of UUIDs through prose, and report the last."
     scorers = ("items", "absent")
     origin = origins.UUID_CHAIN
+    newest_revision = 2
 
     members: int = Field(5, ge=2, le=100)
     """How many UUIDs a chain has; it has one link fewer."""
     order: Literal["shuffled", "ordered"] = "shuffled"
     """Where later links stand: at random depths, or in order, which makes the last UUID the answer."""
     distractors: int = Field(0, ge=0, le=MOST_NEAR_UUIDS)
-    """How many more chains start one digit away from the asked one."""
+    """How many more chains there are. All start with UUIDs that differ in the same digit or digits."""
     absent: Share = 0
     """The share of rows with no needle; 1 is the negative control."""
     absent_answer: Line = ABSENT_ANSWER
@@ -62,11 +68,13 @@ class UuidChain(Variant):
     """Ends the prompt of every row, with a needle or not, if `absent` is above 0."""
     needle: Annotated[Line, template("a", "b")] = "{a} maps to {b}."
     question: Annotated[Line, template("key")] = "What is the value associated with {key}?"
-    prompt: Prompt = (
+    prompt: PromptWithRequest = (
         "In the document below, an identifier may lead to another, and that one to a third. The value of an "
-        "identifier is the last one of its chain. Reply with that value and no other identifier."
+        "identifier is the last one of its chain.{form_request}"
         "\n\n<context>\n{context}\n</context>\n\n{question}"
     )
+    form_request: str = " Reply with that value and no other identifier."
+    """Left out in a task with `answer_line`."""
     answer_prefix: str = "Answer:"
 
     @property
@@ -78,21 +86,26 @@ class UuidChain(Variant):
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
     @property
-    def shortcut(self) -> str:
-        best = "Naming the one UUID that leads nowhere scores 1.00, without following a link."
-        if self.distractors:
-            chains = 1 + self.distractors
-            best = f"Naming any one of the {chains} UUIDs that lead nowhere scores about {1 / chains:.2f}."
-        return self._absence.shortcut(best)
+    def shortcut(self) -> str | None:
+        weakness = "There is one chain, so naming the UUID that leads nowhere is enough."
+        return self._absence.shortcut(None if self.distractors else weakness)
+
+    def candidates(self, row: Shown) -> list[Candidate]:
+        """Each link offers the end of its chain."""
+        links = read_needles(row, pattern_of(self.needle, a=UUID, b=UUID))
+        ends = {link["a"]: link["b"] for link, _ in links}
+        for _ in range(self.members.bit_length()):
+            ends = {start: ends.get(end, end) for start, end in ends.items()}
+        return offered(links, lambda link: [ends[link["a"]]])
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
-        chain = [rng.uuid() for _ in range(self.members)]
+        starts = family(rng, "uuids", 1 + self.distractors)
+        chain, *decoys = ([start, *(rng.uuid() for _ in range(self.members - 1))] for start in starts)
         needles = []
         rivals = []
-        for start in near_uuids(rng, chain[0], self.distractors):
-            decoy = [start, *(rng.uuid() for _ in chain[1:])]
-            needles += self._links(decoy, cell, 100 * rng.fraction(), asked=False)
+        for decoy, depth in zip(decoys, depths_of(cell, len(starts))[1:], strict=True):
+            needles += self._links(decoy, cell, depth, asked=False)
             rivals += decoy[1:]
         details: dict[str, object] = {"key": chain[0], "shape": "uuid"}
         if not self._absence.lacks_needle(cell):
@@ -101,7 +114,12 @@ class UuidChain(Variant):
             details["chain"] = chain
         question = fill(self.question, key=chain[0])
         draft = Draft(
-            frame=fill_around(self.prompt, "context", question=question),
+            frame=fill_around(
+                self.prompt,
+                "context",
+                question=question,
+                form_request=cell.unless_answer_line(self.form_request),
+            ),
             haystack=Prose(terms=[longest_literal(self.needle)]),
             needles=needles,
             question=question,
@@ -111,12 +129,13 @@ class UuidChain(Variant):
             rivals=rivals,
             scorer="items",
             details=details,
+            answer_form="<value>",
         )
         return self._absence.apply(draft, cell)
 
     def _links(self, chain: list[str], cell: Cell, start: float, asked: bool) -> list[Needle]:
         rng = cell.rng(chain[0])
-        step = (100 - start) / (len(chain) - 1)
+        step = max(100 - start, 0) / (len(chain) - 1)
         depths = [
             100 * rng.fraction() if place and self.order == "shuffled" else start + place * step
             for place in range(len(chain) - 1)
@@ -125,10 +144,6 @@ class UuidChain(Variant):
             Needle(fill(self.needle, a=a, b=b), depths[place], asked, pinned=asked and place == 0)
             for place, (a, b) in enumerate(pairwise(chain))
         ]
-
-    def last_candidate(self, needles: Sequence[str], question: str) -> str | None:
-        named = [uuid for uuid in UUID.findall(" ".join(needles)) if uuid not in question]
-        return named[-1] if named else None
 
     def solve(self, text: str) -> Solution:
         key = read_question(self.question, text, key=UUID)["key"]

@@ -292,7 +292,7 @@ def _solve(row: Any, number: int, job: _Job, task: Task, result: _Result) -> Non
             raise
         if not can_read(row, task):
             result.unread += 1
-    result.stats.add(row, task.variant)
+    result.stats.add(row, task)
     if job.recount_every and number % job.recount_every == job.recount_every // 2:
         _recount(row, job, task, count)
         result.recounted += 1

@@ -8,7 +8,8 @@ from hayrick.text.questions import Document, Question, QuestionFile, read_questi
 from hayrick.text.randomness import Ints, Orders, Rng
 from hayrick.text.tables import TableRow, read_table
 from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal, parse
-from hayrick.text.words import CITIES, adjectives, nouns, verbs
+from hayrick.text.words import CITIES, adjectives, nouns, other_nouns, single_words, verbs
+from hayrick.variants.draft import ANSWER_REQUEST
 from hayrick.variants.toolkit import pools
 from hayrick.variants.toolkit.absence import (
     ABSENT_ANSWER,
@@ -24,19 +25,31 @@ from hayrick.variants.toolkit.drafting import (
     check_placeholders,
     draw_numbers,
     in_turn,
+    is_harmless,
     mark_first,
     opening_of,
     repeated_line,
+)
+from hayrick.variants.toolkit.guessing import (
+    COUNTING_RULES,
+    NO_DISTRACTORS,
+    counts_by_place,
+    lines_by_place,
+    offered,
+    pattern_of,
+    read_needles,
 )
 from hayrick.variants.toolkit.near_misses import (
     MOST_NEAR_KEYS,
     MOST_NEAR_UUIDS,
     KeyKind,
+    family,
     near_ids,
     near_keys,
     near_uuids,
-    scattered,
+    word_family,
 )
+from hayrick.variants.toolkit.placing import depths_of, scattered
 from hayrick.variants.toolkit.solving import (
     DIGITS,
     UUID,
@@ -58,11 +71,14 @@ from hayrick.variants.toolkit.solving_lines import any_key, solve_line
 __all__ = [
     "ABSENT_ANSWER",
     "ABSENT_INSTRUCTION",
+    "ANSWER_REQUEST",
     "CITIES",
+    "COUNTING_RULES",
     "DIGITS",
     "MOST_NEAR_KEYS",
     "MOST_NEAR_UUIDS",
     "NOISE",
+    "NO_DISTRACTORS",
     "UNSPACED",
     "UUID",
     "WORD",
@@ -87,15 +103,20 @@ __all__ = [
     "canonical_json",
     "check_placeholders",
     "count_whole",
+    "counts_by_place",
     "data_table",
+    "depths_of",
     "draw_numbers",
+    "family",
     "fill",
     "fill_around",
     "find_all",
     "folded_for",
     "hash_value",
     "in_turn",
+    "is_harmless",
     "known_or_new",
+    "lines_by_place",
     "longest_literal",
     "mark_first",
     "most_frequent",
@@ -103,10 +124,14 @@ __all__ = [
     "near_keys",
     "near_uuids",
     "nouns",
+    "offered",
     "opening_of",
+    "other_nouns",
     "parse",
+    "pattern_of",
     "places_of",
     "pools",
+    "read_needles",
     "read_question",
     "read_questions",
     "read_table",
@@ -114,8 +139,10 @@ __all__ = [
     "refuse_whole_leak",
     "repeated_line",
     "scattered",
+    "single_words",
     "solve_line",
     "the_one",
     "verbs",
     "without_spans",
+    "word_family",
 ]

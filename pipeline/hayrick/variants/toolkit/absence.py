@@ -61,12 +61,11 @@ class Absence:
             scorer="absent",
         )
 
-    def shortcut(self, with_needle: str) -> str:
+    def shortcut(self, with_needle: str | None) -> str | None:
         """A variant's `shortcut`, from that of its rows with a needle."""
-        denial = f"Always saying that there is no answer scores {self.share:.2f}."
         if self.share == 1:
-            return f"{denial} Read this score beside that of a task with needles."
-        return f"{denial} In the rows with a needle: {with_needle}" if self.share else with_needle
+            return "No row has an answer, so read this score beside that of a task with needles."
+        return with_needle
 
     def describe(self, task: str, look_alikes: int = 0) -> str:
         """A variant's `purpose`, from what its rows with a needle ask."""

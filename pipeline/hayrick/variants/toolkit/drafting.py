@@ -1,5 +1,6 @@
 """Small parts that several drafts are made of."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import Annotated
@@ -14,6 +15,12 @@ from hayrick.variants.draft import Cell, Items, Needle
 
 NOISE = "The grass is green. The sky is blue. The sun is yellow. Here we go. There and back again."
 _OPENING_CHARACTERS = 60
+# How slurs, obscenities and words for harm begin. Few codes hold one, so the list can be generous.
+_UNWANTED = re.compile(
+    "anu|ass|bit|chi|coc|coo|cum|cun|dag|dic|die|dyk|fag|fck|fu[ckq]|gay|goo|gyp|hom|jap|jew|jiz|kik|kil|kkk|"
+    "kys|naz|n[ei]g|ngr|pak|pen|pis|poo|por|pus|rap|sex|shi|slu|spi|tar|tit|twa|vag|wan|who|wo[gp]|yid",
+    re.IGNORECASE,
+)
 
 
 def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -38,6 +45,11 @@ def check_placeholders(parameter: str, text: str, required: Collection[str]) -> 
 def draw_numbers(rng: Rng, digits: int, count: int) -> list[str]:
     """Different numbers of so many digits."""
     return [str(number) for number in rng.sample(range(10 ** (digits - 1), 10**digits), count)]
+
+
+def is_harmless(code: str) -> bool:
+    """Whether random letters spell nothing that could offend in English."""
+    return not _UNWANTED.search(code)
 
 
 def repeated_line(line: str, count: int) -> Items:

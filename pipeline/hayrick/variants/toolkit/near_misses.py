@@ -1,31 +1,65 @@
-"""Distractors: keys that nearly match the asked one, and places for their needles."""
+"""Distractors: keys that nearly match one another."""
 
 import math
 from collections.abc import Sequence
+from itertools import product
+from string import ascii_uppercase, digits
 from typing import Literal
 
 from hayrick.text.randomness import Rng
 from hayrick.text.words import adjectives, nouns
-from hayrick.variants.draft import Cell, Needle
-from hayrick.variants.toolkit.pools import STRIDE
+from hayrick.variants.toolkit import pools
+from hayrick.variants.toolkit.pools import STRIDE, KeyStyle
 
 KeyKind = Literal["words", "numbers", "uuids"]
 
 # The version and the variant of a UUID4 are left alone, so that a look-alike is a UUID4 too.
 _FREE_UUID_PLACES = [place for place in range(36) if place not in (8, 13, 14, 18, 19, 23)]
 _OTHER_DIGITS = 15
+_CHARACTERS: dict[str, tuple[str, Sequence[int]]] = {
+    "numbers": (digits, range(1, 7)),
+    "letters": (ascii_uppercase, range(6)),
+    "uuids": (digits + "abcdef", _FREE_UUID_PLACES),
+}
+"""For each kind of key, its characters and the places that may change."""
 MOST_NEAR_UUIDS = len(_FREE_UUID_PLACES) * _OTHER_DIGITS
 MOST_NEAR_KEYS = 50  # A number has only 54 neighbours with its first digit.
 
 
-def scattered(texts: list[str], cell: Cell) -> list[Needle]:
-    """Unasked needles at random depths, which are the same at every length."""
-    rng = cell.rng("distractor depths")
-    return [Needle(text, 100 * rng.fraction(), asked=False) for text in texts]
+def word_family(rng: Rng, count: int, first: Sequence[str], second: Sequence[str]) -> list[str]:
+    """`count` keys such as `quiet-river`, made of few words, in random order.
+
+    They fill a square of first by second words. The family is drawn before any key is asked for, so none is
+    the one that the others resemble.
+    """
+    rows = min(max(math.isqrt(count - 1) + 1, math.ceil(count / len(second))), len(first))
+    words = [rng.sample(first, rows), rng.sample(second, math.ceil(count / rows))]
+    return [f"{one}-{other}" for one, other in rng.sample(list(product(*words)), count)]
+
+
+def family(rng: Rng, kind: KeyStyle, count: int) -> list[str]:
+    """`count` keys that resemble one another, in random order. Ask for any: none is more typical.
+
+    Numbers, letters and UUIDs differ in one place, or in as few as it takes to have so many.
+    """
+    if kind == "words":
+        return word_family(rng, count, adjectives(), nouns())
+    pool = pools.keys(kind)
+    key = list(rng.uuid() if kind == "uuids" else pool.render(rng.below(pool.size)))
+    alphabet, free = _CHARACTERS[kind]
+    width = next(width for width in range(1, len(free)) if len(alphabet) ** width >= count)
+    side = next(side for side in range(1, len(alphabet) + 1) if side**width >= count)
+    places = rng.sample(free, width)
+    members = []
+    for characters in rng.sample(list(product(*(rng.sample(alphabet, side) for _ in places))), count):
+        for place, character in zip(places, characters, strict=True):
+            key[place] = character
+        members.append("".join(key))
+    return members
 
 
 def near_uuids(rng: Rng, key: str, count: int) -> list[str]:
-    """Different UUIDs that each differ from `key` in one digit."""
+    """Different UUIDs that each differ from `key` in one digit. They point to it, as a `family` does not."""
     changes = [
         (place, digit) for place in _FREE_UUID_PLACES for digit in "0123456789abcdef" if digit != key[place]
     ]
