@@ -98,6 +98,6 @@ def test_figures_drawn_at_once_are_those_drawn_alone(tmp_path):
 
     with mpl.rc_context({"font.size": 30}):
         alone = figures("alone")
-        assert len(alone) == 2
+        assert len(alone) == 1
         assert at_once([first, second]) == [alone, alone]
         assert mpl.rcParams["font.size"] == 30

@@ -1,6 +1,10 @@
 import csv
 import json
 import random
+import re
+import shutil
+import subprocess
+from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -8,7 +12,7 @@ from markdown_it import MarkdownIt
 from hayrick import HayrickError
 from hayrick.results.comparison import compare
 from hayrick.results.results import Results
-from simulated_models import LENGTHS, false_claims, losses_found, rows_at
+from simulated_models import LENGTHS, false_claims, losses_found, outcome, rows_at
 from tiny_project import build, jsonl_rows, manifest_of, refusal, run
 
 K = 1024
@@ -46,6 +50,8 @@ def test_models_by_lengths_with_their_differences(folder, tmp_path):
     ]
     base, new = json.loads(run("compare", folder, *files, "--json"))["models"]
     assert "difference" not in base
+    assert new["official"] == {"512": 1, "1024": 0}
+    assert new["tasks"]["city"]["lengths"]["1024"]["accuracy"] == 0
     assert {length: at["accuracy"] for length, at in new["lengths"].items()} == {"512": 1, "1024": 0}
     assert (base["effective_length"], new["effective_length"], base["auc"], new["auc"]) == (K, 512, 1, 0.5)
     difference = new["difference"]
@@ -54,6 +60,11 @@ def test_models_by_lengths_with_their_differences(folder, tmp_path):
     assert {task: at["mean"] for task, at in difference["tasks"].items()} == dict.fromkeys(TASKS, -0.5)
     text = run("compare", folder, *files)
     assert "new is worse than base: -50.0 (" in text and manifest_of(folder)["digest"] in text
+    assert "base is the best, ahead of new by 50.0 points" in text
+    assert text.index("Official score by length") < text.index("Accuracy by task")
+    at_1k = run("compare", folder, *files, "--only", "*-1k", "--intervals", "--label", "A", "--label", "B")
+    assert re.search(r"task +A +B\ncity +100.0 \(75.8-100.0\) +0.0 \(0.0-24.2\)", at_1k)
+    assert "A is the best at 1k (partial)" in at_1k
 
 
 def test_a_name_stays_text_in_every_format(folder, tmp_path):
@@ -94,27 +105,80 @@ def test_a_truncated_model_is_not_ranked_above_a_better_one():
     better = Results("better", None, [*rows_at(K, 95, 5), *rows_at(2 * K, 30, 70)])
     assert cut.overall.accuracy > better.overall.accuracy
     compared = compare(cut, better)
-    first, second = compared.models
-    assert first.overall.accuracy < second.overall.accuracy
-    assert (first.auc, second.auc) == (0.8, 0.95)
-    assert (list(first.lengths), second.lengths[2 * K].n) == ([K], 100)
-    assert (second.difference.n, second.difference.significant) == (101, True)
-    assert "Left out: 99 rows with no score for cut, at 2k" in str(compared)
+    assert [(ranked.model, ranked.places) for ranked in compared.ranking] == [
+        ("better", (1, 2)),
+        ("cut", (1, 2)),
+    ]
+    assert (compared.best, compared.auc_lengths) == (None, [K])
+    assert "No verdict on better against cut" in str(compared) and "It is better at 1k." in str(compared)
 
 
-def test_a_length_is_compared_on_the_same_rows():
-    gappy = Results("gappy", None, rows_at(K, right=80, failed=20))
-    whole = Results("whole", None, rows_at(K, right=80, wrong=20))
-    first, second = compare(gappy, whole).models
-    assert (first.lengths[K].accuracy, second.lengths[K].accuracy) == (1, 1)
-    assert first.lengths[K].could_move
-
-
-def test_a_model_that_loops_is_not_passed_as_equal():
+@pytest.mark.parametrize("status", ["missing", "failed", "cut_off", "not_asked"])
+def test_a_model_that_lacks_many_rows_is_not_passed_as_equal(status):
     compared = compare(
-        Results("base", None, rows_at(K, 100)), Results("loops", None, rows_at(K, 70, cut_off=30))
+        Results("base", None, rows_at(K, 22)), Results("gappy", None, rows_at(K, 12, **{status: 10}))
     )
-    assert "If cut-off rows count as wrong, loops differs from base by -30.0 (" in str(compared)
+    assert compared.models[1].difference.verdict == "no_verdict"
+    assert "100.0*" in str(compared) and "no clear difference" not in str(compared)
+
+
+def test_a_figure_is_the_models_own_whatever_the_others_lack():
+    whole = Results("whole", None, rows_at(K, right=80, wrong=20))
+    first, second = compare(Results("gappy", None, rows_at(K, right=80, failed=20)), whole).models
+    assert (first.lengths[K].partial, second.lengths[K].partial, second.lengths[K].accuracy) == (
+        True,
+        False,
+        0.8,
+    )
+
+
+def test_verdicts_and_places_hold_however_the_unscored_rows_are_filled_in():
+    rng = random.Random(5)
+    verdicts = set()
+    for _ in range(60):
+        skills = {name: rng.uniform(0.2, 1) for name in "abc"}
+        whole = {
+            m: [outcome(n, K, float(rng.random() < skill)) for n in range(50)] for m, skill in skills.items()
+        }
+        loss = rng.choice([0.01, 0.1])
+        seen = {
+            name: [replace(row, status="failed", score=None) if rng.random() < loss else row for row in rows]
+            for name, rows in whole.items()
+        }
+        found, truth = (compare(*(Results(m, None, rows[m]) for m in "abc")) for rows in (seen, whole))
+        for model, true in zip(found.models[1:], truth.models[1:], strict=True):
+            assert model.difference.verdict in (true.difference.verdict, "no_verdict")
+            verdicts.add(model.difference.verdict)
+        places = {ranked.model: ranked.places for ranked in found.ranking}
+        for ranked in truth.ranking:
+            assert places[ranked.model][0] <= ranked.places[0] <= ranked.places[1] <= places[ranked.model][1]
+        assert found.best in (truth.best, None)
+    assert len(verdicts) == 4
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+@pytest.mark.parametrize("options", ["10pt", "12pt", "twocolumn"])
+def test_the_latex_compiles_in_a_plain_article_and_fits(tmp_path, options):
+    names = [
+        "meta-llama/Meta-Llama-3.1-405B-Instruct-FP8",
+        "W" * 40,
+        "[é] 通义 ~^\\{#$&%_}",
+        "a--b",
+        "*",
+        "m",
+    ]
+    rows = [
+        row for task in range(33) for n in LENGTHS for row in rows_at(n, 1, task=f"a_task_{task}", failed=1)
+    ]
+    compared = compare(*(Results(name, None, rows, dataset="a_b@1.0.0", digest="f" * 64) for name in names))
+    body = f"{compared.to_latex()}\n\\clearpage\n{compared.to_latex(intervals=True)}"
+    assert "Partial" in body and not re.search(r"^%", body, re.MULTILINE)
+    (tmp_path / "a.tex").write_text(
+        f"\\documentclass[{options}]{{article}}\\begin{{document}}\n{body}\n\\end{{document}}"
+    )
+    done = subprocess.run(["pdflatex", "-halt-on-error", "a"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert "Overfull" not in done.stdout and "too large" not in done.stdout
 
 
 def test_results_that_cannot_be_compared_are_refused():

@@ -1,8 +1,9 @@
 import random
+from dataclasses import replace
 
 import pytest
 
-from hayrick.results.effective import ConfigSize, find_effective_length
+from hayrick.results.effective import find_effective_length
 from hayrick.results.results import Results
 from hayrick.results.summary import mean_over_tasks, summarize
 from simulated_models import LENGTHS, coverage, outcome, rows_at
@@ -58,14 +59,21 @@ def test_a_task_that_failed_whole_is_in_the_range_of_the_mean():
         ({"right": 17, "wrong": 3}, "at least 4k"),
         ({"right": 19, "failed": 1}, "at least 4k"),
         ({"right": 16, "wrong": 4}, "1k (at 2k, accuracy is 80.0%)"),
-        ({"wrong": 4, "missing": 16}, "1k (at 2k, accuracy is 0.0%"),
+        ({"wrong": 4, "missing": 16}, "1k (at 2k, accuracy is at most 80.0%: 16 missing)"),
+        (
+            {"right": 16, "wrong": 3, "failed": 1},
+            "1k, no verdict beyond (at 2k, accuracy could be 80.0% to 85",
+        ),
+        ({"right": 12, "missing": 10}, "1k, no verdict beyond (at 2k, accuracy could be 54.5% to 100.0%"),
+        ({"right": 12, "failed": 10}, "1k, no verdict beyond"),
+        ({"right": 12, "not_asked": 10}, "1k, no verdict beyond"),
         ({"failed": 20}, "1k, no verdict beyond (at 2k, no row was scored: 20 failed)"),
         ({"missing": 20}, "1k, no verdict beyond (at 2k, nothing was run)"),
-        ({"right": 1, "failed": 19}, "1k, no verdict beyond (at 2k, 1 of 20 rows of t could be scored)"),
+        ({"right": 1, "failed": 19}, "1k, no verdict beyond"),
         ({"wrong": 1, "failed": 19}, "1k, no verdict beyond"),
         ({"right": 12, "truncated": 30}, "1k, no verdict beyond"),
-        ({"right": 5, "missing": 15}, "1k, no verdict beyond (at 2k, it takes 10 scored rows, not 5)"),
-        ({"right": 14, "cut_off": 6}, "1k, no verdict beyond (at 2k, it depends on 6 cut-off rows)"),
+        ({"right": 5, "missing": 15}, "1k, no verdict beyond"),
+        ({"right": 14, "cut_off": 6}, "1k, no verdict beyond"),
     ],
 )
 def test_the_effective_length_says_what_ended_it(at_2k, text):
@@ -77,7 +85,35 @@ def test_below_the_threshold_is_told_from_no_verdict():
     assert find_effective_length(rows_at(K, wrong=20)).brief == "below the threshold"
     assert find_effective_length(rows_at(K, failed=20)).brief == "no verdict"
     assert find_effective_length(rows_at(K, right=1)).brief == "no verdict"
-    assert find_effective_length(rows_at(K, right=3), grid=[ConfigSize("t", K, 100)]).brief == "no verdict"
+
+
+def test_an_effective_length_holds_however_the_unscored_rows_are_filled_in():
+    rng = random.Random(4)
+    verdicts = set()
+    for _ in range(150):
+        skill, loss = rng.uniform(0.6, 1), rng.choice([0.03, 0.2])
+        whole = [
+            outcome(n, length, float(rng.random() < skill), task)
+            for task, rows in (("a", 4), ("b", 15))
+            for length in LENGTHS[:3]
+            for n in range(rows)
+        ]
+        seen = [replace(row, status="failed", score=None) if rng.random() < loss else row for row in whole]
+        found, truth = find_effective_length(seen), find_effective_length(whole)
+        assert (found.length or 0) <= (truth.length or 0)
+        if found.verdict != "no_verdict":
+            assert (found.length, found.verdict) == (truth.length, truth.verdict)
+        verdicts.add(found.verdict)
+    assert len(verdicts) == 3
+
+
+def test_length_0_is_a_control_outside_every_mean_over_lengths():
+    results = Results("m", None, [*rows_at(0, wrong=10), *rows_at(K, 10), *rows_at(2 * K, 10)])
+    assert results.official == {0: 0, K: 1, 2 * K: 1}
+    assert (
+        results.mean.accuracy == results.overall.accuracy == results.to_dict()["tasks"]["t"]["accuracy"] == 1
+    )
+    assert "0 (control)" in str(results)
 
 
 def test_a_length_does_not_pass_because_its_hard_task_was_not_run():

@@ -13,7 +13,7 @@ from hayrick.hub import open_dataset
 from hayrick.report import samples, write_report
 from hayrick.report.cells import task_cells
 from hayrick.results.score import score_file
-from tiny_project import build, jsonl_rows, manifest_of, refusal, run
+from tiny_project import build, jsonl_rows, refusal, run
 
 MARKUP = "</script><script>window.ran = 1</script><!--<img src=x onerror='window.ran = 1'>"
 MODEL = "org/<b>$x$ 通义"
@@ -59,16 +59,22 @@ def table(path):
         return list(csv.DictReader(file))
 
 
-def test_only_attempted_tasks_are_drawn_and_each_figure_names_its_source(dataset, out):
-    figures = [
-        f"{stem}.{kind}" for stem in ("curves", "heatmap-org_b_x_通义-city") for kind in ("png", "svg")
+def test_a_report_is_the_page_its_tables_and_a_figure_that_says_it_is_partial(out):
+    figures = [f"mean.{kind}" for kind in ("pdf", "png", "svg")]
+    tables = [f"{stem}.csv" for stem in ("rows", "cells", "lengths", "official")]
+    assert {path.name for path in out.iterdir()} == {
+        *figures,
+        *tables,
+        "report.html",
+        "notes.txt",
+        ".hayrick-report.json",
+    }
+    text = (out / "mean.svg").read_text(encoding="utf-8")
+    assert "org/&lt;b&gt;$x$ 通义" in text and "Partial mean" in text and "fficial" not in text
+    assert [(line["official"], line["partial_mean"]) for line in table(out / "official.csv")] == [
+        ("", "0.5"),
+        ("", "0.0"),
     ]
-    others = ["report.html", "rows.csv", "cells.csv", "lengths.csv", "notes.txt", ".hayrick-report.json"]
-    assert {path.name for path in out.iterdir()} == {*figures, *others}
-    for path in out.glob("*.svg"):
-        text = path.read_text(encoding="utf-8")
-        assert f"tiny@1.0.0+{manifest_of(dataset)['digest'][:12]}, rules 3" in text
-        assert "org/&lt;b&gt;$x$ 通义" in text
 
 
 def test_the_csv_has_every_row_and_no_formula(out):
@@ -85,7 +91,7 @@ def test_the_page_holds_neither_a_whole_input_nor_an_endless_response(dataset, o
     page = (out / "report.html").read_text(encoding="utf-8")
     data = json.loads(page.partition('id="data">')[2].partition("</script>")[0])
     for row in (row for row in jsonl_rows(dataset, "city-1k") if row["depth"] < 100):
-        before, needle, after = data["samples"][row["id"]]["pieces"]
+        ((before, needle, after),) = data["samples"][row["id"]]["evidence"]
         assert needle == row["input"][row["needles"][0]["start"] : row["needles"][0]["end"]]
         assert (before + needle + after).strip("… ") in row["input"]
         assert len(before + after) < 330
@@ -98,8 +104,7 @@ def test_a_report_replaces_its_own_files_but_no_others(dataset, predictions, out
     options = ("--only", "*-512", "--threshold", "0.4", "--truncated-below", "0")
     run("report", dataset, predictions, twin, "--out", again, *options)
     assert {row["status"] for row in table(again / "rows.csv")} == {"scored", "cut_off", "missing"}
-    assert {row["model"] for row in table(again / "rows.csv")} == {f"{MODEL} ({n}.jsonl)" for n in "ab"}
-    assert len(list(again.glob("heatmap-*jsonl*.png"))) == 2
+    assert {row["model"] for row in table(again / "rows.csv")} == {f"{MODEL} ({n})" for n in "ab"}
     page = html.unescape((again / "report.html").read_text(encoding="utf-8"))
     assert "Effective length at 40%" in page
     assert "--threshold 0.4 --truncated-below 0.0 --only '*-512'" in page
@@ -144,9 +149,8 @@ def test_models_with_no_row_in_common_are_shown_but_not_compared(dataset, predic
     dead = write(tmp_path / "dead.jsonl", [{"id": "lines-1k/0", "response": None, "model": "dead"}])
     run("report", dataset, dead, predictions, other, "--out", tmp_path / "out")
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert page.count("Not compared") == 3
-    assert page.count("on 1 of 2 tasks") == 3
-    assert "Difference from" not in page
+    assert page.count("they share no scored row") == 2
+    assert "No verdict on the best model" in page
 
 
 def test_results_of_other_rows_are_refused(dataset, predictions, tmp_path):
@@ -182,5 +186,13 @@ def test_a_dialogue_and_a_long_or_empty_gold_are_shown_in_brief(dataset):
     assert brief["gold"] == f"{'a' * 50} [… 900 characters …] {'z' * 50}"
 
     brief = samples.in_brief(row | {"target": [], "needles": []}, excerpt)
-    (context,) = brief["pieces"]
-    assert brief["gold"] == "" and context.startswith(row["input"][row["context_start"] :][:20])
+    assert brief["gold"] == "" and brief["context"].startswith(row["input"][row["context_start"] :][:20])
+
+
+def test_only_asked_needles_are_evidence_and_the_one_with_the_gold_is_first():
+    needles = [{"start": 2 * n, "end": 2 * n + 1, "asked": n > 0} for n in range(4)]
+    row = {"input": "a b c d", "context_start": 0, "context_end": 7, "question": "?", "target": ["d"]}
+    excerpt = samples.Excerpt(needles=2, margin=1, field=50)
+    brief = samples.in_brief(row | {"needles": needles}, excerpt)
+    assert ([needle for _, needle, _ in brief["evidence"]], brief["moreNeedles"]) == (["d", "b"], 1)
+    assert samples.in_brief(row | {"needles": needles[:1]}, excerpt)["evidence"] == []

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -12,12 +13,12 @@ from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
 from hayrick.report import drawing
-from hayrick.report.curves import draw_curves
-from hayrick.report.grids import grids_of, whole_percent
-from hayrick.report.heatmap import draw_heatmap
-from hayrick.report.names import file_stem, model_names
+from hayrick.report.plots import KINDS, plot
+from hayrick.report.wording import whole_percent
+from hayrick.results.names import names_for_files
 from hayrick.results.outcome import Outcome
 from hayrick.results.results import Results
+from tiny_project import CONFIGS, build, jsonl_rows, manifest_of, refusal, run
 
 
 @pytest.fixture(autouse=True)
@@ -32,112 +33,112 @@ def outcome(length, depth, score, task="t"):
     return Outcome(f"{task}-{length}/0", f"{task}-{length}", task, length, depth, status, score, "x")
 
 
-def heatmap(outcomes, title="m"):
-    (grid,) = grids_of(outcomes)
-    return draw_heatmap(grid, title, "tiny@1.0.0")
+def drawn(kind, outcomes, names=("m",), inches=drawing.ONE_COLUMN):
+    return plot(kind, {name: Results(name, None, outcomes) for name in names}, None, inches)
 
 
-def painted(figure, rows, columns):
-    """The colour of each cell as it is seen, from the top left."""
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    pixels = np.asarray(canvas.buffer_rgba()) / 255
-    height, width, _ = pixels.shape
-    return [
-        [
-            to_hex(pixels[int((y + 0.7) * height / rows), int((x + 0.2) * width / columns)])
-            for x in range(columns)
-        ]
-        for y in range(rows)
-    ]
-
-
-def labels(axis):
-    return [label.get_text() for label in axis.get_ticklabels()]
-
-
-def overlapping(axis):
-    boxes = [(label.get_text(), label.get_window_extent()) for label in axis.get_ticklabels()]
-    return [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)]
+def texts(figure):
+    FigureCanvasAgg(figure).draw()
+    return [(text.get_text(), text.get_window_extent()) for text in figure.texts]
 
 
 def svg_text(content):
     return " ".join(ElementTree.fromstring(content).itertext())
 
 
-def test_a_cell_with_no_result_is_blank_not_zero_and_depth_0_is_on_top():
-    cells = [(2048, 100, "missing"), (2048, 0, 0.0), (512, 100, "failed"), (512, 0, 1.0)]
-    figure = heatmap([outcome(*cell) for cell in cells])
-    assert painted(figure, 2, 2) == [["#fde725", "#440154"], ["#ffffff", "#ffffff"]]
-    assert labels(figure.axes[0].xaxis) == ["512", "2k"]
-    text = svg_text(drawing.render(figure)["svg"])
-    assert "2 scored (2 unverified); not scored: 1 failed, 1 missing" in text
-    assert "Cut corner" in text
+def test_a_heatmap_has_depth_0_on_top_and_tells_no_score_from_zero():
+    cells = [(2048, 100, "truncated"), (2048, 0, 0.0), (512, 100, 1.0), (512, 100, "failed"), (512, 0, 0.5)]
+    figure, caption = drawn("heatmap", [outcome(*cell) for cell in cells])
+    boxes = dict(texts(figure))
+    pixels = np.asarray(figure.canvas.buffer_rgba()) / 255
 
+    def colour(column, row):
+        return to_hex(pixels[-int(boxes[row].y0), int(boxes[column].x0) - 20])
 
-def test_the_scale_is_fixed_and_an_unscored_row_does_not_lower_a_cell():
-    figure = heatmap([outcome(512, 0, 0.5), outcome(512, 0, "truncated"), outcome(512, 50, 0.75)])
-    assert painted(figure, 2, 1) == [[drawing.colours(0.5)[0]], [drawing.colours(0.75)[0]]]
+    assert boxes["0%"].y0 > boxes["100*"].y0 and boxes["512"].x0 < boxes["2k"].x0
+    assert [colour("512", "50"), colour("2k", "50"), colour("512", "100*")] == [
+        "#21918c",
+        "#440154",
+        "#fde725",
+    ]
+    assert "Hatched: no score" in svg_text(drawing.render(figure, "svg"))
+    assert "m at 512: 1 failed; 2k: 1 truncated." in caption
     assert [whole_percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0", "1", "50", "99", "100"]
 
 
-def test_every_row_of_an_attempted_task_is_in_one_cell():
-    outcomes = [outcome(0, None, 1), outcome(512, 33.31, 1), outcome(512, 33.32, 0), outcome(512, None, 0)]
-    outcomes += [outcome(0, None, 1, "qa2"), outcome(512, None, "failed", "qa10")]
-    deep, flat = grids_of([*outcomes, outcome(512, 0, "missing", "unasked")])
-    assert (deep.rows, deep.columns) == (["33.31%", "33.32%", "no depth"], ["0", "512"])
-    assert (flat.task, flat.rows) == (None, ["qa2", "qa10"])
-    assert deep.outcomes + flat.outcomes == outcomes
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_label_is_legible_inside_the_figure_and_clear_of_the_others(kind):
+    tasks = ["graphwalks_parents", "a_task_with_a_very_long_name_indeed", "t"] if kind == "tasks" else ["t"]
+    count = 6 if kind == "series" else 35
+    outcomes = [outcome(1000 * (n + 1), 2.5 * n, n % 2, task) for task in tasks for n in range(count)]
+    names = ["meta-llama/Meta-Llama-3.1-405B-Instruct-FP8-dynamic (second run)", "b"]
+    figure, _ = drawn(kind, outcomes, names)
+    boxes = texts(figure)
+    assert figure.get_figwidth() == drawing.ONE_COLUMN
+    assert min(text.get_fontsize() for text in figure.texts) >= 7
+    assert [
+        text for text, box in boxes if not all(figure.bbox.padded(1).contains(*p) for p in box.corners())
+    ] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.padded(-1).overlaps(other)] == []
 
 
-def test_kamradts_grid_has_every_cell_and_legible_labels(reference):
-    rows = map(json.loads, (reference / "kamradt" / "responses.jsonl").read_bytes().splitlines())
-    figure = heatmap([outcome(row["length"], row["depth"], row["judge_score"] / 10) for row in rows])
-    assert "#ffffff" not in np.ravel(painted(figure, 35, 35))
-    for axis in (figure.axes[0].xaxis, figure.axes[0].yaxis):
-        assert len(labels(axis)) == 35
-        assert overlapping(axis) == []
+def test_a_curve_breaks_where_there_is_no_score_and_a_partial_point_is_hollow():
+    cells = [(0, 1), (512, 0), (1024, "cut_off"), (2048, 1), (4096, 1), (4096, "failed")]
+    figure, caption = drawn("curve", [outcome(length, None, score) for length, score in cells])
+    joined, whole, partial = [artist for artist in figure.artists if hasattr(artist, "get_xdata")][:3]
+    assert list(joined.get_xdata()[:-1]) == [whole.get_xdata()[-1], *partial.get_xdata()]
+    assert (len(whole.get_xdata()), partial.get_markerfacecolor()) == (3, "white")
+    assert "Hollow points are partial" in caption and "hollow: partial" in dict(texts(figure))
 
 
-def test_crowded_axes_drop_labels_rather_than_overlap_them():
-    outcomes = [outcome(1000 * (n + 1), n, 1) for n in range(101)]
-    axes = heatmap(outcomes).axes[0]
-    curves = draw_curves({"m": Results("m", None, outcomes)}).axes[0]
-    assert [overlapping(axis) for axis in (axes.xaxis, axes.yaxis, curves.xaxis)] == [[], [], []]
-    assert labels(axes.yaxis)[0] == "0%" and labels(axes.yaxis)[-1] == "100%"
+def test_the_caption_says_what_the_budget_could_move():
+    _, caption = drawn("curve", [outcome(512, 0, 1), replace(outcome(512, 0, 0), ended_on_budget=1)])
+    assert "Pale bars" in caption and "512: 1 ended on the budget" in caption
 
 
-def test_curves_keep_length_0_and_break_where_there_is_no_score():
-    outcomes = [outcome(0, None, 1), outcome(512, 0, 0), outcome(1024, 0, "cut_off"), outcome(2048, 0, 1)]
-    figure = draw_curves({"_m": Results("_m", None, outcomes)})
-    axes = figure.axes[0]
-    np.testing.assert_array_equal(axes.lines[0].get_ydata(), [1, np.nan, 0, np.nan, 1])
-    assert set(labels(axes.xaxis)) == {"0", "512", "1k", "2k"}
-    assert axes.collections[0].get_segments()[0][:, 1] == pytest.approx([0.2065, 1], abs=1e-4)
-    assert figure.legends[0].get_texts()[0].get_text().startswith("_m: 3 scored")
+def test_checkpoints_that_are_numbers_stand_at_them():
+    boxes = dict(texts(drawn("series", [outcome(512, 0, 1)], ["4k", "1000", "2k"]).figure))
+    first, second, last = (boxes[name].intervalx.mean() for name in ("1000", "2k", "4k"))
+    assert (second - first) / (last - first) == pytest.approx(1 / 3, abs=0.01)
 
 
 def test_a_name_stays_text_and_is_spelt_out_where_no_font_has_it(monkeypatch):
     monkeypatch.setattr(drawing, "_family_with", lambda character: None)
-    figure = heatmap([outcome(512, 0, 1)], r"$\x$ <b> 通义")
-    files = drawing.render(figure)
-    assert r"$\x$ <b> 通义" in svg_text(files["svg"])
-    assert figure.axes[0].get_title("left") == r"$\x$ <b> \u901a\u4e49"
-    assert imread(io.BytesIO(files["png"])).shape[1] > 500
+    figure, _ = drawn("heatmap", [outcome(512, 0, 1)], [r"$\x$ <b> 通义"])
+    spelt, _ = drawn("heatmap", [outcome(512, 0, 1)], [r"$\x$ <b> \u901a\u4e49"])
+    assert drawing.render(figure, "png") == drawing.render(spelt, "png")
+    assert r"$\x$ <b> 通义" in svg_text(drawing.render(figure, "svg"))
 
 
-def test_names_stay_apart_and_are_safe_as_file_names():
+def test_the_models_of_files_get_names_that_differ():
     models = {"a/x.csv": "m", "b/x.csv": "m", "y.csv": "m", "z.csv": "n\0\ud800"}
-    results = {Path(path): Results(model, None, []) for path, model in models.items()}
-    assert model_names(results) == ["m (a/x.csv)", "m (b/x.csv)", "m (y.csv)", "n"]
-    taken = set()
-    stems = [file_stem(["h", name], taken) for name in ("org/m", "ORG:m", "../$x$", "通" * 300)]
-    assert stems == ["h-org_m", "h-ORG_m-2", "h-.._x_", "h-" + "通" * 26]
+    results = [Results(model, None, []) for model in models.values()]
+    assert names_for_files(results, list(map(Path, models))) == ["m (a/x.csv)", "m (b/x.csv)", "m (y)", "n"]
 
 
-def test_figures_show_what_the_budget_could_move():
-    outcomes = [outcome(512, 0, 1), replace(outcome(512, 0, 0), ended_on_budget=1), outcome(1024, 0, 1)]
-    text = svg_text(drawing.render(heatmap(outcomes))["svg"])
-    assert "50*" in text and "100*" not in text and "1 ended on the budget" in text
-    (reach,) = draw_curves({"m": Results("m", None, outcomes)}).axes[0].collections[1].get_segments()
-    assert list(reach[:, 1]) == [0.5, 1]
+def test_plot_writes_one_file_of_the_width_asked_and_prints_its_caption(tmp_path):
+    folder = build(tmp_path)
+    lines = [
+        {"id": r["id"], "response": r["answer"]} for config in CONFIGS for r in jsonl_rows(folder, config)
+    ]
+    (tmp_path / "m.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    out = tmp_path / "figures"
+    words = ("plot", folder, tmp_path / "m.jsonl", "--out")
+    caption = run(*words, out / "a.pdf", "--width", "5.08cm")
+    assert (
+        caption.startswith("Official score") and f"tiny@1.0.0+{manifest_of(folder)['digest'][:12]}" in caption
+    )
+    pdf = (out / "a.pdf").read_bytes()
+    assert re.search(rb"/MediaBox \[ 0 0 144 ", pdf) and b"/Type3" not in pdf
+    assert "on city, by the needle's depth" in run(
+        *words, out / "b.PNG", "--kind", "heatmap", "--task", "city"
+    )
+    assert imread(io.BytesIO((out / "b.PNG").read_bytes())).shape[1] == 975
+    assert "by task" in run(*words, out / "c.svg", "--kind", "heatmap", "--label", "Ours")
+    assert "Ours" in svg_text((out / "c.svg").read_bytes())
+
+    assert "must end in .pdf" in refusal(*words, out / "d.jpg")
+    assert "only for: city, lines" in refusal(*words, out / "d.pdf", "--task", "town")
+    assert "2 names cannot name 1 model" in refusal(*words, out / "d.pdf", "--label", "a", "--label", "b")
+    assert "8.5cm" in refusal(*words, out / "d.pdf", "--width", "800")
+    assert sorted(path.name for path in out.iterdir()) == ["a.pdf", "b.PNG", "c.svg"]

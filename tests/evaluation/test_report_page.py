@@ -1,5 +1,6 @@
 """The report's page, in a real browser and with no other file beside it."""
 
+import csv
 import json
 import os
 import shutil
@@ -96,27 +97,23 @@ def page(browser, address):
     assert [url for url in requests if not url.startswith(("data:", "blob:", address))] == []
 
 
-def test_the_first_screen_compares_on_the_rows_that_both_scored(page, dataset, files):
-    models = json.loads(run("compare", dataset, *files, "--json"))["models"]
+def test_the_first_screen_has_each_models_own_figures_and_the_serious_warnings(page, dataset, files):
     alone = [json.loads(run("score", dataset, file, "--json")) for file in files]
     assert alone[0]["overall"]["accuracy"] > alone[1]["overall"]["accuracy"]
-
-    assert page.locator("#summary td.total b").all_inner_texts() == ["91.7", "100.0"]
+    assert page.locator(".headline").inner_text().startswith("No verdict on the best model")
+    assert page.locator("#summary td.total b").all_inner_texts()[0] == "\N{EN DASH}"
     assert page.locator("#summary .reach").all_inner_texts() == ["1k, no verdict beyond", "1k"]
-    findings = page.locator(".findings").inner_text()
-    difference = models[1]["difference"]
-    assert f"+8.3 points ({100 * difference['low']:+.1f} to {100 * difference['high']:+.1f}" in findings
-    assert "on 24 paired rows at 512, 1k only" in findings
-    assert "short: 24 truncated." in findings and "1 failed, 12 ended on the budget." in findings
-    for selector in (".findings", "#summary table", "#warnings h2"):
+    assert page.locator("#warnings dd").first.inner_text().startswith("Not scored: 24 truncated")
+    for selector in (".headline", "#summary table", "#warnings"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     header = page.locator("header").inner_text()
-    assert manifest_of(dataset)["digest"][:12] in header and "rules 3" in header
+    assert manifest_of(dataset)["digest"][:12] in header and "rules " in header
 
     at_2k = alone[1]["lengths"]["2048"]
     interval = f"{100 * at_2k['low']:.1f}\N{EN DASH}{100 * at_2k['high']:.1f}"
-    shown = page.locator("#summary [data-model='1'] td").nth(3).inner_text().splitlines()
-    assert shown == ["50.0", interval, "could be 50.0\N{EN DASH}100.0", "6 ended on the budget"]
+    cells = page.locator("#summary [data-model='1'] td")
+    assert cells.nth(3).inner_text().splitlines() == ["50.0", interval, "could be 50.0\N{EN DASH}100.0"]
+    assert "partial" in cells.nth(4).inner_text()
 
 
 def test_the_page_says_what_went_wrong_where(page):
@@ -124,8 +121,61 @@ def test_the_page_says_what_went_wrong_where(page):
     assert "2k: 12 of 12 truncated" in faults and "the server read 1,100 of about" in faults
     assert page.locator("#tokens tbody th").all_inner_texts() == ["short"]
     page.get_by_role("button", name="4k: 1 of 12 failed").click()
-    assert "Failed: HTTP 500: <out> of memory." in page.locator("#cell-summary").inner_text()
+    assert "HTTP 500: <out> of memory" in page.locator("#cell-summary").inner_text()
+    assert page.locator("article h3").all_inner_texts() == [f"{TASK}-4k/11"]
     assert page.locator(".map[data-model='1'] button i").get_attribute("style") == "width:25.0%"
+
+
+def test_a_figure_is_the_same_in_its_table_its_dialog_and_the_csv(page, home):
+    with (home / "out" / "lengths.csv").open(encoding="utf-8") as file:
+        lines = [line for line in csv.DictReader(file) if line["model"] == BETTER]
+    for line, button in zip(
+        lines, page.locator(".accuracy-view .figures [data-model='1'] button").all(), strict=True
+    ):
+        figure = f"{100 * float(line['accuracy']):.1f}"
+        button.click()
+        assert button.locator("b").inner_text() == figure
+        assert page.locator("#cell-summary b").nth(1).inner_text().startswith(f"{figure}%")
+        page.go_back()
+
+
+def test_a_double_click_at_the_edge_leaves_the_cell_open(page):
+    page.set_viewport_size({"width": 1600, "height": 720})
+    cell = page.locator(".map button").first
+    cell.dblclick()
+    assert cell.bounding_box()["x"] + 25 < page.locator("dialog").bounding_box()["x"]
+    page.mouse.click(5, 5)
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_tasks_are_sorted_at_a_chosen_length_and_the_keyboard_comes_back_to_its_cell(page, tmp_path):
+    folder = build(tmp_path)
+    rows = [row for config in manifest_of(folder)["configs"] for row in jsonl_rows(folder, config)]
+    for name, weak in (("good", None), ("weak", "lines-512")):
+        lines = [{"id": r["id"], "response": "?" if r["id"][:-2] == weak else r["answer"]} for r in rows]
+        (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    run("report", folder, tmp_path / "weak.jsonl", tmp_path / "good.jsonl", "--out", tmp_path / "out")
+    page = page.context.browser.new_page(offline=True)
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    shown = page.locator("#overview tbody tr:visible")
+    assert shown.locator("th").all_inner_texts() == ["city 1k", "lines 1k"]
+    page.locator("#length").select_option("512")
+    page.get_by_role("button", name="Spread").click()
+    assert shown.locator("th").all_inner_texts() == ["lines 512", "city 512"]
+    page.locator("#length").select_option("")
+    page.get_by_role("button", name="Lowest").click()
+    assert (shown.count(), shown.locator("th").first.inner_text()) == (4, "lines 512")
+    shown.locator("button").first.click()
+    assert page.locator("#cell-title").inner_text() == "lines, length 512"
+    page.go_back()
+
+    shown.locator("a").first.press("Enter")
+    cell = page.locator("#task-2 .accuracy-view .figures button").first
+    cell.press("Enter")
+    page.keyboard.press("Escape")
+    page.wait_for_url("**#task-2")
+    expect(cell).to_be_focused()
+    page.close()
 
 
 def test_a_row_shows_every_models_reply_as_text(page, dataset):
@@ -150,7 +200,7 @@ def test_the_difference_view_has_only_cells_that_both_scored(page):
 
 def test_a_cell_opens_from_the_keyboard_and_closing_returns_to_its_place(page, address):
     dialog = page.locator("dialog")
-    page.locator(".accuracy-view figure a").nth(1).focus()
+    page.locator(".accuracy-view figcaption button").nth(1).focus()
     for key in ("Tab", "ArrowRight", "ArrowDown"):
         page.keyboard.press(key)
     place = page.evaluate("scrollY")
@@ -180,26 +230,28 @@ def test_a_cells_address_opens_it_and_back_closes_it(page, address):
 def test_figures_tables_and_the_citation_come_from_the_page_alone(page, home, dataset, files):
     def saved(name):
         with page.expect_download() as download:
-            page.locator(f"a[download='{name}']").first.click()
+            page.locator(f"a[download='{name}'], [data-save='{name}']").first.click()
         return download.value.path()
 
-    for name in ("curves.svg", "heatmap-short-city.svg", "rows.csv"):
+    for name in ("mean.svg", "mean.pdf", "rows.csv"):
         assert saved(name).read_bytes() == (home / "out" / name).read_bytes()
-    with saved("curves.png").open("rb") as file:
+    with saved("png").open("rb") as file:
         pixels = imread(file, format="png")
-    assert pixels.shape[1] > 1000 and pixels.std() > 0.02
+    assert pixels.shape[1] > 700 and pixels.std() > 0.02
+    assert all(f">{text}<" in saved("svg").read_text("utf-8") for text in ("short: city", "75", "50%", "4k"))
     for name, form in {"summary.md": "markdown", "summary.tex": "latex", "summary.csv": "csv"}.items():
         assert saved(name).read_text("utf-8") == run("compare", dataset, *files, "--format", form)
     assert saved("citation.bib").read_text("utf-8") == run("cite", dataset)
     assert page.locator("#address").inner_text() == f"tiny@1.0.0+{manifest_of(dataset)['digest'][:12]}"
 
 
-def test_on_a_phone_labels_stay_in_view_and_replies_are_readable(page):
+def test_on_a_phone_every_length_is_in_view_and_replies_are_readable(page):
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    scroller = page.locator("#summary .scroll")
-    assert scroller.evaluate("node => { node.scrollLeft = 1000; return node.scrollLeft }") > 100
-    expect(scroller.locator("tbody th").first).to_be_in_viewport(ratio=0.99)
+    boxes = [cell.bounding_box() for cell in page.locator(".figures td:visible, .map td:visible").all()]
+    assert all(box["x"] >= 0 and box["x"] + box["width"] <= 390 for box in boxes)
+    label = page.locator("#summary td").nth(4).evaluate("node => getComputedStyle(node, '::before').content")
+    assert label == '"4k"'
     page.locator(".accuracy-view .figures button").first.click()
     box = page.locator(".reply").first.bounding_box()
     assert box["width"] > 330 and box["x"] + box["width"] <= 390

@@ -72,7 +72,7 @@ def test_the_text_names_the_digest_and_keeps_depths_for_a_flag(folder, rows, tmp
     path = saved(tmp_path, map(right, rows))
     text = run("score", folder, path)
     assert manifest_of(folder)["digest"] in text
-    assert text.index("mean of tasks") < text.index("city")
+    assert text.index("official score") < text.index("city")
     assert "depth" not in text
     assert "depth 50%" in run("score", folder, path, "--depths")
 
@@ -132,7 +132,8 @@ def test_rows_beyond_a_limit_are_no_fault_but_those_within_it_are(folder, rows, 
     asked = [rows[0], rows[2], rows[3]]
     figures = scored(folder, saved(tmp_path, [from_run(row, limit=2) for row in asked]))
     assert (figures["counts"]["missing"], figures["counts"]["not_asked"]) == (1, 8)
-    assert figures["lengths"]["512"]["least"] == 1
+    assert figures["official"] == {"512": None, "1024": None}
+    assert (figures["lengths"]["512"]["partial"], figures["effective"]["verdict"]) == (True, "no_verdict")
 
 
 def test_many_replies_score_alike_in_a_pool(folder, rows, tmp_path, monkeypatch):
@@ -145,11 +146,13 @@ def test_many_replies_score_alike_in_a_pool(folder, rows, tmp_path, monkeypatch)
 
 def test_epochs_are_averaged_by_row(folder, rows):
     row = rows[0]
-    replies = ["?", row["answer"], row["answer"], row["answer"], None]
+    replies = ["?", row["answer"], row["answer"], row["answer"]]
     predictions = [Prediction(row["id"], reply, epoch=n) for n, reply in enumerate(replies, 1)]
     results = score_predictions(Dataset.open(folder), predictions, Path("log"))
     assert (results.overall.n, results.overall.accuracy) == (1, 0.75)
-    assert (results.duplicates, results.unscored_epochs) == ([], 1)
+    assert results.duplicates == []
+    predictions.append(Prediction(row["id"], None, epoch=5))
+    assert score_predictions(Dataset.open(folder), predictions, Path("log")).outcomes[0].status == "failed"
 
 
 def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
@@ -173,7 +176,7 @@ def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
     assert figures["counts"] == {
         **{"scored": 3, "missing": 1, "failed": 3, "truncated": 1, "cut_off": 2, "refused": 1},
         **{"duplicate": 1, "unknown": 1, "unverified": 1, "filtered": 1, "too_long": 0},
-        **{"ended_on_budget": 3, "not_asked": 0, "zeros_with_gold": 0},
+        **{"ended_on_budget": 1, "not_asked": 0, "unmarked": 3, "zeros_with_gold": 0},
     }
     assert figures["overall"]["accuracy"] == pytest.approx(2 / 3)
     assert scored(folder, tmp_path / "model.jsonl", "--truncated-below", 0)["counts"]["truncated"] == 0

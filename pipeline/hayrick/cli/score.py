@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 _SCORING_OPTIONS = (
     only_option,
-    click.option("--scorer", metavar="NAME", help="A rule other than each row's own, such as last_number."),
+    click.option(
+        "--scorer",
+        metavar="NAME",
+        help="Another rule, which gives no official score. `original` scores each task as its original does.",
+    ),
     threshold_option,
     click.option(
         "--truncated-below",
@@ -23,6 +27,15 @@ _SCORING_OPTIONS = (
         help="Call a prompt truncated just if the server counted less than this share of it; 0 is never. "
         "[default: learnt from the short rows]",
     ),
+)
+
+
+label_option = click.option(
+    "--label",
+    "labels",
+    multiple=True,
+    metavar="TEXT",
+    help="A FILE's name in print. Give one for each, in order.",
 )
 
 
@@ -40,7 +53,11 @@ def scoring_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--depths", is_flag=True, help="Also print each task by length and by depth, with intervals.")
 @click.option("--judge", metavar="MODEL", help="Also have this model rate each reply from 1 to 10.")
 @click.option("--judge-url", metavar="URL", help="The judge's OpenAI-compatible server.")
-@click.option("--judge-key-env", metavar="NAME", help="The variable with its key. [default: OPENAI_API_KEY]")
+@click.option(
+    "--judge-key-env",
+    metavar="NAME",
+    help="The variable with its key. [default: OPENAI_API_KEY, only for OpenAI or OPENAI_BASE_URL]",
+)
 @server_options("judge")
 @json_option
 def score(
@@ -54,10 +71,10 @@ def score(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Score the predictions in FILE.
+    """Print the official score of the predictions in FILE, and their accuracy on each task.
 
     FILE is what `run` wrote; JSONL, JSON, CSV, Excel or Parquet with `id` and `response`; a batch API's
-    output; or logs of lm-eval or Inspect.
+    output; logs of lm-eval or Inspect; or kvpress's predictions.csv.
     """
     from hayrick.results.score import open_and_score
 
@@ -104,15 +121,25 @@ def _echo_unjudged(judged: "Judged") -> None:
     show_default=True,
     help="How the tables are written.",
 )
+@click.option("--intervals", is_flag=True, help="Give each accuracy its 95% interval.")
+@label_option
 @json_option
 def compare(
-    dataset: str, files: tuple[Path, ...], tasks: str | None, form: str, as_json: bool, **options: Any
+    dataset: str,
+    files: tuple[Path, ...],
+    tasks: str | None,
+    form: str,
+    intervals: bool,
+    labels: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
 ) -> None:
-    """Print models by lengths, and each one's paired difference from the first.
+    """Print models by length and by task, their ranking, and each one's difference from the first.
 
     Each FILE holds one model's predictions. One FILE alone is compared on its tasks that `same_as` pairs.
     """
     from hayrick.results import comparison
+    from hayrick.results.names import names_for_files
     from hayrick.results.score import open_and_score
 
     if as_json and form != "text":
@@ -120,22 +147,19 @@ def compare(
     _, results = open_and_score(dataset, files, download=download, **options)
     compared = comparison.compare(
         *results,
-        names=comparison.names_for_files(results, files),
+        names=names_for_files(results, files, labels),
         tasks=tasks.replace(",", " ").split() if tasks else (),
     )
     if as_json:
         echo_json(compared.to_dict())
         return
-    writers = {
-        "text": compared.to_text,
-        "markdown": compared.to_markdown,
-        "latex": compared.to_latex,
-        "csv": compared.to_csv,
-    }
-    click.echo(writers[form]())
-    if form == "csv":  # It has no place for them.
-        for note in compared.notes:
+    if form == "csv":
+        click.echo(compared.to_csv())
+        for note in compared.notes:  # A CSV file has no place for them.
             click.echo(note.text, err=True)
+        return
+    writers = {"text": compared.to_text, "markdown": compared.to_markdown, "latex": compared.to_latex}
+    click.echo(writers[form](intervals))
 
 
 COMMANDS = (check, score, compare)

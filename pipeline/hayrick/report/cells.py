@@ -1,14 +1,15 @@
 """Each task's cells, with every model's rows in them: what the page draws, and what a reader can open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from hayrick.report.grids import depth_names
-from hayrick.report.standings import Standings, narrowed, standings_of
-from hayrick.results.compared import Difference
-from hayrick.results.outcome import Outcome, by_length, grouped
-from hayrick.results.results import Results
+from hayrick.phrases import some_of
+from hayrick.report.wording import depth_names
+from hayrick.results.differences import Difference, Pair, difference_of
+from hayrick.results.notes import usual_fault
+from hayrick.results.outcome import Outcome, attempted, by_length, grouped
+from hayrick.results.scored import Scored
 from hayrick.results.summary import Summary, summarize
 
 
@@ -18,10 +19,8 @@ class Share:
 
     outcomes: list[Outcome]
     summary: Summary
-    in_common: Summary | None
-    """Its figure in the task's table, on the rows that the other models scored too. A depth has none."""
     difference: Difference | None
-    """From the task's baseline, on the rows of the cell that both scored."""
+    """From the first model."""
 
     @property
     def unscored(self) -> float:
@@ -41,13 +40,18 @@ class Cell:
     shares: dict[str, Share]
     """By model. A model that was not asked here has none."""
 
+    @property
+    def accuracies(self) -> list[float]:
+        return [s.summary.accuracy for s in self.shares.values() if s.summary.accuracy is not None]
+
 
 @dataclass(frozen=True)
 class TaskCells:
     """A task's table of models by lengths, and its heatmaps if it has depths."""
 
     name: str
-    standings: Standings
+    models: dict[str, Scored]
+    """The results on this task of the models that ran it."""
     lengths: dict[int, Cell]
     depths: dict[str, dict[int, Cell]]
     """By depth, and then by length."""
@@ -63,56 +67,65 @@ class TaskCells:
         return [cell for line in (self.lengths, *self.depths.values()) for cell in line.values()]
 
 
-def task_cells(models: Mapping[str, Results]) -> list[TaskCells]:
+@dataclass(frozen=True)
+class Fault:
+    """A model's rows at one length that have no score, for one kind of reason."""
+
+    model: str
+    length: int
+    rows: list[Outcome]
+    """Those with the most common fault come first."""
+    out_of: int
+
+    @property
+    def label(self) -> str:
+        return f"{len(self.rows):,} of {self.out_of:,} {self.rows[0].status.replace('_', ' ')}"
+
+    @property
+    def tasks(self) -> str:
+        return some_of(list(dict.fromkeys(row.task for row in self.rows)), 3)
+
+
+def task_cells(models: Mapping[str, Scored]) -> list[TaskCells]:
     """The tasks that any model ran. Their cells are numbered from 0, in the order of `TaskCells.cells`."""
     numbers = count()
-    in_order = dict.fromkeys(outcome.task for results in models.values() for outcome in results.outcomes)
+    first = next(iter(models))
     tasks = []
-    for task in in_order:
-        ran = {name: narrowed(r, r.tasks[task]) for name, r in models.items() if task in r.tasks}
+    for task in dict.fromkeys(outcome.task for results in models.values() for outcome in results.outcomes):
+        ran = {name: results.of_task[task] for name, results in models.items() if task in results.tasks}
         if not ran:
             continue
-        standings = standings_of(ran)
-        lengths = _line(ran, standings, None, numbers)
+        rows = {name: attempted(own.rows) for name, own in ran.items()}
+        lengths = _line(rows, first, None, numbers)
+        groups = {name: grouped(own, lambda outcome: outcome.depth) for name, own in rows.items()}
         depths = {
-            depth: _line(there, _paired_as(standings, there), depth, numbers)
-            for depth, there in _by_depth(ran).items()
+            label: _line({name: own.get(depth, []) for name, own in groups.items()}, first, label, numbers)
+            for depth, label in depth_names({depth for own in groups.values() for depth in own}).items()
         }
-        tasks.append(TaskCells(task, standings, lengths, depths))
+        tasks.append(TaskCells(task, ran, lengths, depths))
     return tasks
 
 
-def _by_depth(models: Mapping[str, Results]) -> dict[str, dict[str, Results]]:
-    """Each model's results at each depth of one task. It is empty for a task that has no depths."""
-    groups = {name: grouped(r.outcomes, lambda outcome: outcome.depth) for name, r in models.items()}
-    names = depth_names({depth for own in groups.values() for depth in own})
-    return {
-        label: {name: narrowed(models[name], own[depth]) for name, own in groups.items() if depth in own}
-        for depth, label in names.items()
-    }
-
-
-def _paired_as(whole: Standings, part: Mapping[str, Results]) -> Standings | None:
-    """The standings on a part of a task, unless they would have another baseline than the task has."""
-    if not whole.paired:
-        return None
-    paired = {model.name: part[model.name] for model in whole.paired if model.name in part}
-    if not paired:
-        return None
-    standings = standings_of(paired)
-    return standings if standings.models[0].name == whole.paired[0].name else None
+def faults(models: Mapping[str, Scored]) -> Iterator[Fault]:
+    """Every row that was due and has no score, by model, length and status."""
+    for name, results in models.items():
+        for length, due in by_length(attempted(results.outcomes)).items():
+            unscored = (outcome for outcome in due if outcome.score is None)
+            for rows in grouped(unscored, lambda outcome: outcome.status).values():
+                usual = usual_fault(rows).fault
+                yield Fault(name, length, sorted(rows, key=lambda row: row.fault != usual), len(due))
 
 
 def _line(
-    models: Mapping[str, Results], standings: Standings | None, depth: str | None, numbers: Iterator[int]
+    rows: Mapping[str, Sequence[Outcome]], first: str, depth: str | None, numbers: Iterator[int]
 ) -> dict[int, Cell]:
-    """A cell for each length of these results, which are of one task."""
+    """A cell for each length of these models' rows, which are of one task."""
+    bases = {row.id: row for row in rows.get(first, ())}
     shares: dict[int, dict[str, Share]] = {}
-    for name, results in models.items():
-        compared = standings and standings.find(name)
-        for length, outcomes in by_length(results.outcomes).items():
-            difference = compared.length_differences.get(length) if compared else None
-            in_common = compared.lengths.get(length) if compared and depth is None else None
-            shares.setdefault(length, {})[name] = Share(outcomes, summarize(outcomes), in_common, difference)
-    task = next(iter(models.values())).outcomes[0].task
+    for name, own in rows.items():
+        for length, outcomes in by_length(own).items():
+            pairs = (Pair(row, bases[row.id]) for row in outcomes if row.id in bases)
+            difference = None if name == first else difference_of(pairs)
+            shares.setdefault(length, {})[name] = Share(outcomes, summarize(outcomes), difference)
+    task = next(row.task for own in rows.values() for row in own)
     return {length: Cell(next(numbers), task, length, depth, shares[length]) for length in sorted(shares)}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from hayrick.recipe import length_name
-from hayrick.report.standings import Standings
-from hayrick.results.compared import Difference
+from hayrick.results.compared import Findings
+from hayrick.results.differences import Difference
 from hayrick.results.summary import Summary
 
 # It darkens steadily towards 0, so that failures stand out, in grey and to the colour-blind too.
@@ -72,15 +72,15 @@ def log_places(lengths: Sequence[int]) -> dict[int, float]:
     return places
 
 
-def chart_of(standings: Standings) -> Chart:
+def chart_of(comparison: Findings) -> Chart:
     """A line for each model, through the figures of its table. There must be two lengths or more."""
-    lengths = standings.lengths
+    lengths = comparison.lengths
     places = log_places(lengths)
     first = places[lengths[0]]
     span = places[lengths[-1]] - first
     xs = {length: 5 + 90 * (place - first) / span for length, place in places.items()}
 
-    models = standings.models
+    models = comparison.models
     lines = []
     for number, model in enumerate(models):
         # Side by side, or models with equal scores would hide each other.

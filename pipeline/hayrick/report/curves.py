@@ -1,133 +1,164 @@
-"""Accuracy against length, with a line for each model: a panel for each task, or the mean over tasks."""
+"""Lines of accuracy with their intervals: against length, or along a series of checkpoints."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from hayrick.recipe import length_name
 from hayrick.report.chart import log_places
-from hayrick.report.drawing import MUTED, line_colour, wrapped
-from hayrick.report.grids import attempted_tasks, caption, tally
-from hayrick.report.standings import Standings
-from hayrick.results.outcome import attempted, by_length
-from hayrick.results.results import Results
-from hayrick.results.summary import Summary, summarize
+from hayrick.report.drawing import LINE, MUTED, Place, Sheet, line_colour, spaced, text_width, wrapped
+from hayrick.results.summary import Summary
 
-# With the 7 colours, 56 models look different.
+# Markers and dashes tell the lines apart in greyscale. With the 7 colours, 56 look different.
 _MARKERS = "os^DvPX*"
-_THRESHOLD: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 0.8}
-_RANGE: dict[str, Any] = {"linewidth": 5, "alpha": 0.2}
-_ONE_PANEL = (7.0, 4.2)
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
 
-_Lines = Mapping[int, Mapping[int, Summary]]
-"""By the model's number, and then by length."""
+# In points.
+_LEFT = 30
+_GAP = 9
+_NARROWEST_PANEL = 80
+_KEY = 24
 
-
-def draw_curves(models: Mapping[str, Results]) -> Figure:
-    """A panel for each task, with each model on its own rows. Call it within `figure_style`."""
-    panels: dict[str, dict[int, dict[int, Summary]]] = {
-        outcome.task: {} for results in models.values() for outcome in results.outcomes
-    }
-    for number, results in enumerate(models.values()):
-        for task, outcomes in attempted_tasks(results.outcomes).items():
-            panels[task][number] = {length: summarize(rows) for length, rows in by_length(outcomes).items()}
-    return _draw(models, {task: lines for task, lines in panels.items() if lines})
+Panel = Mapping[str, Sequence[Summary | None]]
+"""By the name of each line, its figure at each place of the axis."""
 
 
-def draw_mean(models: Mapping[str, Results], standings: Standings) -> Figure:
-    """The mean over tasks, as the page's first table has it. Call it within `figure_style`."""
-    names = list(models)
-    no_score = dict.fromkeys(standings.lengths, summarize([]))
-    lines = {names.index(model.name): no_score | model.lengths for model in standings.models}
-    title = "Mean over tasks"
-    if not standings.apart:
-        title += ", on the rows in common at each length"
-    return _draw(models, {title: lines})
+class Axis(NamedTuple):
+    title: str
+    labels: Sequence[str]
+    places: Sequence[float]
+    """Ascending."""
+    has_control: bool = False
+    """Whether the first place is length 0, which no line joins."""
 
 
-def _draw(models: Mapping[str, Results], panels: Mapping[str, _Lines]) -> Figure:
-    count = len(panels)
-    columns = count if count <= 3 else min(4, math.ceil(math.sqrt(count)))
-    rows = math.ceil(count / columns)
-    width, height = _ONE_PANEL if count == 1 else (3.8 * columns, 2.7 * rows)
-    figure = Figure(figsize=(width, height))
-    places = figure.add_gridspec(rows, columns, left=0, right=1, top=1, bottom=0, wspace=0.16, hspace=0.4)
-    threshold = next(iter(models.values())).threshold
+def length_axis(lengths: Sequence[int]) -> Axis:
+    places = log_places(lengths)
+    labels = [length_name(length) for length in lengths]
+    return Axis("Length (tokens)", labels, [places[length] for length in lengths], lengths[0] == 0)
+
+
+def draw_curves(
+    panels: Mapping[str, Panel], names: Sequence[str], axis: Axis, measure: str, inches: float
+) -> Figure:
+    """Panels by their titles, above one key to the lines' `names`. Call it within `figure_style`."""
+    sheet = Sheet(inches)
+    columns = max(1, min(len(panels), int((sheet.width - _LEFT) // (_NARROWEST_PANEL + _GAP))))
+    width = (sheet.width - _LEFT - 2 - _GAP * (columns - 1)) / columns
+    height = min(0.62 * width, 170)
+    title_height = LINE * max(len(wrapped(title, width)) if title else 0 for title in panels) + 4
+    step = title_height + height + 5
     for number, (title, lines) in enumerate(panels.items()):
-        axes = figure.add_subplot(places[divmod(number, columns)])
-        _draw_panel(axes, lines, 0.85 * width / columns)
-        axes.axhline(threshold, **_THRESHOLD)
-        axes.set_title(wrapped(title, int(11 * width / columns)), loc="left", fontsize=10, y=1)
-        if number % columns == 0:
-            axes.set_ylabel("Accuracy")
-        if number + columns >= count:
-            axes.set_xlabel("Length (tokens)")
-    figure.text(0, 1 + 0.45 / height, f"Accuracy against length: {caption(models.values())}", fontsize=12)
-
-    key = [
-        (Line2D([], [], **_look(number)), f"{name}: {tally(attempted(results.outcomes))}")
-        for number, (name, results) in enumerate(models.items())
-    ]
-    key.append((Line2D([], [], **_THRESHOLD), f"Threshold, {100 * threshold:g}%. Bars are 95% intervals."))
-    if any(s.could_move for lines in panels.values() for line in lines.values() for s in line.values()):
-        meaning = "How far unscored rows or the answer budget could move a point."
-        key.append((Line2D([], [], color=MUTED, **_RANGE), meaning))
-    _add_legend(figure, key)
-    return figure
-
-
-def _add_legend(figure: Figure, key: Sequence[tuple[Line2D, str]]) -> None:
-    width, height = figure.get_size_inches()
-    handles = [handle for handle, _ in key]
-    legend = figure.legend(
-        handles, ["-"] * len(key), loc="upper left", bbox_to_anchor=(0, -0.5 / height), frameon=False
-    )
-    # Set afterwards, as a legend drops a label that starts with `_`.
-    for text, (_, entry) in zip(legend.get_texts(), key, strict=True):
-        text.set_text(wrapped(entry, int(13 * width)))
+        row, column = divmod(number, columns)
+        frame = _Frame(sheet, axis, _LEFT + column * (width + _GAP), row * step + title_height, width, height)
+        if title:
+            sheet.paragraph(frame.left, row * step + 2, title, width)
+        frame.draw_axes(label_x=number + columns >= len(panels), label_y=column == 0)
+        for place, (name, summaries) in enumerate(lines.items()):
+            # Side by side, or lines with equal scores would hide each other.
+            shift = (place - (len(lines) - 1) / 2) * min(2.2, 0.06 * width / len(lines))
+            frame.draw_line(summaries, names.index(name), shift)
+    bottom = step * math.ceil(len(panels) / columns)
+    sheet.text(5, (bottom + title_height - 5) / 2, f"{measure} (%)", "center", rotation=90)
+    sheet.text((_LEFT + sheet.width) / 2, bottom + 14, axis.title, "center")
+    key = [(name, _look(number)) for number, name in enumerate(names)]
+    if any(s and s.n and s.partial for lines in panels.values() for line in lines.values() for s in line):
+        key.append(
+            ("hollow: partial", _look(0) | {"color": MUTED, "linestyle": "", "markerfacecolor": "white"})
+        )
+    return sheet.finish(_draw_key(sheet, key, bottom + 23) + 2)
 
 
 def _look(number: int) -> dict[str, Any]:
-    marker = _MARKERS[number % len(_MARKERS)]
-    return {"color": line_colour(number), "marker": marker, "markersize": 4, "linewidth": 1.4}
+    return {
+        "color": line_colour(number),
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "linestyle": _DASHES[number % len(_DASHES)],
+        "markersize": 3.6,
+        "markeredgewidth": 0.8,
+        "linewidth": 1.0,
+    }
 
 
-def _draw_panel(axes: Axes, lines: _Lines, inches: float) -> None:
-    lengths = sorted({length for line in lines.values() for length in line})
-    xs = log_places(lengths)
-    span = xs[lengths[-1]] - xs[lengths[0]] or 1
-    for place, (number, line) in enumerate(lines.items()):
-        # Side by side, or models with equal scores would hide each other.
-        shift = (place - (len(lines) - 1) / 2) * span * min(0.012, 0.06 / len(lines))
-        _draw_line(axes, number, line, {length: x + shift for length, x in xs.items()})
-
-    room = 0.085 * (max(len(length_name(length)) for length in lengths) + 0.3) * 1.1 * span / inches
-    ticks = [lengths[-1]]
-    for length in reversed(lengths[:-1]):
-        if xs[ticks[-1]] - xs[length] >= room:
-            ticks.append(length)
-    axes.set_xticks([xs[length] for length in ticks], [length_name(length) for length in ticks])
-    axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    axes.set(xlim=(xs[lengths[0]] - span / 20, xs[lengths[-1]] + span / 20), ylim=(-0.04, 1.04))
-    axes.tick_params(labelsize=8)
-    axes.grid(axis="y", color="#e5e5e5")
-    axes.spines[["top", "right"]].set_visible(False)
+def _draw_key(sheet: Sheet, key: Sequence[tuple[str, dict[str, Any]]], top: float) -> float:
+    """In as many columns as fit. Returns where it ends."""
+    room = min(max(text_width(name) for name, _ in key) + _KEY + 8, sheet.width)
+    columns = min(len(key), int(sheet.width // room))
+    left = (sheet.width - columns * room) / 2
+    for start in range(0, len(key), columns):
+        ends = []
+        for column, (name, look) in enumerate(key[start : start + columns]):
+            x = left + column * room
+            sheet.line([(x + along, top + LINE / 2) for along in (2, 11, 20)], markevery=[1], **look)
+            ends.append(sheet.paragraph(x + _KEY, top, name, room - _KEY))
+        top = max(ends) + 1
+    return top
 
 
-def _draw_line(axes: Axes, number: int, line: Mapping[int, Summary], xs: Mapping[int, float]) -> None:
-    points = []
-    for length, summary in sorted(line.items()):
-        figures = (summary.accuracy, summary.low, summary.high)
-        points.append((xs[length], *(math.nan if value is None else value for value in figures)))
-        if length == 0:
-            points.append((xs[length], math.nan, math.nan, math.nan))
-    across, accuracy, lows, highs = zip(*points, strict=True)
-    axes.plot(across, accuracy, **_look(number))
-    axes.vlines(across, lows, highs, color=line_colour(number), linewidth=1, alpha=0.6)
-    if ranges := [(xs[length], s.least, s.most) for length, s in line.items() if s.could_move]:
-        across, least, most = zip(*ranges, strict=True)
-        axes.vlines(across, least, most, color=line_colour(number), **_RANGE)
+class _Frame(NamedTuple):
+    """One panel's place on the sheet."""
+
+    sheet: Sheet
+    axis: Axis
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def xs(self) -> list[float]:
+        first, last = self.axis.places[0], self.axis.places[-1]
+        margin = max(
+            text_width(self.axis.labels[-1]) / 2, text_width(self.axis.labels[0]) / 2 - 20, 0.05 * self.width
+        )
+        margin = min(margin, self.width / 3)
+        shares = [(place - first) / (last - first) if last > first else 0.5 for place in self.axis.places]
+        return [self.left + margin + share * (self.width - 2 * margin) for share in shares]
+
+    def y(self, share: float | None) -> float:
+        return self.top + self.height * (1 - (share or 0))
+
+    def draw_axes(self, label_x: bool, label_y: bool) -> None:
+        right, bottom = self.left + self.width, self.y(0)
+        shares = (0, 0.25, 0.5, 0.75, 1) if self.height > 80 else (0, 0.5, 1)
+        rules = [[(self.left, self.y(share)), (right, self.y(share))] for share in shares]
+        self.sheet.strokes(rules, colors="#dddddd", linewidths=0.5, zorder=0)
+        xs = self.xs
+        frame = [[(self.left, self.top), (self.left, bottom), (right, bottom)]]
+        self.sheet.strokes(
+            [*frame, *([(x, bottom), (x, bottom + 2)] for x in xs)], colors=MUTED, linewidths=0.6
+        )
+        if label_y:
+            for share in shares:
+                self.sheet.text(self.left - 3, self.y(share), f"{100 * share:g}", "right")
+        if label_x:
+            for n in spaced(xs, [text_width(label) + 3 for label in self.axis.labels]):
+                self.sheet.text(xs[n], bottom + 11, self.axis.labels[n], "center", "baseline")
+
+    def draw_line(self, summaries: Sequence[Summary | None], number: int, shift: float) -> None:
+        look = _look(number)
+        points = {
+            n: (x + shift, s) for n, (x, s) in enumerate(zip(self.xs, summaries, strict=True)) if s and s.n
+        }
+
+        def place(n: int) -> Place:
+            return points[n][0], self.y(points[n][1].accuracy)
+
+        # A place with no score breaks the line.
+        joined = [(a, b) for a, b in pairwise(points) if b == a + 1 and (a or not self.axis.has_control)]
+        gap = (math.nan, math.nan)
+        self.sheet.line(
+            [end for a, b in joined for end in (place(a), place(b), gap)], **look | {"marker": ""}
+        )
+        bars = [[(x, self.y(s.low)), (x, self.y(s.high))] for x, s in points.values()]
+        self.sheet.strokes(bars, colors=look["color"], linewidths=0.6)
+        if ranges := [
+            [(x, self.y(s.least)), (x, self.y(s.most))] for x, s in points.values() if s.could_move
+        ]:
+            self.sheet.strokes(ranges, colors=look["color"], linewidths=3, alpha=0.25)
+        for partial, face in ((False, look["color"]), (True, "white")):
+            if places := [place(n) for n, (_, summary) in points.items() if summary.partial == partial]:
+                self.sheet.line(places, **look | {"linestyle": "", "markerfacecolor": face, "zorder": 3})

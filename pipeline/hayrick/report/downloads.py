@@ -10,9 +10,6 @@ from hayrick.cards.citation import bibtex
 from hayrick.dataset.checking import check_cited_settings
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
-from hayrick.report.standings import Standings
-from hayrick.results.results_text import results_blocks
-from hayrick.results.tables import as_latex, as_markdown
 
 MOST_PACKED_BYTES = 2_000_000
 _LARGEST_TRIED = 30_000_000
@@ -46,37 +43,21 @@ def citation_of(dataset: Dataset) -> Citation:
     return Citation(address, entries, None)
 
 
-def summary_tables(standings: Standings) -> dict[str, str]:
-    """By file name: what `compare` prints in each format or, with nothing to compare, what `score` does."""
-    if comparison := standings.comparison:
-        return {
-            "summary.md": comparison.to_markdown(),
-            "summary.tex": comparison.to_latex(),
-            "summary.csv": comparison.to_csv(),
-        }
-    blocks = [block for model in standings.models for block in results_blocks(model.results, depths=False)]
-    return {"summary.md": as_markdown(blocks), "summary.tex": as_latex(blocks)}
-
-
 def packed_files(folder: Path, texts: Mapping[str, str]) -> dict[str, str]:
-    """By name, in gzip and base64: the texts, and the folder's SVG and CSV files while there is room.
-
-    PNG files would not shrink, so the page draws them from the SVG.
-    """
+    """By name, in gzip and base64: the texts, and the folder's other files while there is room."""
     packed = {
         name: _pack(f"{text.rstrip()}\n".encode(errors="backslashreplace")) for name, text in texts.items()
     }
     room = MOST_PACKED_BYTES
-    for pattern in ("mean.svg", "curves.svg", "lengths.csv", "cells.csv", "heatmap-*.svg", "rows.csv"):
-        for path in sorted(folder.glob(pattern)):
-            if path.stat().st_size > _LARGEST_TRIED:
-                continue
-            content = _pack(path.read_bytes())
-            if len(content) <= room:
-                packed[path.name] = content
-                room -= len(content)
+    for path in sorted(folder.iterdir(), key=lambda path: (path.stat().st_size, path.name)):
+        if path.stat().st_size > _LARGEST_TRIED:
+            break
+        content = _pack(path.read_bytes())
+        if len(content) <= room:
+            packed[path.name] = content
+            room -= len(content)
     return packed
 
 
 def _pack(content: bytes) -> str:
-    return b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
+    return b64encode(gzip.compress(content, compresslevel=4, mtime=0)).decode()

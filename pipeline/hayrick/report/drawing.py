@@ -1,47 +1,96 @@
-"""What all figures share: their style, their colours, and how they become files."""
+"""What all figures share: a sheet to draw on, their style and colours, and how they become files."""
 
 import io
 import textwrap
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
-import matplotlib as mpl
 from matplotlib import font_manager, style
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
 
-# It is even in lightness, colour-blind safe, and nowhere near the white of an empty cell.
-SCALE = mpl.colormaps["viridis"]
+ONE_COLUMN = 3.25
+"""In inches, as in most two-column papers."""
+FONT_SIZE = 8
+LINE = 10
+"""The height of a line of text, in points."""
 MUTED = "#555555"
+FORMATS = ("pdf", "svg", "png")
 
 # Okabe and Ito's colour-blind safe set, without its yellow.
-_LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9")
 _FONT = "DejaVu Sans"
-_DPI = 150
-_MARGIN_INCHES = 0.2
+_DPI = 300
+_POINTS_PER_INCH = 72
+_NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+_STYLE = {
+    "text.parse_math": False,
+    "font.size": FONT_SIZE,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "hayrick",
+}
 
 # matplotlib has one style for the whole process, so threads take turns.
 _ONE_STYLE_AT_A_TIME = threading.RLock()
+
+Place = tuple[float, float]
+
+
+class Sheet:
+    """A figure of a given width, filled from the top. Places are in points from its top left corner.
+
+    Its text has the size that it will have in print. It uses no axes, which are slow to draw.
+    """
+
+    def __init__(self, inches: float) -> None:
+        self.width = inches * _POINTS_PER_INCH
+        self._figure = Figure()
+        self._to_inches = Affine2D().scale(1 / _POINTS_PER_INCH, -1 / _POINTS_PER_INCH)
+        self._transform = self._to_inches + self._figure.dpi_scale_trans
+
+    def text(self, x: float, y: float, text: str, ha: Any = "left", va: Any = "center", **look: Any) -> None:
+        self._figure.text(x, y, text, ha=ha, va=va, transform=self._transform, **look)
+
+    def paragraph(self, x: float, y: float, text: str, room: float, **look: Any) -> float:
+        """Write text that wraps within `room`, and return where it ends."""
+        lines = wrapped(text, room)
+        for number, line in enumerate(lines):
+            self.text(x, y + LINE * (number + 0.8), line, va="baseline", **look)
+        return y + LINE * len(lines)
+
+    def line(self, places: Sequence[Place], **look: Any) -> None:
+        xs, ys = [x for x, _ in places], [y for _, y in places]
+        self._figure.add_artist(Line2D(xs, ys, transform=self._transform, **look))
+
+    def strokes(self, strokes: Sequence[Sequence[Place]], **look: Any) -> None:
+        self._figure.add_artist(LineCollection(strokes, transform=self._transform, **look))
+
+    def boxes(self, corners: Sequence[Place], width: float, height: float, **look: Any) -> None:
+        shapes = [[(x, y), (x + width, y), (x + width, y + height), (x, y + height)] for x, y in corners]
+        self._figure.add_artist(PolyCollection(shapes, transform=self._transform, **look))
+
+    def finish(self, height: float) -> Figure:
+        self._to_inches.translate(0, height / _POINTS_PER_INCH)
+        self._figure.set_size_inches(self.width / _POINTS_PER_INCH, height / _POINTS_PER_INCH)
+        return self._figure
 
 
 @contextmanager
 def figure_style() -> Iterator[None]:
     """The same figures whatever the user's matplotlibrc says. Text is never read as mathematics."""
-    settings = {"text.parse_math": False, "font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "hayrick"}
-    with _ONE_STYLE_AT_A_TIME, style.context(["default", settings]), warnings.catch_warnings():
-        # An SVG keeps its text, for the viewer's fonts to draw; `_fit_to_fonts` sees to the PNG.
+    with _ONE_STYLE_AT_A_TIME, style.context(["default", _STYLE]), warnings.catch_warnings():
+        # An SVG keeps its text, for the viewer's fonts to draw; `_fit_to_fonts` sees to the others.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield
-
-
-def colours(accuracy: float) -> tuple[str, str]:
-    """Of a cell, and of the text on it."""
-    return to_hex(SCALE(float(accuracy))), "#ffffff" if accuracy < 0.45 else "#000000"
 
 
 def line_colour(number: int) -> str:
@@ -49,25 +98,44 @@ def line_colour(number: int) -> str:
     return _LINE_COLOURS[number % len(_LINE_COLOURS)]
 
 
-def wrapped(text: str, width: int = 70) -> str:
-    return textwrap.fill(text, width, break_on_hyphens=False)
+@cache
+def text_width(text: str) -> float:
+    """In points, with room for the characters that are spelt out."""
+    spelt = "".join(c if c.isascii() or _family_with(c) else ascii(c)[1:-1] for c in text)
+    font = font_manager.FontProperties(family=[_FONT], size=FONT_SIZE)
+    return float(text_to_path.get_text_width_height_descent(spelt, font, ismath=False)[0])
 
 
-def render(figure: Figure) -> dict[str, bytes]:
-    """By suffix. The files hold no date, so the same results give the same bytes."""
-    svg = io.BytesIO()
-    png = io.BytesIO()
-    figure.set_dpi(_DPI)
-    FigureCanvasAgg(figure)
-    # Measured once, as `bbox_inches="tight"` would draw the figure once more for each format.
-    box = figure.get_tightbbox().padded(_MARGIN_INCHES)
-    figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
-    if foreign := [text for text in figure.findobj(Text) if not text.get_text().isascii()]:
-        for text in foreign:
-            _fit_to_fonts(text)
-        box = figure.get_tightbbox().padded(_MARGIN_INCHES)
-    figure.savefig(png, format="png", bbox_inches=box, dpi=_DPI)
-    return {"svg": svg.getvalue(), "png": png.getvalue()}
+def wrapped(text: str, room: float) -> list[str]:
+    """The text in lines of at most `room` points."""
+    lines = [text]
+    most = len(text)
+    while most > 1 and max(map(text_width, lines), default=0) > room:
+        most = max(1, min(most - 1, int(most * 0.9)))
+        lines = textwrap.wrap(text, most)
+    return lines
+
+
+def spaced(places: Sequence[float], sizes: Sequence[float]) -> list[int]:
+    """Which labels of these sizes have room at these ascending places. The last always does."""
+    kept = [len(places) - 1]
+    for n in reversed(range(len(places) - 1)):
+        if places[kept[-1]] - places[n] >= (sizes[n] + sizes[kept[-1]]) / 2:
+            kept.append(n)
+    return kept[::-1]
+
+
+def render(figure: Figure, form: str) -> bytes:
+    """The figure in one of `FORMATS`. It holds no date, so the same results give the same bytes."""
+    texts = [] if form == "svg" else figure.findobj(Text)
+    foreign = {text: text.get_text() for text in texts if not text.get_text().isascii()}
+    for text in foreign:
+        _fit_to_fonts(text)
+    file = io.BytesIO()
+    figure.savefig(file, format=form, dpi=_DPI, metadata=_NO_DATE[form])
+    for text, words in foreign.items():
+        text.set_text(words)
+    return file.getvalue()
 
 
 def _fit_to_fonts(text: Text) -> None:

@@ -1,110 +1,99 @@
-"""The picture of a grid."""
+"""Grids of accuracy: depths by lengths for a task, or tasks by lengths."""
 
-import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+import matplotlib as mpl
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
-from hayrick.report.drawing import MUTED, SCALE, colours, wrapped
-from hayrick.report.grids import Heatmap, is_incomplete, tally, whole_percent
-from hayrick.results.results_text import MARK, MARK_MEANS
-from hayrick.results.summary import summarize
+from hayrick.report.drawing import LINE, MUTED, Sheet, spaced, text_width, wrapped
+from hayrick.report.wording import whole_percent
+from hayrick.results.results_text import MARK
+from hayrick.results.summary import Summary
 
-# In inches.
-_LINE = 0.19
-_CHARACTER = 0.085
-_LARGEST = 14.0
+# It is even in lightness, so it reads the same in greyscale and to the colour-blind.
+SCALE = mpl.colormaps["viridis"]
+_NO_SCORE = {"facecolors": "white", "edgecolors": "#999999", "hatch": "/////", "linewidths": 0.3}
+
+# In points.
+_ROW = 11
+_TALLEST = 220
+_BAR = 90
 
 
-def draw_heatmap(grid: Heatmap, title: str, subtitle: str) -> Figure:
-    """Call it within `figure_style`."""
-    rows = len(grid.rows)
-    columns = len(grid.columns)
-    width = min(max(0.62 * columns, 3.6), max(9.0, min(0.26 * columns, _LARGEST)))
-    height = min(max(0.32 * rows, 1.2), max(6.5, 0.22 * rows))
-    if grid.task:  # Depths may go unlabelled; tasks may not.
-        height = min(height, _LARGEST)
-    figure = Figure(figsize=(width, height))
-    axes = figure.add_axes((0, 0, 1, 1))
+class Grid(NamedTuple):
+    row_title: str | None
+    """None where the rows speak for themselves, and each must have its label."""
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Mapping[tuple[int, int], Summary]
+    """By row and column. A place where nothing was run is absent."""
 
-    values = np.full((rows, columns), np.nan)
-    roomy = width / columns >= 0.4 and height / rows >= 0.21
-    summaries = {place: summarize(cell) for place, cell in grid.cells.items()}
-    for (y, x), summary in summaries.items():
-        if summary.accuracy is None:
-            continue
-        values[y, x] = summary.accuracy
-        text = whole_percent(summary.accuracy) if roomy else ""
-        if summary.could_move:
-            text += MARK
+
+def draw_heatmaps(grids: Mapping[str, Grid], inches: float) -> Figure:
+    """The grids by their titles, one below the other, above one scale. Call it within `figure_style`."""
+    sheet = Sheet(inches)
+    top = 0.0
+    for title, grid in grids.items():
+        top = _draw_grid(sheet, grid, title, top)
+    summaries = [summary for grid in grids.values() for summary in grid.cells.values()]
+    return sheet.finish(_draw_key(sheet, summaries, top))
+
+
+def _draw_grid(sheet: Sheet, grid: Grid, title: str, top: float) -> float:
+    """Returns where it ends."""
+    labels = ["\n".join(wrapped(label, 0.45 * sheet.width)) for label in grid.rows]
+    widest = max(text_width(line) for label in labels for line in label.split("\n"))
+    left = widest + (LINE + 8 if grid.row_title else 5)
+    width = (sheet.width - left - 1) / len(grid.columns)
+    height: float = _ROW * max(label.count("\n") + 1 for label in labels)
+    if grid.row_title:
+        height = min(max(height, 66 / len(labels)), _TALLEST / len(labels))
+    top = (sheet.paragraph(left, top, title, sheet.width - left) if title else top) + 3
+    bottom = top + height * len(labels)
+
+    cells = {(left + x * width, top + y * height): summary for (y, x), summary in grid.cells.items()}
+    scores = {corner: summary.accuracy for corner, summary in cells.items() if summary.accuracy is not None}
+    colours = [SCALE(float(accuracy)) for accuracy in scores.values()]
+    sheet.boxes(list(scores), width, height, facecolors=colours, edgecolors="white", linewidths=0.4)
+    sheet.boxes([corner for corner in cells if corner not in scores], width, height, **_NO_SCORE)
+    has_room = width >= text_width(f"100{MARK}") and height >= LINE - 1
+    for (x, y), accuracy in scores.items():
+        text = (whole_percent(accuracy) if has_room else "") + (MARK if cells[x, y].partial else "")
         if text:
-            ink = colours(summary.accuracy)[1]
-            axes.text(x, y, text, color=ink, ha="center", va="center", in_layout=False)
-    mesh = axes.pcolormesh(
-        np.arange(columns + 1) - 0.5,
-        np.arange(rows + 1) - 0.5,
-        np.ma.masked_invalid(values),
-        cmap=SCALE,
-        vmin=0,
-        vmax=1,
-        edgecolors="white",
-        linewidth=0.5,
-    )
-    axes.set_ylim(rows - 0.5, -0.5)
-    _label(axes, grid, width / columns, height / rows)
-    marked = _mark_incomplete(axes, grid, width / columns, height / rows)
+            ink = "white" if accuracy < 0.45 else "black"
+            sheet.text(x + width / 2, y + height / 2 + 2.6, text, "center", "baseline", color=ink, fontsize=7)
 
-    bar = figure.add_axes((1 + 0.15 / width, 0, 0.15 / width, 1))
-    figure.colorbar(
-        mesh, cax=bar, label="Accuracy", format=PercentFormatter(1), ticks=[0, 0.25, 0.5, 0.75, 1]
-    )
-    axes.annotate(subtitle, (0, 1), (0, 7), xycoords=axes.transAxes, textcoords="offset points", color=MUTED)
-    axes.set_title(wrapped(title, max(45, int(9 * width))), loc="left", pad=22, y=1)
-    notes = [wrapped(f"Rows: {tally(grid.outcomes)}.", max(65, int(14 * width)))]
-    if np.isnan(values).any():
-        notes.append("Blank: no score.")
-    if marked:
-        notes.append("Cut corner: some of the cell's rows were not scored.")
-    if any(summary.could_move for summary in summaries.values()):
-        notes.append(wrapped(MARK_MEANS, max(65, int(14 * width))))
-    axes.annotate(
-        "\n".join(notes),
-        (0, 0),
-        (0, -8),
-        xycoords=(axes.transAxes, axes.xaxis.label),
-        textcoords="offset points",
-        va="top",
-        color=MUTED,
-        fontsize=8,
-    )
-    return figure
+    ys = [top + (y + 0.5) * height for y in range(len(labels))]
+    for y in spaced(ys, [LINE - 1] * len(ys)):
+        sheet.text(left - 3, ys[y], labels[y], "right")
+    xs = [left + (x + 0.5) * width for x in range(len(grid.columns))]
+    sizes = [text_width(label) + 3 for label in grid.columns]
+    inside = [x for x in range(len(xs)) if xs[x] + sizes[x] / 2 <= sheet.width + 1] or [0]
+    for x in spaced(xs[: len(inside)], sizes):
+        sheet.strokes([[(xs[x], bottom), (xs[x], bottom + 2)]], colors=MUTED, linewidths=0.6)
+        sheet.text(xs[x], bottom + LINE, grid.columns[x], "center", "baseline")
+    if grid.row_title:
+        sheet.text(5, (top + bottom) / 2, grid.row_title, "center", rotation=90)
+    sheet.text((left + sheet.width) / 2, bottom + 18, "Length (tokens)", "center")
+    return bottom + 27
 
 
-def _label(axes: Axes, grid: Heatmap, cell_width: float, cell_height: float) -> None:
-    upright = _CHARACTER * (max(map(len, grid.columns)) + 1) <= cell_width
-    xs = _spaced(len(grid.columns), cell_width)
-    axes.set_xticks(xs, [grid.columns[x] for x in xs], rotation=0 if upright else 90)
-    ys = _spaced(len(grid.rows), cell_height)
-    axes.set_yticks(ys, [grid.rows[y] for y in ys])
-    axes.set(xlabel="Length (tokens)", ylabel=grid.row_title)
-    axes.tick_params(length=2, color=MUTED)
-    axes.spines[:].set_color("#bbbbbb")
-
-
-def _spaced(count: int, inches_each: float) -> list[int]:
-    """The places that have room for a label, always with the first and the last."""
-    step = math.ceil(_LINE / inches_each)
-    return [*range(0, count - step, step), count - 1]
-
-
-def _mark_incomplete(axes: Axes, grid: Heatmap, cell_width: float, cell_height: float) -> bool:
-    side = min(0.12, 0.6 * cell_width, 0.6 * cell_height)
-    dx = side / cell_width
-    dy = side / cell_height
-    corners = [(x + 0.5, y - 0.5) for (y, x), cell in grid.cells.items() if is_incomplete(cell)]
-    triangles = [[(x, y), (x - dx, y), (x, y + dy)] for x, y in corners]
-    axes.add_collection(PolyCollection(triangles, fc="white", ec="black", lw=0.6), autolim=False)
-    return bool(corners)
+def _draw_key(sheet: Sheet, summaries: Sequence[Summary], top: float) -> float:
+    """Returns where it ends."""
+    middle = top + LINE / 2
+    left = text_width("Accuracy: 0") + 5
+    bar = min(_BAR, sheet.width - left - 30)
+    sheet.text(1, middle, "Accuracy: 0")
+    steps = range(50)
+    colours = [SCALE(step / steps[-1]) for step in steps]
+    corners = [(left + bar * step / len(steps), top + 1) for step in steps]
+    sheet.boxes(corners, bar / len(steps), LINE - 2, facecolors=colours, edgecolors=colours, linewidths=0.3)
+    sheet.text(left + bar + 3, middle, "100%")
+    words = []
+    if any(summary.n and summary.partial for summary in summaries):
+        words.append(f"{MARK} Partial: some rows have no score.")
+    if not all(summary.n for summary in summaries):
+        words.append("Hatched: no score.")
+    bottom = top + LINE + 2
+    return sheet.paragraph(1, bottom, " ".join(words), sheet.width - 2) + 2 if words else bottom

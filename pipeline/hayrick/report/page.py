@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -14,36 +14,44 @@ from hayrick.dataset.folder import Dataset
 from hayrick.phrases import counted
 from hayrick.recipe import length_name
 from hayrick.report import chart, downloads, samples, wording
-from hayrick.report.cells import TaskCells, task_cells
+from hayrick.report.cells import Fault, TaskCells, faults, task_cells
 from hayrick.report.drawing import line_colour
-from hayrick.report.grids import whole_percent
-from hayrick.report.standings import Standings
+from hayrick.results import comparison_text
+from hayrick.results.comparison import Comparison
 from hayrick.results.notes import Note, named_lengths
 from hayrick.results.outcome import by_length
 from hayrick.results.results import Results
-from hayrick.results.results_text import scoring_words
+from hayrick.results.results_text import length_label, scoring_words
 
 
 def render_page(
     dataset: Dataset,
-    models: Mapping[str, Results],
-    standings: Standings,
+    comparison: Comparison,
     *,
     folder: Path,
-    heatmaps: Mapping[tuple[str, str | None], str],
+    captions: Mapping[str, str],
     only: Sequence[str],
 ) -> str:
-    """The page for a `folder` that holds the figures and tables. `heatmaps` has stems by model and task."""
+    """The page for a `folder` that holds the tables and figures. `captions` has the figures' by stem."""
+    models = {model.name: model.results for model in comparison.models}
+    first = comparison.models[0].results
     tasks = task_cells(models)
-    listing = samples.list_rows(dataset, [c for task in tasks for c in task.smallest_cells], list(models))
+    unscored = list(faults(models))
+    cells = [cell for task in tasks for cell in task.smallest_cells]
+    listing = samples.list_rows(dataset, cells, list(models), unscored)
     citation = downloads.citation_of(dataset)
-    texts = downloads.summary_tables(standings)
+    texts = {
+        "summary.md": comparison.to_markdown(),
+        "summary.tex": comparison.to_latex(),
+        "summary.csv": comparison.to_csv(),
+    }
     if citation.bibtex:
         texts["citation.bib"] = citation.bibtex
     packed = downloads.packed_files(folder, texts)
+    views = [view for task in tasks for view in _cells_data(task, list(models), listing)]
     data = {
         "models": [{"name": name, "colour": line_colour(number)} for number, name in enumerate(models)],
-        "cells": [cell for task in tasks for cell in _cells_data(task, list(models), listing)],
+        "cells": [*views, *(_fault_data(fault, list(models), listing) for fault in unscored)],
         "samples": listing.samples,
         "files": packed,
     }
@@ -53,23 +61,22 @@ def render_page(
         manifest=dataset.manifest,
         models=models,
         numbers={name: number for number, name in enumerate(models)},
-        threshold=next(iter(models.values())).threshold,
-        scoring=" or ".join(dict.fromkeys(map(scoring_words, models.values()))),
+        threshold=first.threshold,
+        scoring=scoring_words(first),
         only=only,
-        options=wording.options(models, only),
-        standings=standings,
-        warnings=list(_notes(models, standings, warnings=True)),
-        remarks=list(_notes(models, standings, warnings=False)),
-        doubts=wording.doubts(models),
-        faults=list(wording.faults(models)),
+        options=wording.options(first, only),
+        comparison=comparison,
+        serious=_notes(models, lambda note: note.serious),
+        minor=_notes(models, lambda note: note.warning and not note.serious),
+        remarks=_notes(models, lambda note: not note.warning),
+        faults=dict(enumerate(unscored, len(views))),
         own_tokens={name: _own_tokens(results) for name, results in models.items()},
         tasks=tasks,
-        length_cells={(task.name, n): cell.number for task in tasks for n, cell in task.lengths.items()},
-        heatmaps=heatmaps,
+        first_length=_longest_scored_by_most(comparison),
         listing=listing,
         citation=citation,
         packed=packed,
-        has_mean=(folder / "mean.svg").exists(),
+        captions=captions,
         style=_asset("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -90,19 +97,14 @@ def _environment() -> Environment:
         "counted": counted,
         "length_name": length_name,
         "named_lengths": named_lengths,
-        "whole_percent": whole_percent,
+        "length_label": length_label,
+        "whole_percent": wording.whole_percent,
         "points": lambda share: f"{100 * share:.1f}",
         "signed": lambda share, digits=1: f"{100 * share:+.{digits}f}".replace("-", "\N{MINUS SIGN}"),
         "percent": lambda share: f"{100 * share:g}%",
         "thousands": "{:,}".format,
     }
-    environment.globals |= {
-        "chart": chart,
-        "colour": line_colour,
-        "finding": wording.finding,
-        "needs_reason": wording.needs_reason,
-        "reach": wording.reach,
-    }
+    environment.globals |= {"chart": chart, "colour": line_colour, "wording": wording, "say": comparison_text}
     return environment
 
 
@@ -110,23 +112,16 @@ def _asset(name: str) -> str:
     return (files("hayrick.report") / "templates" / name).read_text(encoding="utf-8")
 
 
-def _notes(
-    models: Mapping[str, Results], standings: Standings, warnings: bool
-) -> Iterator[tuple[str | None, list[Note]]]:
-    """The warnings, or else the other notes: first those on the comparison, and then by model."""
-    groups: dict[str | None, list[Note]] = {None: list(standings.notes)}
-    groups |= {name: list(results.notes) for name, results in models.items()}
-    if len(models) > 1:
-        for model in standings.apart:
-            text = "Not compared: it shares no row, scored in the same way, with the baseline."
-            if not standings.paired:
-                text = (
-                    "Not compared: these models' figures are of different rows, or scored in different ways."
-                )
-            groups[model.name].insert(0, Note("apart", text))
-    for name, notes in groups.items():
-        if chosen := [note for note in notes if note.warning == warnings]:
-            yield name, chosen
+def _notes(models: Mapping[str, Results], wanted: Callable[[Note], bool]) -> dict[str, list[Note]]:
+    notes = {name: list(filter(wanted, results.notes)) for name, results in models.items()}
+    return {name: some for name, some in notes.items() if some}
+
+
+def _longest_scored_by_most(comparison: Comparison) -> int:
+    def scored(length: int) -> int:
+        return sum(1 for model in comparison.models if length in model.lengths and model.lengths[length].n)
+
+    return max(reversed(comparison.lengths), key=scored)
 
 
 def _own_tokens(results: Results) -> dict[int, int]:
@@ -135,8 +130,6 @@ def _own_tokens(results: Results) -> dict[int, int]:
 
 
 def _cells_data(task: TaskCells, names: Sequence[str], listing: samples.Listing) -> Iterator[dict[str, Any]]:
-    paired = task.standings.paired
-    baseline = paired[0].name if paired else None
     for cell in task.cells:
         parts = [cell]
         if task.depths and cell.depth is None:
@@ -146,7 +139,22 @@ def _cells_data(task: TaskCells, names: Sequence[str], listing: samples.Listing)
             "task": cell.task,
             "length": length_name(cell.length),
             "depth": cell.depth,
-            "figures": [share and wording.share_lines(share, baseline) for share in shares],
+            "figures": [
+                s and wording.share_lines(s.outcomes, s.summary, s.difference, names[0]) for s in shares
+            ],
             "total": len(samples.answered_rows(cell)),
             "rows": [row_id for part in parts for row_id in listing.ids[part.number]],
         }
+
+
+def _fault_data(fault: Fault, names: Sequence[str], listing: samples.Listing) -> dict[str, Any]:
+    """The unscored rows, of whatever tasks, as a cell that the page can open."""
+    lines = [fault.label, wording.fault_of(fault.rows[0])]
+    return {
+        "fault": f"{names.index(fault.model) + 1}-{fault.rows[0].status}",
+        "title": f"{fault.model}: {fault.label} at {length_name(fault.length)}",
+        "length": length_name(fault.length),
+        "figures": [lines if name == fault.model else None for name in names],
+        "total": len(fault.rows),
+        "rows": [row.id for row in fault.rows if row.id in listing.samples],
+    }

@@ -7,8 +7,8 @@ from itertools import accumulate, chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from hayrick.dataset.folder import Dataset
-from hayrick.phrases import counted, cut_short
-from hayrick.report.cells import Cell
+from hayrick.phrases import counted
+from hayrick.report.cells import Cell, Fault
 from hayrick.report.wording import fault_of
 from hayrick.results.outcome import Outcome, grouped
 
@@ -20,6 +20,8 @@ MOST_CHARACTERS = 5_000_000
 _REPLY_CHARACTERS = (2000, 1000, 500, 250)
 _MANY_CELLS = 600
 _TURN_WITHOUT_DEPTHS = 5
+_ROWS_PER_FAULT = 10
+_GOLD_END = 40
 _COLUMNS = ("id", "input", "question", "target", "needles", "context_start", "context_end")
 
 Replies = dict[str, Outcome]
@@ -37,7 +39,7 @@ class Excerpt(NamedTuple):
 
 
 _FULL = Excerpt(needles=8, margin=160, field=600)
-_BRIEF = Excerpt(needles=3, margin=100, field=300)
+_BRIEF = Excerpt(needles=6, margin=60, field=300)
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,15 @@ class Listing:
     excerpt: Excerpt
 
 
-def list_rows(dataset: Dataset, cells: Sequence[Cell], names: Sequence[str]) -> Listing:
+def list_rows(
+    dataset: Dataset, cells: Sequence[Cell], names: Sequence[str], faults: Sequence[Fault] = ()
+) -> Listing:
     """Take some rows from every cell, and then more from every cell, for as long as there is room."""
     chosen = {cell.number: choose(cell) for cell in cells}
     turns = [_in_turns(chosen[cell.number], cell) for cell in cells]
     rounds = [list(chain.from_iterable(one)) for one in zip_longest(*turns, fillvalue=())]
+    unscored = {row.id for fault in faults for row in fault.rows[:_ROWS_PER_FAULT]}
+    rounds[0] += [row for cell in cells for row_id, row in answered_rows(cell).items() if row_id in unscored]
     totals = accumulate(map(len, rounds))
     rounds = rounds[: max(1, sum(1 for total in totals if total <= MOST_ROWS))]
     most = _reply_characters(rounds[0])
@@ -83,7 +89,7 @@ def answered_rows(cell: Cell) -> dict[str, Replies]:
     rows: dict[str, Replies] = {}
     for name, share in cell.shares.items():
         for outcome in share.outcomes:
-            if outcome.status != "missing":
+            if outcome.has_prediction:
                 rows.setdefault(outcome.id, {})[name] = outcome
     return rows
 
@@ -96,7 +102,7 @@ def choose(cell: Cell) -> list[Replies]:
         wrong = [o for o in share.outcomes if o.score is not None and o.score < 1]
         queues.append(sorted(wrong, key=lambda outcome: outcome.score or 0))
     for share in cell.shares.values():
-        queues.append([o for o in share.outcomes if o.score is None and o.status != "missing"])
+        queues.append([o for o in share.outcomes if o.score is None and o.has_prediction])
     faults = [outcome.id for turn in zip_longest(*queues) for outcome in turn if outcome]
     return [rows[row_id] for row_id in islice(dict.fromkeys([*faults, *rows]), MOST_PER_CELL)]
 
@@ -167,12 +173,16 @@ def _read_rows(dataset: Dataset, outcomes: Iterable[Outcome], excerpt: Excerpt) 
 
 def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
     """What the page shows of a row, apart from the replies."""
-    needles = [needle for needle in row["needles"] if needle["asked"]] or row["needles"]
+    needles = _evidence(row)
     brief: dict[str, Any] = {
         "question": clipped(row["question"], excerpt.field),
         "gold": clipped(" | ".join(row["target"]), 2 * excerpt.field),
-        "pieces": list(_around(row, needles[: excerpt.needles], excerpt)),
+        "evidence": [_around(row, needle, excerpt) for needle in needles[: excerpt.needles]],
     }
+    if not needles:
+        brief["context"] = clipped(
+            row["input"][row["context_start"] : row["context_end"]], 2 * excerpt.margin
+        )
     if len(row["target"]) > 1:
         brief["goldItems"] = len(row["target"])
     if len(needles) > excerpt.needles:
@@ -186,22 +196,24 @@ def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
     return brief
 
 
-def _around(row: Mapping[str, Any], needles: Sequence[Mapping[str, Any]], excerpt: Excerpt) -> Iterator[str]:
-    """Haystack and needle in turn, starting and ending with haystack. With no needle, the haystack's ends."""
-    text = row["input"]
-    place = row["context_start"]
-    margin = excerpt.margin
-    if not needles:
-        yield clipped(text[place : row["context_end"]], 2 * margin)
-        return
-    for number, (start, end) in enumerate(sorted((needle["start"], needle["end"]) for needle in needles)):
-        start = max(start, place)
-        if number:
-            yield clipped(text[place:start], 2 * margin)
-        elif start - margin > place:
-            yield "… " + text[start - margin : start]
-        else:
-            yield text[place:start]
-        yield clipped(text[start:end], excerpt.field)
-        place = max(place, end)
-    yield cut_short(text[place : row["context_end"]], margin, " …")
+def _evidence(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """The asked needles, first those that hold the gold. A long gold is known by its end."""
+    ends = [item[-_GOLD_END:].casefold() for item in row["target"]]
+
+    def lacks_gold(needle: Mapping[str, Any]) -> bool:
+        text = row["input"][needle["start"] : needle["end"]].casefold()
+        return not any(end in text for end in ends)
+
+    return sorted((needle for needle in row["needles"] if needle["asked"]), key=lacks_gold)
+
+
+def _around(row: Mapping[str, Any], needle: Mapping[str, Any], excerpt: Excerpt) -> list[str]:
+    """The text before a needle, the needle, and the text after it."""
+    text, start, end = row["input"], needle["start"], needle["end"]
+    first = max(row["context_start"], start - excerpt.margin)
+    last = min(row["context_end"], end + excerpt.margin)
+    return [
+        ("… " if first > row["context_start"] else "") + text[first:start],
+        clipped(text[start:end], excerpt.field),
+        text[end:last] + (" …" if last < row["context_end"] else ""),
+    ]

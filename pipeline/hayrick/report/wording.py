@@ -1,51 +1,44 @@
-"""The page's sentences: what was found, and what went wrong where."""
+"""The labels and sentences of the page and the figures."""
 
 import shlex
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence, Set
 from statistics import median
 
-from hayrick.phrases import counted, cut_short, some_of
+from hayrick.phrases import counted, cut_short
 from hayrick.recipe import length_name
-from hayrick.report.cells import Share
-from hayrick.report.grids import tally
-from hayrick.report.standings import Standings
 from hayrick.results.compared import Compared
 from hayrick.results.comparison_text import points
-from hayrick.results.notes import named_lengths
-from hayrick.results.outcome import Outcome, attempted, by_length, grouped
-from hayrick.results.results import Results
-from hayrick.results.summary import summarize
+from hayrick.results.differences import Difference
+from hayrick.results.notes import usual_fault
+from hayrick.results.outcome import Outcome, grouped
+from hayrick.results.scored import Scored
+from hayrick.results.summary import Summary
 
 _FAULT_CHARACTERS = 300
 
 
-@dataclass(frozen=True)
-class Fault:
-    """A model's rows at one length that have no score, for one kind of reason."""
-
-    model: str
-    length: int
-    status: str
-    rows: int
-    out_of: int
-    tasks: str
-    example: Outcome
-
-    @property
-    def text(self) -> str:
-        return fault_of(self.example)
+def depth_names(depths: Set[float | None]) -> dict[float | None, str]:
+    """A task's depths from the top, each with its label. It is empty if no row has a depth."""
+    numbers = sorted(depth for depth in depths if depth is not None)
+    names: dict[float | None, str] = dict(zip(numbers, _depth_labels(numbers), strict=True))
+    if numbers and None in depths:
+        names[None] = "no depth"
+    return names
 
 
-def faults(models: Mapping[str, Results]) -> Iterator[Fault]:
-    """Every row that was due and has no score, by model, length and status."""
-    for name, results in models.items():
-        for length, due in by_length(attempted(results.outcomes)).items():
-            unscored = (outcome for outcome in due if outcome.score is None)
-            for status, rows in grouped(unscored, lambda outcome: outcome.status).items():
-                tasks = some_of(list(dict.fromkeys(row.task for row in rows)), 3)
-                yield Fault(name, length, status.replace("_", " "), len(rows), len(due), tasks, _usual(rows))
+def _depth_labels(depths: Sequence[float]) -> list[str]:
+    """As few decimals as keep the depths apart."""
+    for decimals in range(1, 10):
+        labels = [f"{round(depth, decimals):.12g}%" for depth in depths]
+        if len(set(labels)) == len(labels):
+            break
+    return labels
+
+
+def whole_percent(accuracy: float) -> str:
+    """0 and 100 are never the result of rounding."""
+    percent = round(100 * accuracy)
+    return str(min(max(percent, 1), 99) if 0 < accuracy < 1 else percent)
 
 
 def fault_of(outcome: Outcome) -> str:
@@ -53,53 +46,16 @@ def fault_of(outcome: Outcome) -> str:
     return cut_short(outcome.fault or "", _FAULT_CHARACTERS)
 
 
-def _usual(unscored: list[Outcome]) -> Outcome:
-    """The first of the rows with the most common fault."""
-    counts = Counter(outcome.fault for outcome in unscored)
-    return max(unscored, key=lambda outcome: counts[outcome.fault])
-
-
-def finding(model: Compared, standings: Standings) -> str:
-    """How a model differs from the baseline, and at which lengths unless it was compared at all of them."""
-    baseline = standings.paired[0].name
-    difference = model.difference
-    if difference is None:
-        return f"{model.name} is the baseline."
-    basis = f"{100 * difference.low:+.1f} to {100 * difference.high:+.1f}"
-    basis += f", on {counted(difference.n, 'paired row')}"
-    if len(model.length_differences) < len(standings.lengths):
-        basis += f" at {named_lengths(model.length_differences)} only"
-    size = 100 * difference.mean
-    if not difference.significant:
-        return f"{model.name} shows no clear difference from {baseline}: {size:+.1f} points ({basis})."
-    word = "better" if size > 0 else "worse"
-    return f"{model.name} is {word} than {baseline} by {abs(size):.1f} points ({basis})."
-
-
-def doubts(models: Mapping[str, Results]) -> dict[str, str]:
-    """For each model with unscored rows or replies that ended on the budget, how many."""
-    causes = {name: summarize(attempted(results.outcomes)).causes for name, results in models.items()}
-    return {name: text for name, text in causes.items() if text}
-
-
-def needs_reason(model: Compared) -> bool:
-    """Whether the model's line of the table does not show by itself why its effective length ends."""
-    effective = model.effective_length
-    if effective.verdict != "below_threshold" or effective.next_length is None:
-        return effective.reason is not None
-    shown = model.lengths.get(effective.next_length)
-    return shown is None or shown.accuracy is None or shown.accuracy >= model.results.threshold
-
-
 def reach(model: Compared) -> str:
     """A model's effective length, as a sentence."""
     effective = model.effective_length
     threshold = f"{100 * model.results.threshold:g}%"
+    name = f"{model.name}, on {effective.scope} (partial)," if effective.scope else model.name
     if effective.length is None:
         if effective.verdict == "below_threshold":
-            return f"{model.name} is below {threshold} from the shortest length: {effective.reason}."
-        return f"There is no verdict on the effective length of {model.name}: {effective.reason}."
-    opening = f"{model.name} keeps {threshold} accuracy up to {length_name(effective.length)} tokens"
+            return f"{name} is below {threshold} from the shortest length: {effective.reason}."
+        return f"{name} gets no verdict on its effective length: {effective.reason}."
+    opening = f"{name} keeps {threshold} accuracy up to {length_name(effective.length)} tokens"
     if effective.verdict == "at_least":
         return f"{opening}, the longest length tested."
     if effective.verdict == "no_verdict":
@@ -107,19 +63,16 @@ def reach(model: Compared) -> str:
     return f"{opening}; {effective.reason}."
 
 
-def options(models: Mapping[str, Results], only: Sequence[str]) -> dict[str, list[str]]:
-    """The flags that give these figures again, each set with the models that it holds for."""
-    names: dict[str, list[str]] = {}
-    for name, results in models.items():
-        words = ["--threshold", str(results.threshold)]
-        if results.scorer:
-            words += ["--scorer", results.scorer]
-        if results.truncated_below is not None:
-            words += ["--truncated-below", str(results.truncated_below)]
-        for pattern in only:
-            words += ["--only", pattern]
-        names.setdefault(shlex.join(words), []).append(name)
-    return names
+def options(results: Scored, only: Sequence[str]) -> str:
+    """The flags that give these figures again."""
+    words = ["--threshold", str(results.threshold)]
+    if results.scorer:
+        words += ["--scorer", results.scorer]
+    if results.truncated_below is not None:
+        words += ["--truncated-below", str(results.truncated_below)]
+    for pattern in only:
+        words += ["--only", pattern]
+    return shlex.join(words)
 
 
 def own_tokens(outcomes: Iterable[Outcome]) -> int | None:
@@ -128,22 +81,24 @@ def own_tokens(outcomes: Iterable[Outcome]) -> int | None:
     return round(median(counts)) if counts else None
 
 
-def share_lines(share: Share, baseline: str | None) -> list[str]:
+def share_lines(
+    outcomes: Sequence[Outcome], summary: Summary, difference: Difference | None, baseline: str
+) -> list[str]:
     """A model's figure in a cell, and then each thing to know about it."""
-    summary = share.summary
     figure = "No score"
     if summary.accuracy is not None:
-        figure = f"{summary.accuracy:.1%} ({summary.low:.1%} to {summary.high:.1%})"
-    lines = [figure, f"{tally(share.outcomes)}."]
-    if (common := share.in_common) and common.n < summary.n:
-        lines.append(f"The table has {common.accuracy:.1%}, on the {counted(common.n, 'row')} in common.")
+        partial = ", partial" if summary.partial else ""
+        figure = f"{summary.accuracy:.1%}{partial} ({summary.low:.1%} to {summary.high:.1%})"
+    lines = [figure, ", ".join(filter(None, [f"{summary.n:,} scored", summary.causes])) + "."]
     if summary.could_move:
         lines.append(f"Could be {summary.least:.1%} to {summary.most:.1%}.")
-    unscored = (o for o in share.outcomes if o.score is None and o.status != "missing")
+    unscored = (o for o in outcomes if o.score is None and o.has_prediction)
     for status, rows in grouped(unscored, lambda outcome: outcome.status).items():
-        lines.append(f"{status.replace('_', ' ').capitalize()}: {fault_of(_usual(rows)).rstrip('.')}.")
-    if difference := share.difference:
-        lines.append(f"Against {baseline}: {points(difference)}, on {counted(difference.n, 'paired row')}.")
-    if tokens := own_tokens(share.outcomes):
+        lines.append(f"{status.replace('_', ' ').capitalize()}: {fault_of(usual_fault(rows)).rstrip('.')}.")
+    if difference:
+        basis = counted(difference.n, "paired row")
+        verdict = difference.verdict.replace("_", " ")
+        lines.append(f"Against {baseline}: {points(difference)}, on {basis}; {verdict}.")
+    if tokens := own_tokens(outcomes):
         lines.append(f"About {tokens:,} of its own tokens.")
     return lines

@@ -7,9 +7,17 @@ from statistics import fmean
 from typing import Any, get_args
 
 from hayrick.predictions.prediction import Status
-from hayrick.results.effective import EffectiveLength, find_effective_length
-from hayrick.results.notes import notes_on
-from hayrick.results.outcome import Outcome, by_depth, by_task, grouped, unverified
+from hayrick.results.effective import EffectiveLength
+from hayrick.results.notes import Note, notes_on
+from hayrick.results.outcome import (
+    Outcome,
+    by_config,
+    by_depth,
+    by_task,
+    unmarked,
+    unverified,
+    without_control,
+)
 from hayrick.results.scored import Scored
 from hayrick.results.summary import Summary, summarize
 
@@ -17,7 +25,10 @@ from hayrick.results.summary import Summary, summarize
 def breakdown(results: Scored) -> dict[str, Any]:
     """What `hayrick score --json` prints."""
     outcomes = results.outcomes
+    tasks = by_task(results.rows)
+    configs = by_config(results.rows)
     return {
+        "official": official_data(results),
         "dataset": results.dataset,
         "digest": results.digest,
         "model": results.model,
@@ -27,13 +38,22 @@ def breakdown(results: Scored) -> dict[str, Any]:
         "truncated_below": results.truncated_below,
         "lengths": lengths_data(results.lengths),
         **effective_data(results.effective_length()),
-        "notes": [asdict(note) for note in notes_on(results)],
+        "notes": notes_data(notes_on(results)),
         "counts": counts_data(results),
         "zeros_with_gold": [outcome.id for outcome in outcomes if outcome.holds_gold],
+        "mean": asdict(results.mean),
         "overall": asdict(results.overall) | _judged(outcomes),
-        "tasks": {task: _task(some, results) for task, some in by_task(outcomes).items()},
-        "configs": {name: _config(some) for name, some in grouped(outcomes, lambda o: o.config).items()},
+        "tasks": {task: _task(task, tasks[task], results) for task in by_task(outcomes)},
+        "configs": {name: _config(configs[name]) for name in by_config(outcomes)},
     }
+
+
+def official_data(results: Scored) -> dict[str, float | None]:
+    return {str(length): score for length, score in results.official.items()}
+
+
+def notes_data(notes: Sequence[Note]) -> list[dict[str, Any]]:
+    return [asdict(note) | {"examples": list(note.examples)} for note in notes]
 
 
 def lengths_data(lengths: Mapping[int, Summary]) -> dict[str, Any]:
@@ -53,7 +73,8 @@ def counts_data(results: Scored) -> dict[str, int]:
         "duplicate": len(results.duplicates),
         "unknown": len(results.unknown),
         "unverified": unverified(outcomes),
-        "ended_on_budget": results.overall.ended_on_budget,
+        "unmarked": unmarked(outcomes),
+        "ended_on_budget": sum(1 for o in outcomes if o.ended_on_budget and o.score is not None),
         "zeros_with_gold": sum(1 for outcome in outcomes if outcome.holds_gold),
     }
 
@@ -64,9 +85,9 @@ def mean_rating(outcomes: Sequence[Outcome]) -> float | None:
     return fmean(verdicts) if verdicts else None
 
 
-def _task(outcomes: list[Outcome], results: Scored) -> dict[str, Any]:
-    effective = find_effective_length(outcomes, results.threshold, results.grid)
-    return {**_figures(outcomes), **effective_data(effective), "depths": _depths(outcomes)}
+def _task(task: str, rows: list[Outcome], results: Scored) -> dict[str, Any]:
+    rows = without_control(rows)
+    return {**_figures(rows), **effective_data(results.effective_length(task)), "depths": _depths(rows)}
 
 
 def _config(outcomes: list[Outcome]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hayrick.results.differences import Difference
 from hayrick.results.effective import EffectiveLength
 from hayrick.results.notes import Note
 from hayrick.results.results import Results
@@ -9,44 +10,39 @@ from hayrick.results.summary import Summary
 
 
 @dataclass(frozen=True)
-class Difference:
-    """A model's accuracy less the first's, from -1 to 1, on the rows that both scored."""
-
-    mean: float
-    low: float
-    """With `high`, the 95% interval."""
-    high: float
-    n: int
-    """The pairs of rows."""
-    better: int
-    """With `worse`, on how many of them the model scored more than the first, and less."""
-    worse: int
-
-    @property
-    def significant(self) -> bool:
-        """Whether the interval excludes zero."""
-        return self.low > 0 or self.high < 0
-
-
-@dataclass(frozen=True)
 class Compared:
-    """One model in a comparison."""
+    """One model in a comparison. Its figures are its own, as `score` prints them."""
 
     name: str
     results: Results
-    """All that it scored. Its effective length and its notes come from these."""
-    lengths: dict[int, Summary]
-    """The mean over tasks at each length, on the rows that all the models shown there scored."""
-    overall: Summary
-    """The mean over the rows that all the models scored."""
     auc: float | None
     """The area under accuracy against the logarithm of length, over `Comparison.auc_lengths`, from 0 to 1."""
     effective_length: EffectiveLength
     difference: Difference | None
-    """Over all the rows that it and the first both scored. None for the first."""
+    """From the first model, over the lengths but 0. None for the first."""
     length_differences: dict[int, Difference]
-    """Of the means over tasks."""
     task_differences: dict[str, Difference]
+
+    @property
+    def lengths(self) -> dict[int, Summary]:
+        """The mean over tasks at each length: official, unless `partial`."""
+        return self.results.lengths
+
+    @property
+    def overall(self) -> Summary:
+        """The mean over the configs of every length but 0."""
+        return self.results.mean
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A model's place by its mean, and its lead over the next."""
+
+    model: str
+    places: tuple[int, int]
+    """The best and the worst that it could take, from 1. Unscored rows and ties set them apart."""
+    next_model: str | None
+    lead: Difference | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,9 +50,17 @@ class Findings:
     """The models side by side."""
 
     models: list[Compared]
+    ranking: list[Ranked]
+    """By the mean with every unscored row as wrong, so that missing rows lift no model."""
+    best: str | None
+    """The model that is better than each of the others, if one is."""
     lengths: list[int]
-    """Those at which any model has a figure."""
+    """Those that any model was asked at."""
     auc_lengths: list[int]
-    """Those at which every model has one, but 0."""
+    """Those at which every model has a score for every row, but 0."""
+    scope: str | None
+    """As in `3 of 20 tasks, at 4k`, if differences and places are of only a part of the dataset."""
+    of_tasks: bool
+    """Whether the models are paired tasks, whose figures are no official scores."""
     notes: list[Note]
-    """Which rows were compared, and then each model's warnings."""
+    """Each model's warnings."""

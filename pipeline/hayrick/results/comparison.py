@@ -1,25 +1,25 @@
-"""Models side by side, each with its paired difference from the first."""
+"""Models side by side: their own figures, their paired differences, and their ranking."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
-from pathlib import Path
+from itertools import pairwise, zip_longest
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from hayrick.errors import HayrickError
-from hayrick.phrases import counted, some_of
+from hayrick.phrases import some_of
 from hayrick.results import comparison_text
-from hayrick.results.breakdown import counts_data, effective_data, lengths_data
-from hayrick.results.compared import Compared, Difference, Findings
-from hayrick.results.intervals import Sample, estimate_difference
+from hayrick.results.breakdown import counts_data, effective_data, lengths_data, notes_data, official_data
+from hayrick.results.compared import Compared, Findings, Ranked
+from hayrick.results.differences import Difference, Pair, difference_of
+from hayrick.results.latex import as_latex
+from hayrick.results.names import distinct_names
 from hayrick.results.notes import Note, named_lengths
-from hayrick.results.outcome import Outcome, by_length, by_task, cut_off_as_wrong
+from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
-from hayrick.results.summary import Summary, length_summaries, mean_over_tasks, summarize
-from hayrick.results.tables import as_csv, as_html, as_latex, as_markdown, as_text, data_frame
+from hayrick.results.summary import bounds
+from hayrick.results.tables import as_csv, as_html, as_markdown, as_text, data_frame
 
 RowKey = tuple[str, int, str]
 """What pairs two rows: their task, their length and their index."""
@@ -40,18 +40,21 @@ class Comparison(Findings):
             "threshold": first.threshold,
             "truncated_below": first.truncated_below,
             "auc_lengths": self.auc_lengths,
-            "models": [_model_data(model) for model in self.models],
-            "notes": [asdict(note) for note in self.notes],
+            "scope": self.scope,
+            "models": [_model_data(model, self.of_tasks) for model in self.models],
+            "best": self.best,
+            "ranking": [asdict(ranked) | {"places": list(ranked.places)} for ranked in self.ranking],
+            "notes": notes_data(self.notes),
         }
 
-    def to_text(self) -> str:
-        return as_text(comparison_text.blocks(self))
+    def to_text(self, intervals: bool = False) -> str:
+        return as_text(comparison_text.blocks(self, intervals))
 
-    def to_markdown(self) -> str:
-        return as_markdown(comparison_text.blocks(self))
+    def to_markdown(self, intervals: bool = False) -> str:
+        return as_markdown(comparison_text.blocks(self, intervals))
 
-    def to_latex(self) -> str:
-        return as_latex(comparison_text.blocks(self))
+    def to_latex(self, intervals: bool = False) -> str:
+        return as_latex(comparison_text.printed_tables(self, intervals), comparison_text.source(self))
 
     def to_csv(self) -> str:
         """A line for each model at each length, on each task, and overall."""
@@ -65,7 +68,7 @@ class Comparison(Findings):
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return as_html(comparison_text.blocks(self))
+        return as_html(comparison_text.blocks(self, intervals=False))
 
 
 class _Entry(NamedTuple):
@@ -81,52 +84,114 @@ def compare(*results: Results, names: Sequence[str] | None = None, tasks: Sequen
     compared on its paired tasks. `names` replaces the models' own.
     """
     _check_alike(results)
-    names = list(names or [result.model for result in results])
-    if len(names) != len(results):
-        raise HayrickError(f"{counted(len(names), 'name')} cannot name {counted(len(results), 'model')}.")
-    if len(set(names)) < len(names):
-        names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
+    names = distinct_names(results, names)
     if tasks or len(results) == 1:
         entries = list(_task_entries(results, names, tasks or _only_paired_tasks(results[0])))
+        comparison = replace(_comparison(entries), of_tasks=True)
     else:
-        entries = [_Entry(name, r, _keyed(r.outcomes)) for name, r in zip(names, results, strict=True)]
-
-    lengths = _on_common_rows(entries)
-    auc_lengths = [length for length in lengths[0] if length and all(length in own for own in lengths)]
-    common = set.intersection(*(_scored(entry) for entry in entries))
-    models = []
-    for entry, own_lengths in zip(entries, lengths, strict=True):
-        changes = [] if entry is entries[0] else _changes(entries[0], entry)
-        models.append(
-            Compared(
-                entry.name,
-                entry.results,
-                own_lengths,
-                overall=summarize(row for key, row in entry.rows.items() if key in common),
-                auc=_area({length: own_lengths[length].accuracy or 0.0 for length in auc_lengths}),
-                effective_length=entry.results.effective_length(),
-                difference=_difference([changes]) if changes else None,
-                length_differences={
-                    length: _difference(list(by_task(some).values()))
-                    for length, some in by_length(changes).items()
-                },
-                task_differences={task: _difference([some]) for task, some in by_task(changes).items()},
+        comparison = side_by_side(dict(zip(names, results, strict=True)))
+    first, *others = comparison.models
+    for model in others:
+        if not model.length_differences:
+            raise HayrickError(
+                f"No row was scored for both {first.name} and {model.name}. Run the same configs."
             )
+    return comparison
+
+
+def side_by_side(models: Mapping[str, Results]) -> Comparison:
+    """As `compare`, but it also takes one model alone, and models that share no scored row."""
+    _check_alike(list(models.values()))
+    return _comparison([_entry(name, results) for name, results in models.items()])
+
+
+def _comparison(entries: Sequence[_Entry]) -> Comparison:
+    every = [entry.results for entry in entries]
+    lengths = sorted({length for results in every for length in results.lengths})
+    auc_lengths = [
+        n for n in lengths if n and all(n in r.lengths and not r.lengths[n].partial for r in every)
+    ]
+    # A row that any model should have answered is held against all, whether or not they did.
+    keys = [key for key in dict.fromkeys(k for entry in entries for k in entry.rows) if key[1] in lengths]
+    entries = [_on_rows(entry, keys, entries) for entry in entries]
+    models = [_compared(entry, entries[0], auc_lengths) for entry in entries]
+    ranking, best = _ranking(entries)
+    scope = _scope(every[0], lengths)
+    return Comparison(models, ranking, best, lengths, auc_lengths, scope, False, list(_warnings(entries)))
+
+
+def _entry(name: str, results: Results, task: str | None = None) -> _Entry:
+    """With `task`, the rows pair as that task's."""
+    rows = {(task or o.task, o.length, o.id.rpartition("/")[2]): o for o in results.chosen_rows}
+    return _Entry(name, results, rows)
+
+
+def _on_rows(entry: _Entry, keys: Sequence[RowKey], entries: Sequence[_Entry]) -> _Entry:
+    """The entry with just these rows. Those that it lacks have no score."""
+    rows = {}
+    for key in keys:
+        if key in entry.rows:
+            rows[key] = entry.rows[key]
+        else:
+            another = next(other.rows[key] for other in entries if key in other.rows)
+            rows[key] = replace(another, status="not_asked", score=None)
+    return entry._replace(rows=rows)
+
+
+def _pairs(entry: _Entry, base: _Entry) -> list[Pair]:
+    return [Pair(row, base.rows[key]) for key, row in entry.rows.items()]
+
+
+def _lead(entry: _Entry, base: _Entry) -> Difference | None:
+    return difference_of(pair for pair in _pairs(entry, base) if pair.row.length)
+
+
+def _compared(entry: _Entry, first: _Entry, auc_lengths: Sequence[int]) -> Compared:
+    lengths: dict[int, list[Pair]] = {}
+    tasks: dict[str, list[Pair]] = {}
+    if entry is not first:
+        for (task, length, _), pair in zip(entry.rows, _pairs(entry, first), strict=True):
+            lengths.setdefault(length, []).append(pair)
+            if length:
+                tasks.setdefault(task, []).append(pair)
+    return Compared(
+        entry.name,
+        entry.results,
+        auc=_area({length: entry.results.lengths[length].accuracy or 0.0 for length in auc_lengths}),
+        effective_length=entry.results.effective_length(),
+        difference=None if entry is first else _lead(entry, first),
+        length_differences={n: found for n in sorted(lengths) if (found := difference_of(lengths[n]))},
+        task_differences={task: found for task, some in tasks.items() if (found := difference_of(some))},
+    )
+
+
+def _ranking(entries: Sequence[_Entry]) -> tuple[list[Ranked], str | None]:
+    """The models from the top, and the name of the one that is better than each of the others."""
+    ranges = {}
+    for entry in entries:
+        configs = by_config(row for row in entry.rows.values() if row.length)
+        ranges[entry.name] = bounds(configs.values()) if configs else (0.0, 1.0)
+    order = sorted(entries, key=lambda entry: ranges[entry.name], reverse=True)
+    ranking = []
+    for entry, following in zip_longest(order, order[1:]):
+        least, most = ranges[entry.name]
+        above = sum(1 for other, _ in ranges.values() if other > most)
+        below = sum(1 for _, other in ranges.values() if other < least)
+        lead = _lead(entry, following) if following else None
+        ranking.append(
+            Ranked(entry.name, (1 + above, len(order) - below), following and following.name, lead)
         )
-    shown = sorted({length for own in lengths for length in own})
-    notes = [*_row_notes(entries, common), *_cut_off_notes(entries), *_warnings(entries)]
-    return Comparison(models, shown, auc_lengths, notes)
+    top, *others = order
+    leads = (_lead(top, other) for other in others)
+    is_best = others and all(lead and lead.verdict == "better" for lead in leads)
+    return ranking, top.name if is_best else None
 
 
-def names_for_files(results: Sequence[Results], paths: Sequence[Path]) -> list[str]:
-    """Each model's name; where several files hold one model, with what tells the files apart."""
-    models = Counter(result.model for result in results)
-    file_names = Counter(path.name for path in paths)
-    names = []
-    for result, path in zip(results, paths, strict=True):
-        where = path.stem if file_names[path.name] == 1 else path.as_posix()
-        names.append(result.model if models[result.model] == 1 else f"{result.model} ({where})")
-    return names
+def _scope(results: Results, lengths: Sequence[int]) -> str | None:
+    parts = [f"on {results.scope}"] if results.scope else []
+    if results.official.keys() - {0, *lengths}:
+        parts.append(f"at {named_lengths(lengths)}")
+    return ", ".join(parts) or None
 
 
 def _check_alike(results: Sequence[Results]) -> None:
@@ -139,14 +204,6 @@ def _check_alike(results: Sequence[Results]) -> None:
                 f"These results differ in their {setting} ({values[0]} and {values[1]}). "
                 "Score them on one dataset, in one way."
             )
-
-
-def _keyed(outcomes: Sequence[Outcome]) -> dict[RowKey, Outcome]:
-    return {(o.task, o.length, o.id.rpartition("/")[2]): o for o in outcomes}
-
-
-def _scored(entry: _Entry) -> set[RowKey]:
-    return {key for key, row in entry.rows.items() if row.score is not None}
 
 
 def _families(results: Results) -> dict[str, list[str]]:
@@ -183,65 +240,9 @@ def _task_entries(results: Sequence[Results], names: Sequence[str], tasks: Seque
             )
         (source,) = sources
         for task in tasks:
-            outcomes = [outcome for outcome in result.outcomes if outcome.task == task]
-            grid = [config for config in result.grid if config.task == task]
-            rows = _keyed([replace(outcome, task=source) for outcome in outcomes])
             label = task if len(results) == 1 else f"{name}: {task}"
-            yield _Entry(label, replace(result, outcomes=outcomes, grid=grid), rows)
-
-
-def _on_common_rows(entries: Sequence[_Entry]) -> list[dict[int, Summary]]:
-    """Each model's mean over tasks at each length, on the rows that all who take part there scored.
-
-    A model that scored under half as many rows of a length as another takes no part in it, so that it does
-    not take the length from the others.
-    """
-    scored = [_scored(entry) for entry in entries]
-    counts = [Counter(length for _, length, _ in keys) for keys in scored]
-    own_lengths = [length_summaries(entry.rows.values()) for entry in entries]
-    figures: list[dict[int, Summary]] = [{} for _ in entries]
-    for length in sorted({length for count in counts for length in count}):
-        most = max(count[length] for count in counts)
-        present = [n for n, count in enumerate(counts) if count[length] >= most / 2]
-        candidates = [key for key in entries[present[0]].rows if key[1] == length]
-        common = [key for key in candidates if all(key in scored[n] for n in present)]
-        if not common:
-            continue
-        for n in present:
-            summary = mean_over_tasks(entries[n].rows[key] for key in common)
-            # What could move a figure is the model's own unscored rows, which the common rows leave out.
-            own = own_lengths[n][length]
-            if own.unscored:
-                summary = replace(
-                    summary,
-                    unscored=own.unscored,
-                    ended_on_budget=own.ended_on_budget,
-                    least=min(own.least or 0, summary.least or 0),
-                    most=max(own.most or 0, summary.most or 0),
-                )
-            figures[n][length] = summary
-    return figures
-
-
-def _changes(first: _Entry, other: _Entry) -> list[Outcome]:
-    """The rows that both scored, each with the other's score less the first's as its score."""
-    changes = []
-    for key, row in other.rows.items():
-        base = first.rows.get(key)
-        if base is not None and base.score is not None and row.score is not None:
-            place = (row.id, row.config, row.task, row.length, row.depth)
-            changes.append(Outcome(*place, "scored", row.score - base.score, cluster=row.cluster))
-    if not changes:
-        raise HayrickError(f"No row was scored for both {first.name} and {other.name}. Run the same configs.")
-    return changes
-
-
-def _difference(groups: Sequence[Sequence[Outcome]]) -> Difference:
-    """The mean of the groups' mean changes."""
-    sample = Sample.of(groups)
-    better = len(sample.values[sample.values > 0])
-    worse = len(sample.values[sample.values < 0])
-    return Difference(*estimate_difference(sample), n=sample.size, better=better, worse=worse)
+            own = result.of_task[task]
+            yield _entry(label, replace(result, outcomes=own.outcomes, unasked=own.unasked), source)
 
 
 def _area(accuracies: Mapping[int, float]) -> float | None:
@@ -253,54 +254,24 @@ def _area(accuracies: Mapping[int, float]) -> float | None:
     return fmean(heights, weights=[math.log2(longer / shorter) for shorter, longer in steps])
 
 
-def _row_notes(entries: Sequence[_Entry], common: set[RowKey]) -> Iterator[Note]:
-    """Which rows the overall figures stand on, and whose gaps kept the others out."""
-    scored = [_scored(entry) for entry in entries]
-    anyone = set.union(*scored)
-    who = "both" if len(entries) == 2 else "all"
-    where = f", at {named_lengths(length for _, length, _ in common)}" if common else ""
-    text = f"Compared on the {counted(len(common), 'row')} that {who} scored{where}."
-    if len(entries) > 2 and common != anyone:
-        text += (
-            " That holds for `all`; each length and each difference uses the rows that its own models scored."
-        )
-    yield Note("compared", text, warning=False)
-    for entry, own in zip(entries, scored, strict=True):
-        if lacking := anyone - own:
-            lengths = named_lengths(length for _, length, _ in lacking)
-            tasks = some_of(sorted({task for task, _, _ in lacking}), 3)
-            text = f"Left out: {counted(len(lacking), 'row')} with no score for {entry.name}"
-            yield Note("left_out", f"{text}, at {lengths} ({tasks}).")
-
-
-def _cut_off_notes(entries: Sequence[_Entry]) -> Iterator[Note]:
-    """The differences with cut-off rows as wrong, since a model that loops would otherwise lose nothing."""
-    first, *others = entries
-    for other in others:
-        if not any(row.status == "cut_off" for entry in (first, other) for row in entry.rows.values()):
-            continue
-        changes = _changes(_with_cut_off_wrong(first), _with_cut_off_wrong(other))
-        points = comparison_text.points(_difference([changes]))
-        text = f"If cut-off rows count as wrong, {other.name} differs from {first.name} by {points}."
-        yield Note("cut_off_as_wrong", text)
-
-
-def _with_cut_off_wrong(entry: _Entry) -> _Entry:
-    return entry._replace(rows={key: cut_off_as_wrong(row) for key, row in entry.rows.items()})
-
-
 def _warnings(entries: Sequence[_Entry]) -> Iterator[Note]:
-    for entry in entries:
-        for note in entry.results.notes:
-            if note.warning or note.kind == "unverified":
-                yield Note(note.kind, f"{entry.name}: {note.text}", note.warning)
+    for serious in (True, False):
+        for entry in entries:
+            for note in entry.results.notes:
+                if note.serious == serious and (note.warning or note.kind in ("unverified", "not_asked")):
+                    yield Note(note.kind, f"{entry.name}: {note.text}", note.warning, serious=serious)
 
 
-def _model_data(model: Compared) -> dict[str, Any]:
+def _model_data(model: Compared, of_tasks: bool) -> dict[str, Any]:
     data = {
         "model": model.name,
+        "official": None if of_tasks else official_data(model.results),
         "lengths": lengths_data(model.lengths),
         "overall": asdict(model.overall),
+        "tasks": {
+            task: asdict(own.mean) | {"lengths": lengths_data(own.lengths)}
+            for task, own in model.results.of_task.items()
+        },
         "auc": model.auc,
         **effective_data(model.effective_length),
         "counts": counts_data(model.results),

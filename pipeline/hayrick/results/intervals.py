@@ -25,13 +25,18 @@ class Sample(NamedTuple):
     @classmethod
     def of(cls, groups: Iterable[Sequence[Outcome]]) -> "Sample":
         """The scores of groups of rows, weighted so that every group with a score counts the same."""
-        scored = [rows for group in groups if (rows := [row for row in group if row.score is not None])]
+        return cls.of_values([(row.score, row.cluster) for row in group] for group in groups)
+
+    @classmethod
+    def of_values(cls, groups: Iterable[Sequence[tuple[float | None, str | None]]]) -> "Sample":
+        """The same, for rows that are given as their value and their cluster."""
+        scored = [rows for group in groups if (rows := [row for row in group if row[0] is not None])]
         rows = [row for group in scored for row in group]
         sizes = np.array([len(group) for group in scored], dtype=np.intp)
         numbers: dict[object, int] = {}
-        clusters = [numbers.setdefault(row.cluster or object(), len(numbers)) for row in rows]
+        clusters = [numbers.setdefault(cluster or object(), len(numbers)) for _, cluster in rows]
         return cls(
-            np.array([row.score for row in rows], dtype=float),
+            np.array([value for value, _ in rows], dtype=float),
             np.repeat(1 / (len(sizes) * sizes), sizes),
             np.array(clusters, dtype=np.intp),
         )

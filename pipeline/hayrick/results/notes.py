@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from hayrick.phrases import counted, cut_short, some_of
 from hayrick.predictions.prediction import MEANINGS
 from hayrick.recipe import length_name
-from hayrick.results.outcome import Outcome, attempted, by_length, grouped, unverified
+from hayrick.results.outcome import Outcome, attempted, by_length, by_task, grouped, unmarked, unverified
 from hayrick.results.scored import Scored
+from hayrick.results.summary import NOTABLE_MOVE
 
 _ZEROS_SHOWN = 3
 _QUOTED_CHARACTERS = 70
 _ERROR_CHARACTERS = 160
+_ENOUGH_TO_SUSPECT = 3
+_CHANCE = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,25 +31,50 @@ class Note:
     examples: tuple[str, ...] = ()
     """Rows that show it, each as its id and what happened."""
     advice: str | None = None
+    serious: bool = False
+    """Whether it bears on so many rows that it could move a length's figure by over 2 points."""
 
 
 def notes_on(results: Scored) -> list[Note]:
-    """The notes on a model's results, warnings first."""
+    """The notes on a model's results, the most serious first."""
     asked = attempted(results.outcomes)
     notes = [
+        *_other_rows(results, asked),
         *_unscored(asked),
+        *_coverage(results),
         *_budget(asked),
         *_zeros(asked),
         *_raw_replies(asked),
-        *_coverage(results, asked),
         *_file(results),
     ]
-    return sorted(notes, key=lambda note: not note.warning)
+    return sorted(notes, key=lambda note: (not note.serious, not note.warning))
 
 
 def named_lengths(lengths: Iterable[int]) -> str:
     """As in `4k, 8k, 16k`."""
     return some_of([length_name(length) for length in sorted(set(lengths))], 8)
+
+
+def _weighs(some: Sequence[Outcome], asked: Sequence[Outcome]) -> bool:
+    """Whether these rows are over 2% of those asked at any length."""
+    totals = Counter(outcome.length for outcome in asked)
+    return any(len(rows) > NOTABLE_MOVE * totals[length] for length, rows in by_length(some).items())
+
+
+def _other_rows(results: Scored, asked: Sequence[Outcome]) -> Iterator[Note]:
+    """Without hashes, only a score near chance shows that replies were made on another version."""
+    tasks = by_task(outcome for outcome in asked if outcome.score is not None and not outcome.verified)
+    suspects = [
+        task
+        for task, rows in tasks.items()
+        if len(rows) >= _ENOUGH_TO_SUSPECT and fmean(row.score or 0 for row in rows) < _CHANCE
+    ]
+    if suspects:
+        text = (
+            f"The replies to {some_of(suspects, 3)} have no row_hash, and nearly all are wrong. "
+            f"They may have been made on other rows of the same ids than those of {results.dataset}."
+        )
+        yield Note("other_rows", text, advice="Save each row's row_hash with its reply.", serious=True)
 
 
 def _unscored(asked: Sequence[Outcome]) -> Iterator[Note]:
@@ -54,32 +83,29 @@ def _unscored(asked: Sequence[Outcome]) -> Iterator[Note]:
         if rows := statuses.get(status):
             where = named_lengths(outcome.length for outcome in rows)
             text = f"Not scored: {len(rows):,} {status.replace('_', ' ')} ({meaning}), at {where}."
-            faults = Counter(outcome.fault for outcome in rows)
-            example = max(rows, key=lambda outcome: faults[outcome.fault])
-            if example.fault and example.fault != meaning:
-                said = f"{example.id}: {cut_short(example.fault, _ERROR_CHARACTERS)}"
-                yield Note(status, text, examples=(said,))
-            else:
-                yield Note(status, text)
+            example = usual_fault(rows)
+            said = f"{example.id}: {cut_short(example.fault or '', _ERROR_CHARACTERS)}"
+            examples = () if example.fault == meaning else (said,)
+            yield Note(status, text, examples=examples, serious=_weighs(rows, asked))
+
+
+def usual_fault(unscored: Sequence[Outcome]) -> Outcome:
+    """The first of the rows with the most common fault."""
+    counts = Counter(outcome.fault for outcome in unscored)
+    return max(unscored, key=lambda outcome: counts[outcome.fault])
 
 
 def _budget(asked: Sequence[Outcome]) -> Iterator[Note]:
-    scored = [outcome for outcome in asked if outcome.score is not None]
-    ended = [outcome for outcome in scored if outcome.ended_on_budget]
+    ended = [outcome for outcome in asked if outcome.score is not None and outcome.ended_on_budget]
     if not ended:
         return
-    wrong = sum(1 for outcome in ended if outcome.score != 1)
+    wrong = [outcome for outcome in ended if outcome.score != 1]
     text = (
         f"Ended on the budget, and scored as they stand: {counted(len(ended), 'row')}, "
-        f"{wrong:,} of them not right."
+        f"{len(wrong):,} of them not right."
     )
-    if len(ended) > len(scored) / 2:
-        text += " If the model reasons first, these are scores of its reasoning: raise the answer budget."
-        yield Note("ended_on_budget", text)
-    elif wrong:
-        yield Note("ended_on_budget", text, advice="A larger budget would tell slow from wrong.")
-    else:
-        yield Note("ended_on_budget", text, warning=False)
+    advice = "If the model reasons first, raise the answer budget." if wrong else None
+    yield Note("ended_on_budget", text, warning=bool(wrong), advice=advice, serious=_weighs(wrong, asked))
 
 
 def _zeros(asked: Sequence[Outcome]) -> Iterator[Note]:
@@ -103,6 +129,9 @@ def _raw_replies(asked: Sequence[Outcome]) -> Iterator[Note]:
     if undecoded := sum(each.undecoded for each in signs):
         text = f"Replies of undecoded tokens: {undecoded:,}. Each Ġ or ▁ in them was read as a space."
         yield Note("undecoded", text, advice="Join tokens with the tokenizer's `decode`.")
+    if count := unmarked(asked):
+        text = f"Replies with no marked answer, read as free text: {count:,} of {len(signs):,}."
+        yield Note("unmarked", text, warning=False)
 
 
 def _quoted(outcome: Outcome) -> str:
@@ -113,16 +142,13 @@ def _quoted(outcome: Outcome) -> str:
     return f"{outcome.id}: {reply!r}"
 
 
-def _coverage(results: Scored, asked: Sequence[Outcome]) -> Iterator[Note]:
-    scored = by_length(outcome for outcome in asked if outcome.score is not None)
-    if len({frozenset(outcome.task for outcome in rows) for rows in scored.values()}) > 1:
-        text = "Not every task has a score at every length, so the lengths' means are of different tasks."
-        yield Note("uneven_tasks", text)
-    run = {(outcome.task, outcome.length) for outcome in asked}
-    absent = [f"{c.task}-{length_name(c.length)}" for c in results.grid if (c.task, c.length) not in run]
+def _coverage(results: Scored) -> Iterator[Note]:
+    run = {outcome.config for outcome in results.outcomes if outcome.has_prediction}
+    absent = {row.config: row.length for row in results.chosen_rows if row.config not in run}
     if absent:
-        text = f"Not run: {counted(len(absent), 'config')} ({some_of(absent, 3)})."
-        yield Note("not_run", text, warning=False)
+        text = f"Not run: {counted(len(absent), 'config')} ({some_of(list(absent), 3)})."
+        leaves_partial = any(length in results.lengths for length in absent.values())
+        yield Note("not_run", text, warning=leaves_partial, serious=leaves_partial)
     if results.not_asked:
         text = f"Not asked: {counted(results.not_asked, 'row')}, as the run had a limit, or was a check."
         yield Note("not_asked", text, warning=False)
@@ -141,12 +167,12 @@ def _file(results: Scored) -> Iterator[Note]:
     if count := unverified(results.outcomes):
         text = f"Unverified: {count:,} (with no row_hash, they may be of another version)."
         yield Note("unverified", text, warning=False)
+    if results.without_original:
+        tasks = some_of(results.without_original, 20)
+        text = f"No original has a rule for some or all rows of {tasks}. Those keep their own scorer."
+        yield Note("own_scorer", text, warning=False)
     if results.epochs > 1:
-        text = f"A row's score is its mean over {results.epochs} epochs."
-        if results.unscored_epochs:
-            text += f" Replies with no score, left out of those means: {results.unscored_epochs:,}."
-        yield Note("epochs", text, warning=results.unscored_epochs > 0)
+        yield Note("epochs", f"A row's score is its mean over {results.epochs} epochs.", warning=False)
     served = sorted({outcome.server_model for outcome in results.outcomes if outcome.server_model})
     if served and served != [results.model]:
-        text = f"The server named its model {some_of([repr(name) for name in served], 3)}."
-        yield Note("server_model", text, warning=len(served) > 1)
+        yield Note("server_model", f"The server named its model {served[0]!r}.", warning=False)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Literal, TypeVar
 
 from hayrick.predictions.prediction import MEANINGS, Status
 from hayrick.scoring.signs import Signs
@@ -20,7 +20,7 @@ class Outcome:
     task: str
     length: int
     depth: float | None
-    status: Status
+    status: Status | Literal["not_asked"]
     score: float | None = None
     """From 0 to 1; None unless the status is `scored`. Over several epochs, their mean."""
     response: str | None = None
@@ -46,11 +46,17 @@ class Outcome:
     """What else a scored reply shows."""
 
     @property
+    def has_prediction(self) -> bool:
+        return self.status not in ("missing", "not_asked")
+
+    @property
     def fault(self) -> str | None:
         """Why the row has no score, in plain words; None if it has one."""
         if self.status == "scored":
             return None
-        if self.status == "truncated" and self.tokens_read and self.tokens_expected:
+        if self.status == "not_asked":
+            return "not asked"
+        if self.status == "truncated" and not self.error and self.tokens_read and self.tokens_expected:
             return f"the server read {self.tokens_read:,} of about {self.tokens_expected:,} tokens"
         return self.error or MEANINGS[self.status]
 
@@ -67,6 +73,10 @@ def by_task(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
     return grouped(outcomes, lambda outcome: outcome.task)
 
 
+def by_config(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
+    return grouped(outcomes, lambda outcome: outcome.config)
+
+
 def by_length(outcomes: Iterable[Outcome]) -> dict[int, list[Outcome]]:
     """The outcomes at each length, shortest first."""
     return dict(sorted(grouped(outcomes, lambda outcome: outcome.length).items()))
@@ -81,15 +91,20 @@ def by_depth(outcomes: Iterable[Outcome]) -> dict[float, list[Outcome]]:
 def attempted(outcomes: Iterable[Outcome]) -> list[Outcome]:
     """The outcomes of the configs that have some prediction. The other configs were not run."""
     outcomes = list(outcomes)
-    configs = {outcome.config for outcome in outcomes if outcome.status != "missing"}
+    configs = {outcome.config for outcome in outcomes if outcome.has_prediction}
     return [outcome for outcome in outcomes if outcome.config in configs]
 
 
-def cut_off_as_wrong(outcome: Outcome) -> Outcome:
-    """The outcome, with a score of 0 if its budget ran out before any answer."""
-    return replace(outcome, score=0.0) if outcome.status == "cut_off" else outcome
+def without_control(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """The outcomes but for those of length 0, which has no haystack."""
+    return [outcome for outcome in outcomes if outcome.length]
 
 
 def unverified(outcomes: Iterable[Outcome]) -> int:
     """How many scored rows had a prediction with no `row_hash`."""
     return sum(1 for outcome in outcomes if outcome.score is not None and not outcome.verified)
+
+
+def unmarked(outcomes: Iterable[Outcome]) -> int:
+    """How many scored replies had no marked answer, such as a line `Answer: ...`."""
+    return sum(1 for outcome in outcomes if outcome.signs and not outcome.signs.marked)

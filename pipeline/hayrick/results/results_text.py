@@ -2,40 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hayrick.phrases import counted
 from hayrick.recipe import length_name
 from hayrick.results.breakdown import mean_rating
-from hayrick.results.effective import find_effective_length
-from hayrick.results.notes import Note, notes_on
-from hayrick.results.outcome import Outcome, attempted, by_depth, by_length
+from hayrick.results.notes import Note, named_lengths, notes_on
+from hayrick.results.outcome import Outcome, by_depth, by_length, without_control
 from hayrick.results.scored import Scored
-from hayrick.results.summary import Summary, length_summaries, summarize
+from hayrick.results.summary import Summary, summarize
 from hayrick.results.tables import Block, Table, percent
 
 MARK = "*"
-MARK_MEANS = f"{MARK} Unscored rows or the answer budget could move this figure by over 2 points."
+MARK_MEANS = f"{MARK} Partial: some of its rows have no score, so it is no official score."
 _MOST_COLUMNS = 12
-_HEADING = ("accuracy", "95% interval", "rows", "tasks", "judge (1-10)", "could be", "caveats")
+_HEADING = ("95% interval", "rows", "tasks", "judge (1-10)", "could be", "caveats")
 
 
 def results_blocks(results: Scored, depths: bool) -> Iterator[Block]:
-    """The mean over tasks at each length, each task in one line, and the notes."""
-    yield [f"{results.model} on {results.dataset}, {scoring_words(results)}", f"Digest: {results.digest}"]
+    """The official score at each length, each task in one line, and the notes."""
+    yield [f"{results.model} on {results.address}, {scoring_words(results)}", f"Digest: {results.digest}"]
     yield _lengths_table(results)
-    yield [
-        f"Effective length at {100 * results.threshold:g}%: {results.effective_length()}",
-        _overall_line(summarize(attempted(results.outcomes))),
-    ]
-    legend = []
+    yield list(_verdict_lines(results))
     if len(results.tasks) > 1:
-        table = _tasks_table(results)
-        yield table
-        if any(cell.endswith(MARK) for line in table.lines for cell in line):
-            legend.append(f"{MARK_MEANS} --depths shows how far.")
+        yield _tasks_table(results)
     if depths:
-        for task, outcomes in results.tasks.items():
-            yield _task_table(task, outcomes)
-    yield [*legend, *note_lines(notes_on(results))]
+        for task, own in results.of_task.items():
+            yield _task_table(task, own)
+    yield list(note_lines(notes_on(results)))
 
 
 def scoring_words(results: Scored) -> str:
@@ -53,59 +44,86 @@ def note_lines(notes: Iterable[Note]) -> Iterator[str]:
         yield from (f"  {example}" for example in note.examples)
 
 
-def marked(summary: Summary | None) -> str:
-    """An accuracy for a grid's cell, in points, with a mark if it could move."""
+def score_name(results: Scored) -> str:
+    """What a whole length's mean is called. Only the rows' own scorers give the official one."""
+    return "official score" if results.is_official else "mean of tasks"
+
+
+def mean_name(results: Scored, lengths: Iterable[int]) -> str:
+    """What a mean over these lengths is called."""
+    return "partial mean" if results.official.keys() - {0, *lengths} else "mean"
+
+
+def length_label(length: int) -> str:
+    return length_name(length) if length else "0 (control)"
+
+
+def marked(summary: Summary | None, interval: bool = False) -> str:
+    """An accuracy for a grid's cell, in points, with a mark if it is partial."""
     if summary is None or summary.accuracy is None:
         return "-"
-    points = f"{100 * summary.accuracy:.1f}"
-    return points + MARK if summary.could_move else points
+    points = f"{100 * summary.accuracy:.1f}{MARK if summary.partial else ''}"
+    if interval:
+        return f"{points} ({100 * (summary.low or 0):.1f}-{100 * (summary.high or 0):.1f})"
+    return points
+
+
+def mark_notes(lines: Iterable[Sequence[str]]) -> list[str]:
+    """What the mark means, if any figure of these lines has it."""
+    return [MARK_MEANS] if any(MARK in cell for line in lines for cell in line[1:]) else []
 
 
 def _lengths_table(results: Scored) -> Table:
     outcomes = by_length(results.outcomes)
     several = len(results.tasks) > 1
-    lines = [
-        [length_name(length), *_figures(summary, outcomes[length], show_tasks=several)]
-        for length, summary in results.lengths.items()
-    ]
-    heading = ["length", "mean of tasks", *_HEADING[1:]] if several else ["length", *_HEADING]
-    return Table.of([heading, *lines], last_is_text=True)
+    lines = [["length", score_name(results), "partial mean", *_HEADING]]
+    for length, summary in results.lengths.items():
+        figure = percent(summary.accuracy)
+        means = ["-", figure if summary.n else ""] if summary.partial else [figure, ""]
+        lines.append([length_label(length), *means, *_figures(summary, outcomes[length], several)])
+    return Table.of(lines, last_is_text=True)
 
 
-def _overall_line(overall: Summary) -> str:
-    line = f"Overall: {percent(overall.accuracy)} of {counted(overall.n, 'scored row')}"
-    if overall.n:
-        line += f" (95% interval {_span(overall.low, overall.high)})"
-    if overall.could_move:
-        line += f"; could be {_span(overall.least, overall.most)}"
-    return line
+def _verdict_lines(results: Scored) -> Iterator[str]:
+    if partial := [length for length, summary in results.lengths.items() if summary.partial]:
+        yield f"No official score at {named_lengths(partial)}: it takes a score for every row of the length."
+    yield f"Effective length at {100 * results.threshold:g}%: {results.effective_length()}"
+    mean = results.mean
+    if mean.n and len(results.lengths.keys() - {0}) > 1:
+        name = "Partial mean" if mean.partial else "Mean"
+        basis = f"{mean.n:,} of {mean.n + sum(mean.unscored.values()):,}" if mean.partial else f"{mean.n:,}"
+        interval = f"95% interval {_span(mean.low, mean.high)}"
+        yield f"{name} over lengths: {percent(mean.accuracy)} on {basis} rows ({interval})"
 
 
 def _tasks_table(results: Scored) -> Table:
     columns = list(results.lengths) if len(results.lengths) <= _MOST_COLUMNS else []
-    lines = [["task", *map(length_name, columns), "all", "effective length"]]
-    for task, outcomes in results.tasks.items():
-        lengths = length_summaries(outcomes)
-        cells = [marked(lengths.get(length)) for length in columns]
-        effective = find_effective_length(outcomes, results.threshold, results.grid)
-        lines.append([task, *cells, marked(summarize(outcomes)), effective.brief])
-    return Table.of(lines, last_is_text=True)
+    lines = [["task", *map(length_label, columns), mean_name(results, results.lengths), "effective length"]]
+    for task, own in results.of_task.items():
+        cells = [marked(own.lengths.get(length)) for length in columns]
+        mean = marked(own.mean_over(results.lengths)) if len(results.lengths) > 1 else ""
+        lines.append([task, *cells, mean, own.effective_length().brief])
+    return Table.of(lines, last_is_text=True, notes=mark_notes(lines))
 
 
-def _task_table(task: str, outcomes: Sequence[Outcome]) -> Table:
+def _task_table(task: str, own: Scored) -> Table:
+    rows = [row for row in own.rows if row.length in own.lengths]
     groups = {
-        "all": outcomes,
-        **{f"length {length_name(length)}": some for length, some in by_length(outcomes).items()},
-        **{f"depth {depth:g}%": some for depth, some in by_depth(outcomes).items()},
+        "all": without_control(rows),
+        **{f"length {length_label(length)}": some for length, some in by_length(rows).items()},
+        **{f"depth {depth:g}%": some for depth, some in by_depth(rows).items()},
     }
-    lines = [[label, *_figures(summarize(some), some)] for label, some in groups.items()]
-    return Table.of([[task, *_HEADING], *lines], last_is_text=True)
+    lines = [[task, "accuracy", *_HEADING]]
+    for label, some in groups.items():
+        summary = summarize(some)
+        figure = percent(summary.accuracy) + (" partial" if summary.partial and summary.n else "")
+        lines.append([label, figure, *_figures(summary, some)])
+    return Table.of(lines, last_is_text=True)
 
 
 def _figures(summary: Summary, outcomes: Sequence[Outcome], show_tasks: bool = False) -> list[str]:
     rating = mean_rating(outcomes)
     return [
-        percent(summary.accuracy),
         _span(summary.low, summary.high) if summary.n else "-",
         f"{summary.n:,}",
         str(summary.tasks) if show_tasks else "",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -19,11 +19,12 @@ from hayrick.predictions.files import read_predictions
 from hayrick.predictions.matching import Match, match_rows
 from hayrick.predictions.prediction import Prediction
 from hayrick.predictions.statuses import set_statuses
-from hayrick.recipe import select_configs
-from hayrick.results.effective import DEFAULT_THRESHOLD, ConfigSize
+from hayrick.recipe import length_name, parse_length, select_configs
+from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.marking import Case, Mark, mark_all
-from hayrick.results.outcome import Outcome, grouped
+from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
+from hayrick.scoring.original_rules import original_rule
 from hayrick.scoring.registry import find_scorer
 
 
@@ -42,7 +43,7 @@ def open_and_score(
     files = [list(read_predictions(path)) for path in paths]
     opened = open_dataset(dataset, rows=False)
     wanted = only
-    if not only and not Path(dataset).exists():
+    if not only:
         predicted = {prediction.id.rpartition("/")[0] for file in files for prediction in file}
         configs = list(opened.manifest.configs)
         wanted = [name for name in configs if name in predicted] or configs[:1]
@@ -83,8 +84,15 @@ def score_predictions(
     marks = iter(mark_all(list(_scorable(matches)), scorer))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
-    outcomes = _without_unasked([_over_epochs(some) for some in epochs], predictions)
-    chosen = [manifest.configs[name] for name in select_configs(manifest.configs, only)]
+    outcomes, beyond_limit = _part_at_limit([_over_epochs(some) for some in epochs], predictions)
+    configs = _all_configs(dataset)
+    read = {match.config for match in matches}
+    unread = [
+        Outcome(f"{name}/{index}", name, config.task, config.length, None, "not_asked")
+        for name, config in configs.items()
+        if name not in read
+        for index in range(config.rows)
+    ]
     return Results(
         model,
         scorer,
@@ -95,11 +103,12 @@ def score_predictions(
         digest=manifest.digest,
         threshold=threshold,
         truncated_below=truncated_below,
-        grid=[ConfigSize(config.task, config.length, config.rows) for config in chosen],
+        unasked=[*beyond_limit, *unread],
+        chosen=frozenset(select_configs(configs, only)),
         same_as=same_as,
-        not_asked=len(matches) - len(outcomes),
+        without_original=_without_original(matches) if scorer == "original" else (),
+        not_asked=len(beyond_limit),
         epochs=max(map(len, epochs)),
-        unscored_epochs=sum(map(_unscored_epochs, epochs)),
     )
 
 
@@ -111,6 +120,23 @@ def check_scoring(scorer: str | None, threshold: float) -> None:
         raise HayrickError(f"The threshold must be a number from 0 to 1, not {threshold}.")
 
 
+class _Config(NamedTuple):
+    task: str
+    length: int
+    rows: int
+
+
+def _all_configs(dataset: Dataset) -> dict[str, _Config]:
+    """Every test config. Those that a partial build left out are known only from its recipe."""
+    manifest = dataset.manifest
+    configs = {}
+    if manifest.partial:
+        for task, settings in manifest.recipe["tasks"].items():
+            for length in map(parse_length, settings["lengths"]):
+                configs[f"{task}-{length_name(length)}"] = _Config(task, length, settings["samples"])
+    return configs | {name: _Config(c.task, c.length, c.rows) for name, c in manifest.configs.items()}
+
+
 def _same_as(dataset: Dataset) -> dict[str, str]:
     """For each task that draws another's rows, the task at the end of that chain."""
     named = named_same_as(dataset.manifest.recipe)
@@ -118,6 +144,11 @@ def _same_as(dataset: Dataset) -> dict[str, str]:
     for _ in sources:
         sources = {name: sources.get(source, source) for name, source in sources.items()}
     return sources
+
+
+def _without_original(matches: Sequence[Match]) -> list[str]:
+    rows = (match.row for match in matches if match.predictions)
+    return list(dict.fromkeys(row["task"] for row in rows if original_rule(row) is None))
 
 
 def _scorable(matches: Sequence[Match]) -> Iterator[Case]:
@@ -169,33 +200,30 @@ def _question_of(row: Mapping[str, Any]) -> str:
 
 
 def _over_epochs(epochs: Sequence[Outcome]) -> Outcome:
-    """One outcome for a row: the mean score, with the reply that scored least."""
-    if len(epochs) == 1:
-        return epochs[0]
-    scores = [outcome.score for outcome in epochs if outcome.score is not None]
-    shown = next(outcome for outcome in epochs if not scores or outcome.score == min(scores))
+    """One outcome for a row: the mean score, with the reply that scored least. It takes every epoch."""
+    shown = min(epochs, key=lambda outcome: -1 if outcome.score is None else outcome.score)
+    if len(epochs) == 1 or shown.score is None:
+        return shown
+    mean = fmean(outcome.score or 0 for outcome in epochs)
     ended_on_budget = sum(outcome.ended_on_budget for outcome in epochs)
-    mean = fmean(scores) if scores else None
     return replace(
         shown, score=mean, ended_on_budget=ended_on_budget, holds_gold=shown.holds_gold and not mean
     )
 
 
-def _unscored_epochs(epochs: Sequence[Outcome]) -> int:
-    unscored = sum(1 for outcome in epochs if outcome.score is None)
-    return unscored if unscored < len(epochs) else 0
-
-
-def _without_unasked(outcomes: list[Outcome], predictions: Sequence[Prediction]) -> list[Outcome]:
-    """Leave out the rows that a run's limit left out. Those that it fell short of stay, as missing."""
+def _part_at_limit(
+    outcomes: list[Outcome], predictions: Sequence[Prediction]
+) -> tuple[list[Outcome], list[Outcome]]:
+    """The rows that a run set out to ask, and those that its limit left out."""
     if not any(prediction.limit for prediction in predictions):
-        return outcomes
+        return outcomes, []
     limits: dict[str, float] = defaultdict(int)
     for prediction in predictions:
         config = prediction.id.rpartition("/")[0]
         limits[config] = max(limits[config], prediction.limit or math.inf)
     kept = []
-    for config, rows in grouped(outcomes, lambda outcome: outcome.config).items():
+    beyond = []
+    for config, rows in by_config(outcomes).items():
         owed = limits[config] - sum(1 for outcome in rows if outcome.status != "missing")
         for outcome in rows:
             if outcome.status != "missing":
@@ -203,7 +231,9 @@ def _without_unasked(outcomes: list[Outcome], predictions: Sequence[Prediction])
             elif owed > 0:
                 kept.append(outcome)
                 owed -= 1
-    return kept
+            else:
+                beyond.append(replace(outcome, status="not_asked"))
+    return kept, beyond
 
 
 def _model(predictions: Sequence[Prediction], source: Path) -> str:
@@ -213,6 +243,11 @@ def _model(predictions: Sequence[Prediction], source: Path) -> str:
     if len(models) > 1:
         raise HayrickError(f"{source} mixes the models {models[0]} and {models[1]}. Give each its own file.")
     served = sorted({prediction.server_model for prediction in predictions if prediction.server_model})
-    if models or len(served) == 1:
+    if len(served) > 1:
+        raise HayrickError(
+            f"{source} mixes replies of {served[0]} and {served[1]}, as the server named its model. "
+            "Give each its own file. If they are one model, give them one `server_model`."
+        )
+    if models or served:
         return (models or served)[0]
     return source.stem or source.absolute().name

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from hayrick.results.intervals import Sample, estimate_share
-from hayrick.results.outcome import Outcome, attempted, by_length, by_task
+from hayrick.results.outcome import Outcome, by_config, by_task
 
 NOTABLE_MOVE = 0.02
 """A range is shown where it reaches further than this from the accuracy."""
@@ -24,13 +24,15 @@ class Summary:
     high: float | None
     unscored: dict[str, int]
     ended_on_budget: int = 0
-    """The replies that did, scored or not."""
+    """The scored replies that did. One that ended before any answer is unscored, as `cut_off`."""
     least: float | None = None
-    """The accuracy if every unscored row were wrong. Configs that were not run are left out."""
+    """The accuracy if every unscored row were wrong."""
     most: float | None = None
     """The accuracy if every unscored row, and every reply that ended on the budget, were right."""
     tasks: int = 1
     """How many tasks have a scored row."""
+    partial: bool = False
+    """Whether some of the rows that the figure should stand on have no score."""
 
     @property
     def could_move(self) -> bool:
@@ -43,7 +45,7 @@ class Summary:
     def causes(self) -> str:
         """What is behind the range, as in `3 failed, 12 ended on the budget`."""
         parts = [f"{count:,} {status.replace('_', ' ')}" for status, count in self.unscored.items()]
-        if self.ended_on_budget > self.unscored.get("cut_off", 0):
+        if self.ended_on_budget:
             parts.append(f"{self.ended_on_budget:,} ended on the budget")
         return ", ".join(parts)
 
@@ -58,29 +60,33 @@ def mean_over_tasks(outcomes: Iterable[Outcome]) -> Summary:
     return _mean_of_groups(list(by_task(outcomes).values()))
 
 
-def length_summaries(outcomes: Iterable[Outcome]) -> dict[int, Summary]:
-    """The mean over tasks at each length that was run, shortest first."""
-    return {length: mean_over_tasks(some) for length, some in by_length(attempted(outcomes)).items()}
+def mean_over_configs(outcomes: Iterable[Outcome]) -> Summary:
+    """The mean of the configs' accuracies. Where every task has every length, that of the lengths' means."""
+    return _mean_of_groups(list(by_config(outcomes).values()))
+
+
+def bounds(groups: Iterable[Sequence[Outcome]]) -> tuple[float, float]:
+    """The mean of the groups' means if every unscored row were wrong, and if every one were right."""
+    groups = list(groups)
+    least, most = (
+        fmean(fmean([unknown if o.score is None else o.score for o in rows]) for rows in groups)
+        for unknown in (0.0, 1.0)
+    )
+    return round(least, 14), round(most, 14)  # As `Sample.mean` is.
 
 
 def _mean_of_groups(groups: Sequence[Sequence[Outcome]]) -> Summary:
     outcomes = [outcome for group in groups for outcome in group]
+    scored = [outcome for outcome in outcomes if outcome.score is not None]
     unscored: dict[str, int] = dict(Counter(o.status for o in outcomes if o.score is None))
-    ended_on_budget = sum(outcome.ended_on_budget for outcome in outcomes)
-    sample = Sample.of(groups)
-    if not sample.size:
-        return Summary(0, None, None, None, unscored, ended_on_budget, tasks=0)
-    accuracy, low, high = estimate_share(sample)
-    least, most = _range(groups) if unscored or ended_on_budget else (accuracy, accuracy)
-    tasks = len({outcome.task for outcome in outcomes if outcome.score is not None})
-    return Summary(sample.size, accuracy, low, high, unscored, ended_on_budget, least, most, tasks)
-
-
-def _range(groups: Sequence[Sequence[Outcome]]) -> tuple[float, float]:
-    asked = [rows for rows in map(attempted, groups) if rows]
-    least = fmean(fmean([outcome.score or 0.0 for outcome in rows]) for rows in asked)
-    most = fmean(fmean([_at_best(outcome) for outcome in rows]) for rows in asked)
-    return least, most
+    if not scored:
+        return Summary(0, None, None, None, unscored, tasks=0, partial=True)
+    ended = sum(1 for outcome in scored if outcome.ended_on_budget)
+    accuracy, low, high = estimate_share(Sample.of(groups))
+    least = bounds(groups)[0] if unscored else accuracy
+    most = fmean(fmean(map(_at_best, rows)) for rows in groups) if unscored or ended else accuracy
+    tasks = len({outcome.task for outcome in scored})
+    return Summary(len(scored), accuracy, low, high, unscored, ended, least, most, tasks, bool(unscored))
 
 
 def _at_best(outcome: Outcome) -> float:

@@ -1,25 +1,15 @@
-"""Tables and lines of text, for a terminal, a notebook, Markdown, LaTeX or CSV. Their cells stay text."""
+"""Tables and lines of text, for a terminal, a notebook, Markdown or CSV. Their cells stay text."""
 
 import csv
 import html
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hayrick.errors import HayrickError
 
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # After `\\`, these would be its options.
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w)(?:@|:(?=//))|(?<=www)\.")
 
 
@@ -29,14 +19,22 @@ class Table:
 
     lines: Sequence[Sequence[str]]
     text_columns: Sequence[int] = (0,)
+    title: str = ""
+    notes: Sequence[str] = ()
 
     @classmethod
-    def of(cls, lines: Sequence[Sequence[str]], last_is_text: bool = False) -> "Table":
+    def of(
+        cls,
+        lines: Sequence[Sequence[str]],
+        last_is_text: bool = False,
+        title: str = "",
+        notes: Sequence[str] = (),
+    ) -> "Table":
         """A table without the columns that are blank below their heading."""
         kept = [n for n in range(len(lines[0])) if any(line[n] for line in lines[1:])]
         ends_in_text = last_is_text and len(lines[0]) - 1 in kept
         text_columns = (0, len(kept) - 1) if ends_in_text else (0,)
-        return cls([[line[n] for n in kept] for line in lines], text_columns)
+        return cls([[line[n] for n in kept] for line in lines], text_columns, title, notes)
 
 
 Block = Table | Sequence[str]
@@ -63,12 +61,22 @@ def _aligned(table: Table) -> list[str]:
     lines = [[printable(cell) for cell in line] for line in table.lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     forms = [f"<{width}" if n in table.text_columns else f">{width}" for n, width in enumerate(widths)]
-    return ["  ".join(map(format, line, forms)).rstrip() for line in lines]
+    aligned = ["  ".join(map(format, line, forms)).rstrip() for line in lines]
+    return [*map(printable, [table.title] if table.title else []), *aligned, *map(printable, table.notes)]
+
+
+def _with_words_apart(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with each table's title and notes as blocks of their own."""
+    for block in blocks:
+        if isinstance(block, Table):
+            yield from ([block.title] if block.title else [], block, block.notes)
+        else:
+            yield block
 
 
 def as_html(blocks: Iterable[Block]) -> str:
     parts = []
-    for block in blocks:
+    for block in _with_words_apart(blocks):
         if isinstance(block, Table):
             heading, *body = block.lines
             lines = [_html_line(heading, "th"), *(_html_line(line, "td") for line in body)]
@@ -84,7 +92,7 @@ def _html_line(cells: Sequence[str], tag: str) -> str:
 
 def as_markdown(blocks: Iterable[Block]) -> str:
     parts = []
-    for block in blocks:
+    for block in _with_words_apart(blocks):
         if isinstance(block, Table):
             heading, *body = ([_markdown(cell) for cell in line] for line in block.lines)
             rule = ["---" if n in block.text_columns else "--:" for n in range(len(heading))]
@@ -96,26 +104,6 @@ def as_markdown(blocks: Iterable[Block]) -> str:
 
 def _markdown(text: str) -> str:
     return _MARKDOWN_SYNTAX.sub(lambda match: f"\\{match[0]}", printable(text))
-
-
-def as_latex(blocks: Iterable[Block]) -> str:
-    """Each table as a `tabular` that needs no package, and the other lines as comments."""
-    parts = []
-    for block in blocks:
-        if isinstance(block, Table):
-            heading, *body = (" & ".join(map(_latex, line)) + r" \\" for line in block.lines)
-            columns = "".join("l" if n in block.text_columns else "r" for n in range(len(block.lines[0])))
-            lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", heading, r"\hline", *body, r"\hline"]
-            parts.append("\n".join([*lines, r"\end{tabular}"]))
-        elif block:
-            # TeX reads `^^M` as the end of a line.
-            parts.append("\n".join(f"% {printable(line).replace('^^', '^ ^')}" for line in block))
-    return "\n\n".join(parts)
-
-
-def _latex(text: str) -> str:
-    escaped = "".join(_LATEX.get(character, character) for character in printable(text))
-    return re.sub(r"(?<![^ (])-(?=\d)", "$-$", escaped)
 
 
 def as_csv(lines: Iterable[Sequence[object]]) -> str:
