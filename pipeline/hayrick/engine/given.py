@@ -6,6 +6,7 @@ from itertools import accumulate
 from hayrick.dataset.formats import CANARY, FORMATS, Message, NeedleSpan, Row
 from hayrick.dataset.prompts import flat_text
 from hayrick.engine.spec import RowSpec
+from hayrick.errors import RecipeError
 from hayrick.files import canonical_json
 from hayrick.variants.base import Span
 from hayrick.variants.given import Given
@@ -13,6 +14,9 @@ from hayrick.variants.given import Given
 
 def given_row(variant: Given, spec: RowSpec, index: int) -> Row:
     """The row at this place in the config."""
+    task = spec.config.task
+    if task.system or task.answer_line:
+        raise RecipeError(f"{task.name} is imported, so it takes no `system` and no `answer_line`.")
     given = variant.row(spec.cell(index))
     messages = [Message(role=role, content=content) for role, content in given.turns]
     text = flat_text(messages)
@@ -30,9 +34,9 @@ def given_row(variant: Given, spec: RowSpec, index: int) -> Row:
         aliases=[list(spellings) for spellings in given.aliases],
         rivals=[],
         details=canonical_json({**given.details, **({"tokens": tokens} if tokens[1:] else {})}),
-        scorer=given.scorer,
-        max_new_tokens=given.max_new_tokens,
-        task=spec.config.task.name,
+        scorer=task.scorer or given.scorer,
+        max_new_tokens=task.max_new_tokens or given.max_new_tokens,
+        task=task.name,
         variant=variant.name,
         length=length,
         prompt_tokens=tokens[0],
