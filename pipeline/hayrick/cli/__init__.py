@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from hayrick import __version__
-from hayrick.cli import datasets, export, hub, recipes, report, run, score, versions
+from hayrick.cli import datasets, export, hub, layouts, recipes, report, run, score, versions
 from hayrick.cli.terminal import marked_styles, safe_streams
 from hayrick.errors import HayrickError
 
@@ -59,6 +59,7 @@ for command in (
     *hub.COMMANDS,
     *run.COMMANDS,
     *score.COMMANDS,
+    *layouts.COMMANDS,
     *export.COMMANDS,
     *report.COMMANDS,
 ):

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("dataset")
 @click.option(
-    "--to", type=click.Choice(["lm-eval", "inspect", *LAYOUT_NAMES]), required=True, help="A harness, or a layout."
+    "--to",
+    type=click.Choice(["lm-eval", "inspect", *LAYOUT_NAMES]),
+    required=True,
+    help="A harness, or a layout.",
 )
 @click.option(
     "--out",
@@ -50,7 +53,9 @@ def _export_layout(opened: "Dataset", layout: str, out: Path, only: tuple[str, .
         click.echo(note, err=True)
 
 
-def _export_tasks(opened: "Dataset", harness: str, out: Path, only: tuple[str, ...], scorer: str | None) -> None:
+def _export_tasks(
+    opened: "Dataset", harness: str, out: Path, only: tuple[str, ...], scorer: str | None
+) -> None:
     from hayrick.harnesses import export_tasks
 
     written = export_tasks(opened, harness, out, only, scorer)

@@ -83,7 +83,9 @@ def _echo_measures(groups: Sequence[Mapping[str, Any]]) -> None:
     click.echo()
     header = ["task", "length", "stated tokens", "true tokens", "too long", "% of needles in each tenth"]
     echo_table([header, *rows])
-    click.echo("Tokens are the prompt's. A row is too long if they, its prefix and its budget exceed its length.")
+    click.echo(
+        "Tokens are the prompt's. A row is too long if they, its prefix and its budget exceed its length."
+    )
 
 
 def _spread(tokens: Mapping[str, int] | None) -> str:

@@ -76,7 +76,9 @@ class _Group:
         self.tokens.append(tokens)
         self.stated += [case.stated_tokens] if case.stated_tokens else []
         if finding.window and not finding.source.layout.is_binned:
-            self.too_long += tokens + tokenizer.count(case.answer_prefix) + case.max_new_tokens > finding.window
+            self.too_long += (
+                tokens + tokenizer.count(case.answer_prefix) + case.max_new_tokens > finding.window
+            )
         if reading := finding.verdict.reading:
             for depth in depths_of(reading.needles, text, reading.context, tokenizer.count):
                 self.depths[min(int(depth * DEPTH_BINS / 100), DEPTH_BINS - 1)] += 1

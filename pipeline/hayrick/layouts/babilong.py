@@ -61,7 +61,7 @@ class Babilong(Layout):
             return Reading(question, context, Fault("several_answers", str(error)))
         except Unsolvable as error:
             return Reading(question, context, Fault("no_answer", str(error)))
-        return Reading(question, context, answer, facts, _doubt(qa, story, question))
+        return Reading(question, context, answer, facts)
 
     def context_of(self, text: str, question_start: int) -> Span:
         return len(_OPENING), text.rindex(_CLOSING)
@@ -88,14 +88,6 @@ def _facts(qa: int, text: str, context: Span) -> list[Span]:
     if grammar.sequel:
         spans += [match.span(1) for match in grammar.sequel.finditer(text, *context)]
     return sorted(spans)
-
-
-def _doubt(qa: int, story: str, question: str) -> str | None:
-    try:
-        solver.solve(qa, story, question, strict=True)
-    except Unsolvable as error:
-        return str(error)
-    return None
 
 
 def _likeliest_task(text: str, question: str) -> int:

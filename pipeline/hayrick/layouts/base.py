@@ -58,8 +58,6 @@ class Reading:
     """None for a kind of question that no rule can answer."""
     needles: Sequence[Span] = ()
     """What the answer rests on, in order."""
-    doubt: str | None = None
-    """Why another answer could be defended, where the original breaks a tie by a habit."""
 
 
 class Unread(Exception):

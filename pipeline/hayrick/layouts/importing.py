@@ -86,7 +86,9 @@ def plan_import(sources: Sequence[Source], options: Options, out: Path) -> Impor
         "version": options.version,
         "description": f"Rows of {works}, imported with their text and gold unchanged.",
         "license": license,
-        "tokenizer": str(Path(tokenizer).expanduser().absolute()) if is_local(tokenizer, Path()) else tokenizer,
+        "tokenizer": str(Path(tokenizer).expanduser().absolute())
+        if is_local(tokenizer, Path())
+        else tokenizer,
         "answer_line": False,
         "tasks": {name: _task(name, configs, files, license) for name in dict.fromkeys(r.task for r in rows)},
         "errata": list(_errata(configs)),
@@ -145,7 +147,9 @@ def _why_unusable(finding: Finding) -> str | None:
     case = finding.case
     if not case:
         return finding.verdict.unread
-    if not all(item.strip() for item in case.target) or not (case.target or case.scorer == "graphwalks_original"):
+    if not all(item.strip() for item in case.target) or not (
+        case.target or case.scorer == "graphwalks_original"
+    ):
         return "its gold is empty"
     return None
 
@@ -167,7 +171,9 @@ def _row(finding: Finding, case: Case, length: int | None, tokenizer: Tokenizer)
 def _settle_lengths(rows: Sequence[_Row], tokenizer: str) -> Iterator[str]:
     """Give a length to the rows of files that name none, and say how lengths were found."""
     if any(row.tokens and row.length for row in rows):
-        published = f" OpenAI's bins are by `--tokenizer {_OPENAI_TOKENIZER}`, so a row near an edge may differ."
+        published = (
+            f" OpenAI's bins are by `--tokenizer {_OPENAI_TOKENIZER}`, so a row near an edge may differ."
+        )
         yield (
             "A row's length is the next power of two at or above the tokens of its prompt and answer."
             + ("" if tokenizer == _OPENAI_TOKENIZER else published)
@@ -195,7 +201,12 @@ def _task(name: str, configs: Configs, files: _Files, license: str) -> dict[str,
             f"The task {name} comes in the layouts {layouts[0].name} and {layouts[1].name}. Import them apart."
         )
     parts = [
-        {"file": files.name(source), "sha256": files.hashes[source], "length": length, "rows": as_ranges(rows)}
+        {
+            "file": files.name(source),
+            "sha256": files.hashes[source],
+            "length": length,
+            "rows": as_ranges(rows),
+        }
         for length, config in own.items()
         for source, rows in _by_source(config).items()
     ]

@@ -25,7 +25,9 @@ class Verdict:
         return self.fault.kind if self.fault else UNREAD if self.unread else SOLVED
 
 
-def judge(layout: Layout, turns: Turns, task: str, details: Mapping[str, Any], gold: Sequence[str]) -> Verdict:
+def judge(
+    layout: Layout, turns: Turns, task: str, details: Mapping[str, Any], gold: Sequence[str]
+) -> Verdict:
     """Solve the prompt, and only then look at the gold."""
     try:
         reading = layout.solve(turns, task, details)
@@ -37,9 +39,9 @@ def judge(layout: Layout, turns: Turns, task: str, details: Mapping[str, Any], g
         return Verdict(reading, reading.answer)
     if set(reading.answer) == set(gold):
         return Verdict(reading)
-    difference = f"the text gives {_shown(reading.answer, gold)}, and the gold is {_shown(gold, reading.answer)}"
-    if reading.doubt:
-        return Verdict(reading, Fault("several_answers", f"{reading.doubt}; by the latest, {difference}"))
+    difference = (
+        f"the text gives {_shown(reading.answer, gold)}, and the gold is {_shown(gold, reading.answer)}"
+    )
     return Verdict(reading, Fault("wrong_gold", difference))
 
 

@@ -73,7 +73,9 @@ class OpenaiMrcr(Layout):
         replies = [place + 1 for place, piece in pieces.items() if piece == asked["piece"].casefold()]
         found = f"it has {len(replies)} of the piece {asked['piece']!r}"
         if int(asked["place"]) > len(replies):
-            return Reading(asked[0], context, Fault("no_answer", f"{found}, and asks for no. {asked['place']}"))
+            return Reading(
+                asked[0], context, Fault("no_answer", f"{found}, and asks for no. {asked['place']}")
+            )
         if len(replies) > (stated := details.get("n_needles") or len(replies)):
             return Reading(asked[0], context, Fault("several_answers", f"{found}, and states {stated}"))
         place = replies[int(asked["place"]) - 1]
@@ -116,7 +118,10 @@ def _turns_in(prompt: Any) -> Turns:
     try:
         chat = json.loads(prompt) if isinstance(prompt, str) else prompt
         turns = [(message["role"], message["content"]) for message in chat]
-        if all(role in _SPEAKERS and isinstance(text, str) for role, text in turns) and turns[-1][0] == "user":
+        if (
+            all(role in _SPEAKERS and isinstance(text, str) for role, text in turns)
+            and turns[-1][0] == "user"
+        ):
             return turns
     except (ValueError, TypeError, LookupError):
         pass

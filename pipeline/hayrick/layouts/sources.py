@@ -70,7 +70,9 @@ def _files(typed: str) -> list[tuple[str, Path]]:
         return _hub_files(typed)
     path = Path(typed)
     if not path.exists():
-        raise HayrickError(f"{typed} does not exist. On the Hub, write hf://datasets/ORG/NAME[@REVISION]/PATH.")
+        raise HayrickError(
+            f"{typed} does not exist. On the Hub, write hf://datasets/ORG/NAME[@REVISION]/PATH."
+        )
     if not path.is_dir():
         return [(typed, path)]
     files = [file for file in files_under(path) if _holds_rows(file.relative_to(path).as_posix())]
@@ -117,4 +119,6 @@ def _no_layout(name: str, columns: Sequence[str], layouts: Sequence[Layout] = ()
         return HayrickError(f"{name} has the columns of {names}. Choose one with --layout.")
     needs = (f"  {each.name}: {', '.join(sorted(each.signs[0]))}" for each in layouts or LAYOUTS.values())
     found = some_of([column[:30] for column in columns], 10) or "none"
-    return HayrickError("\n".join([f"{name} lacks a layout's columns; it has {found}. These are needed:", *needs]))
+    return HayrickError(
+        "\n".join([f"{name} lacks a layout's columns; it has {found}. These are needed:", *needs])
+    )
