@@ -17,6 +17,7 @@ class Request:
     body: dict
     headers: dict
     """With names in lower case."""
+    query: str = ""
 
     @property
     def chat(self):
@@ -55,6 +56,7 @@ class Raw:
     status: int
     body: object = b""
     content_type: str = "application/json"
+    headers: dict = field(default_factory=lambda: {"Retry-After-Ms": "1"})
 
 
 def events(*chunks):
@@ -98,10 +100,11 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path not in ("/v1/chat/completions", "/v1/completions"):
+        path, _, query = self.path.partition("?")
+        if path not in ("/v1/chat/completions", "/v1/completions"):
             self._send(failure(404, "Not Found"))
             return
-        request = Request(self.path, body, {name.lower(): value for name, value in self.headers.items()})
+        request = Request(path, body, {name.lower(): value for name, value in self.headers.items()}, query)
         self.server.model.requests.append(request)
         reply = self.server.model.reply(request)
         if not isinstance(reply, Raw):
@@ -118,7 +121,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_response(reply.status)
             self.send_header("Content-Type", reply.content_type)
             self.send_header("Content-Length", str(len(content)))
-            self.send_header("Retry-After-Ms", "1")
+            for name, value in reply.headers.items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
 
@@ -134,6 +138,9 @@ def _completion(request, answer):
         said["message"]["reasoning_content"] = answer.reasoning
     read = len(request.prompt) // 2 if answer.prompt_tokens is None else answer.prompt_tokens
     written = len((answer.text or "").split()) + len((answer.reasoning or "").split())
+    if answer.finish_reason == "length":
+        written = request.budget
+    written = answer.usage.get("completion_tokens", written)
     usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
     return {
         "id": "mock",

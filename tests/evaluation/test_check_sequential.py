@@ -6,16 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from hayrick.results.effective import find_effective_length
 from hayrick.running.check.sequential import LengthTest, climb
-from simulated_models import outcome
 
 
-def decide(scores, rows=110, threshold=0.85, cut_off=False):
+def decide(scores, rows=110, threshold=0.85):
     """The test of one length, fed one score at a time."""
     test = LengthTest(1024, {"t": rows}, threshold, care=0)
     for score in scores:
-        test.add("t", score, cut_off)
+        test.add("t", score)
         if test.decision:
             break
     return test.decision, test.asked
@@ -38,7 +36,7 @@ def test_it_is_about_as_right_as_the_full_grid_for_a_tenth_of_the_tokens():
         ([0.849] * 110, {}, ("failed", 110)),
         ([1] * 110, {"threshold": 1}, ("passed", 110)),
         ([None] * 110, {}, ("no_verdict", 3)),
-        ([1] * 4 + [None] + [1] * 105, {}, ("passed", 11)),
+        ([1] * 4 + [None] + [1] * 105, {}, ("passed", 19)),
         ([1], {"rows": 1}, ("no_verdict", 1)),
     ],
 )
@@ -56,10 +54,9 @@ def test_a_required_length_takes_more_rows_to_pass():
     assert climb(grid, 0.85, ask, required=2048)[-1].asked == 17
 
 
-def test_cut_off_rows_neither_pass_a_model_nor_fail_it():
-    scores = ([1] * 4 + [None]) * 22
-    assert decide(scores)[0] == "passed"
-    assert decide(scores, cut_off=True)[0] == "no_verdict"
+def test_rows_with_no_score_neither_pass_a_model_nor_fail_it():
+    assert decide(([1] * 4 + [None]) * 22)[0] == "no_verdict"
+    assert decide(([1] * 8 + [0, None]) * 11)[0] == "no_verdict"
 
 
 def test_a_task_with_no_scores_keeps_the_others_from_passing():
@@ -74,7 +71,7 @@ def test_a_task_with_no_scores_keeps_the_others_from_passing():
     assert test.asked < 40
 
 
-def test_batches_waste_no_row_and_score_reads_the_same_verdict():
+def test_batches_waste_no_row():
     rng = random.Random(1)
     for _ in range(100):
         accuracy = rng.uniform(0.6, 1)
@@ -86,6 +83,3 @@ def test_batches_waste_no_row_and_score_reads_the_same_verdict():
 
         (test,) = climb({1024: {"t": 110}}, 0.85, ask)
         assert (test.decision, test.asked) == decide(scores)
-        asked = [outcome(row, 1024, score) for row, score in enumerate(scores[: test.asked])]
-        verdict = find_effective_length(asked).verdict
-        assert verdict == {"passed": "at_least", "failed": "below_threshold"}[test.decision]

@@ -71,13 +71,41 @@ def test_a_function_can_say_how_its_reply_ended(folder):
             {"response": "It is", "finish_reason": "length", "prompt_tokens": 900},
         ]
     )
-    outcomes = hayrick.evaluate(folder, lambda row: next(replies), only="city-1k").outcomes
+    outcomes = hayrick.evaluate(folder, lambda row: next(replies), only="city-1k", keep_budget=True).outcomes
     assert [outcome.status for outcome in outcomes] == ["cut_off", "failed", "scored"]
     assert (outcomes[1].fault, outcomes[2].ended_on_budget, outcomes[2].tokens_read) == (
         "Out of memory",
         1,
         900,
     )
+
+
+def test_a_reply_that_ends_on_its_budget_is_asked_again_with_more(folder):
+    def model(rows):
+        needs = [{"0": 1, "1": 1000, "2": 10**6}[row["id"][-1]] for row in rows]
+        return [
+            oracle(row) if need < row["max_new_tokens"] else {"response": "So,", "finish_reason": "length"}
+            for row, need in zip(rows, needs, strict=True)
+        ]
+
+    outcomes = hayrick.evaluate(folder, model, only="city-1k", batch_size=3).outcomes
+    assert [(each.status, each.score) for each in outcomes] == [
+        ("scored", 1),
+        ("scored", 1),
+        ("cut_off", None),
+    ]
+
+
+def test_with_prefill_a_functions_messages_end_in_the_start_of_its_turn(folder):
+    def model(row):
+        asked, begun = hayrick.messages(row)
+        assert (asked["content"], begun) == (
+            row["input"],
+            {"role": "assistant", "content": row["answer_prefix"]},
+        )
+        return {"response": oracle(row), "finish_reason": "length"}
+
+    assert hayrick.evaluate(folder, model, prefill=True).overall.accuracy == 1
 
 
 def test_a_server_is_run_with_a_limit(folder):

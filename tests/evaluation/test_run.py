@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from hayrick.running.client import RequestFailed, Server
-from mock_model import Answer, MockModel, Raw, failure
+from mock_model import Answer, MockModel, Raw, events, failure
 from tiny_project import build, invoke, jsonl_rows, refusal, run
 
 KEY = "sk-made-up-for-this-test"
@@ -107,7 +107,11 @@ def test_requests_overlap_up_to_the_concurrency(command, model, out):
         (Answer("", "length"), "cut_off", ""),
         (Answer(None, "length"), "cut_off", ""),
         (Answer("<think>Let me", "length"), "cut_off", "<think>Let me"),
-        (Answer("42 \ud83d", "length"), "scored", "42 \ufffd"),
+        (Answer("42 \ud83d"), "scored", "42 \ufffd"),
+        (Answer("It is 4", "length"), "cut_off", "It is 4"),
+        (Answer(""), "scored", ""),
+        (Raw(200, {"choices": [{"message": {"content": ""}, "finish_reason": "stop"}]}), "failed", None),
+        (events({"choices": [{"delta": {"content": "It is"}}]}, "[DONE]"), "failed", None),
         (Raw(200, {"choices": [{"message": {"content": [{"type": "text", "text": "42"}]}}]}), "scored", "42"),
         (Answer(None, "content_filter"), "filtered", None),
         (failure(400, "The prompt is too long"), "too_long", None),
@@ -155,11 +159,96 @@ def test_a_fault_that_every_row_would_meet_stops_the_run(command, model, out, mo
     assert not out.exists()
 
 
-def test_an_echoed_key_is_not_saved(one_row, model, out, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    model.reply = lambda request: failure(400, request.headers["authorization"])
-    assert KEY not in invoke(*one_row).output
-    assert lines(out)[0]["error"] == "HTTP 400: Bearer [key]"
+@pytest.fixture
+def openais(monkeypatch):
+    """All that OpenAI's client takes from the environment and sends."""
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", f"{KEY}-{name}")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Gateway: {KEY}\nauthorization: Bearer {KEY}")
+
+
+@pytest.mark.parametrize("name", ["run", "check", "score"])
+def test_openais_credentials_go_to_no_other_server(command, dataset, model, out, openais, monkeypatch, name):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{model.url}/elsewhere")
+    words = [name, *command[1:]]
+    if name == "score":
+        row = jsonl_rows(dataset, "city-512")[0]
+        out.write_text(json.dumps({"id": row["id"], "response": "?"}))
+        words = [name, dataset, out, "--judge", "m", "--judge-url", model.url]
+    model.reply = lambda request: failure(401)
+    assert "--key-env" in invoke(*words).stderr
+    assert model.requests and KEY not in str(model.requests)
+
+
+def test_they_go_to_openai_base_url_and_a_named_key_goes_alone(one_row, model, out, openais, monkeypatch):
+    run(*one_row, "--key-env", "OPENAI_API_KEY")
+    assert [value for value in model.requests[0].headers.values() if KEY in value] == [
+        f"Bearer {KEY}-API_KEY"
+    ]
+    out.unlink()
+    monkeypatch.delenv("OPENAI_CUSTOM_HEADERS")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{model.url}/")
+    run(*one_row)
+    sent = model.requests[-1].headers
+    assert (sent["authorization"], sent["openai-project"]) == (f"Bearer {KEY}-API_KEY", f"{KEY}-PROJECT_ID")
+
+
+@pytest.mark.parametrize("status", [200, 400, 401])
+def test_no_key_is_saved_or_printed(one_row, model, out, monkeypatch, status):
+    def reply(request):
+        said = f"{request.headers['authorization']} {request.query} {request.body['auth']}"
+        return Answer(said, reasoning=said, model=said) if status == 200 else failure(status, said)
+
+    model.reply = reply
+    monkeypatch.setenv("MY_KEY", "made-up-1")
+    words = [*one_row, "--key-env", "MY_KEY", "--base-url", f"{model.url}?code=made-up-2"]
+    words += ["--extra", '{"auth": {"api_key": "made-up-3"}, "user": "made-up-1"}']
+    printed = invoke(*words).output + invoke(*words).output
+    assert all(f"made-up-{n}" in str(model.requests[0]) for n in (1, 2, 3))
+    seen = printed + (out.read_text() if out.exists() else "")
+    assert "Bearer [key] code=[key]" in seen and "made-up" not in seen
+    assert status != 200 or "0 rows to ask" in printed
+
+
+def continuing(rows, echoes=False):
+    """A model whose server lets it go on with its turn."""
+    answers = {row["input"]: row["answer"] for row in rows}
+
+    def reply(request):
+        asked, begun = (turn["content"] for turn in request.body["messages"])
+        text = (begun if echoes else "") + " " + answers.get(asked, "17, 18")
+        return Answer(text, "length", len(asked) // 2)
+
+    return reply
+
+
+@pytest.mark.parametrize("echoes", [False, True])
+def test_a_prefill_opens_the_turn_and_keeps_the_rows_budget(command, dataset, model, rows, out, echoes):
+    model.reply = continuing(rows, echoes)
+    run(*command, "--prefill")
+    for row, request, line in zip(rows, model.requests[1:], lines(out), strict=True):
+        assert request.body["messages"][-1] == {"role": "assistant", "content": row["answer_prefix"]}
+        assert (request.body["continue_final_message"], request.body["add_generation_prompt"]) == (
+            True,
+            False,
+        )
+        assert (request.budget, line["response"]) == (row["max_new_tokens"], f" {row['answer']}")
+    assert "100.0%" in run("score", dataset, out)
+    assert "--prefill on" in refusal(*command)
+
+
+@pytest.mark.parametrize(("added", "cause"), [(0, "ignores"), (6, "ignores"), (None, "refuses"), (1, None)])
+def test_a_server_that_drops_closes_or_refuses_the_turn_is_noticed(one_row, model, out, added, cause):
+    def reply(request):
+        is_prefilled = request.body["messages"][-1]["role"] == "assistant"
+        if is_prefilled and added is None:
+            return failure(400, "The conversation must end with a user message.")
+        return Answer("Hello!", prompt_tokens=400 + (added if is_prefilled else 0))
+
+    model.reply = reply
+    result = invoke(*one_row, "--prefill")
+    assert (result.exit_code, out.exists()) == ((1, False) if cause else (0, True))
+    assert not cause or f"The server {cause} a prefill" in result.stderr
 
 
 def test_a_server_that_is_down_is_named(command):
@@ -181,6 +270,7 @@ def test_a_silent_server_fails_the_row(model):
     ("words", "cause"),
     [
         (["--base-url", ""], "is not a server's URL"),
+        (["--prefill", "--completion"], "--prefill is for a chat model"),
         (["--extra", "[1]"], "JSON object"),
         (["--extra", '{"model": "other"}'], "'model'"),
         (["--key-env", "HAYRICK_UNSET"], "is not set"),

@@ -78,6 +78,11 @@ def statuses(path):
     return {length: " ".join(sorted(names)) for length, names in found.items()}
 
 
+def asked(model):
+    """The requests that are no probes."""
+    return [request for request in model.requests if "request's number" not in request.prompt]
+
+
 ALL_SCORED = {"512": "scored", "1k": "scored", "2k": "scored"}
 
 
@@ -111,11 +116,11 @@ def thinker(style, needs=700):
 def test_the_budget_is_found_on_short_rows_and_long_ones_are_paid_for_once(command, model, out, style):
     model.reply = thinker(style)
     result = invoke(*command)
-    assert result.exit_code == 0 and "budget is raised" in result.stderr
-    assert ("reasons" in result.stderr) == (style != "chatty")
+    assert result.exit_code == 0 and "is asked again" in result.stderr
     assert statuses(out) == ALL_SCORED
     assert all(line["response"].endswith("42") and line["max_tokens"] > 700 for line in lines(out))
-    assert sum(tokens(request.prompt) > 512 for request in model.requests) == 8
+    assert sum(tokens(request.prompt) > 512 for request in asked(model)) == 8
+    assert len(model.requests) - len(asked(model)) <= 6
 
 
 @pytest.mark.parametrize("style", ["apart", "opened"])
@@ -123,7 +128,7 @@ def test_reasoning_of_20000_tokens_gets_room(command, model, out, style):
     model.reply = thinker(style, needs=20_000)
     run(*command, "--limit", 1)
     assert statuses(out) == ALL_SCORED
-    assert [request.budget for request in model.requests] == [64, 8192, 32768, 32768, 32768]
+    assert [request.budget for request in asked(model)] == [64, 8192, 32768, 32768, 32768]
 
 
 def test_a_resumed_run_remembers_the_budget_and_the_ratio(command, model, out):
@@ -131,7 +136,7 @@ def test_a_resumed_run_remembers_the_budget_and_the_ratio(command, model, out):
     run(*command, "--only", "*-512")
     model.requests.clear()
     run(*command)
-    assert [request.budget for request in model.requests] == [8192] * 8
+    assert [request.budget for request in asked(model)] == [8192] * 8
     assert all(line["expected_prompt_tokens"] for line in lines(out)[4:])
 
 
@@ -144,19 +149,37 @@ def test_a_fixed_budget_that_ends_in_mid_reasoning_stops_the_run_and_can_be_rais
     assert result.exit_code == 1 and "Raise --max-tokens" in result.stderr
     assert max(tokens(request.prompt) for request in model.requests) < 512
     for line in lines(out):
-        assert (line["status"], line["response"], line["finish_reason"]) == ("cut_off", "", "length")
-        assert line["reasoning"].startswith("step0 step1")
+        assert (line["status"], line["finish_reason"]) == ("cut_off", "length")
+        assert (line["reasoning"] or line["response"]).startswith("step0 step1")
     run(*command, "--max-tokens", 1000)
     assert statuses(out) == ALL_SCORED
     assert "--max-tokens 1000" in refusal(*command, "--max-tokens", 900)
 
 
-def test_only_replies_that_ended_on_the_budget_are_asked_again_under_a_larger_one(command, model, out):
+@pytest.mark.parametrize("only", ["*", "*-2k"])
+def test_long_working_on_some_rows_gets_room_whatever_rows_run_beside_them(command, model, out, only):
+    model.reply = lambda request: thinker("chatty", 1000)(request) if tokens(request.prompt) > 1024 else "42"
+    run(*command, "--only", only)
+    assert {(line["status"], line["response"][-2:]) for line in lines(out)} == {("scored", "42")}
+
+
+def test_a_kept_budget_scores_replies_as_they_stand_and_a_larger_one_asks_again(command, model, out):
     model.reply = lambda request: thinker("chatty")(request) if tokens(request.prompt) > 1024 else "42"
-    assert "4 answers ended on the budget" in run(*command)
-    assert "0 rows to ask" in run(*command)
-    assert "4 rows to ask, 8 saved" in run(*command, "--max-tokens", 1000)
+    run(*command, "--keep-budget")
+    assert {(line["status"], line["max_tokens"]) for line in lines(out)} == {("scored", 64)}
+    assert "0 rows to ask" in run(*command, "--keep-budget")
+    assert "4 rows to ask, 8 saved" in run(*command, "--keep-budget", "--max-tokens", 1000)
     assert {line["finish_reason"] for line in lines(out)} == {"stop"}
+
+
+def test_a_reply_that_the_window_ends_is_not_given_a_larger_budget_but_is_resumed(command, model, out):
+    model.reply = lambda request: Answer("Let me see", "length", usage={"completion_tokens": 20})
+    run(*command)
+    assert [request.budget for request in asked(model)] == [64] * 12
+    assert set(statuses(out).values()) == {"cut_off"}
+    model.reply = lambda request: "42"
+    run(*command)
+    assert statuses(out) == ALL_SCORED
 
 
 def test_a_reply_is_not_lost_when_asking_again_brings_none(command, model, out):
@@ -182,22 +205,21 @@ def test_text_after_an_end_token_is_not_taken_for_reasoning(command, model, out)
 
 def test_a_model_that_never_ends_and_never_repeats_stops_the_run(command, model):
     model.reply = thinker("opened", needs=10**6)
-    assert "did not end within 32,768 tokens" in invoke(*command, "--concurrency", 1).stderr
+    assert "none of the first replies ended" in invoke(*command, "--concurrency", 1).stderr
     assert max(tokens(request.prompt) for request in model.requests) < 512
 
 
-def test_a_model_that_loops_keeps_its_budget_and_is_scored(command, model, out):
+def test_a_model_that_loops_is_scored_without_the_largest_budget(command, model, out):
     model.reply = lambda request: Answer("It is " * (request.budget // 2), "length")
-    result = invoke(*command)
-    assert result.exit_code == 0 and "did not end with more room" in result.stderr
-    assert {(line["status"], line["max_tokens"]) for line in lines(out)} == {("scored", 64)}
-    assert len(model.requests) == 12 + 3
+    run(*command, "--limit", 1)
+    assert {(line["status"], line["max_tokens"]) for line in lines(out)} == {("scored", 8192)}
+    assert "0 rows to ask" in run(*command, "--limit", 1)
 
 
 def test_a_base_model_is_given_no_more_room(command, model):
     model.reply = thinker("chatty")
     run(*command, "--completion")
-    assert [request.budget for request in model.requests] == [64] * 12
+    assert [request.budget for request in asked(model)] == [64] * 12
 
 
 @pytest.mark.parametrize("says", ["This model's maximum context length is 1800 tokens.", "Prompt too long"])
@@ -249,6 +271,7 @@ def test_another_vocabulary_or_a_long_template_is_not_truncation(command, model,
         (1.66, lambda count: count if count <= 2560 else count // 2, 2),
         (0.55, lambda count: min(count, 800), 2),
         (1.08, lambda count: min(count, 2048), 2),
+        (1, lambda count: min(count, 1930), 2),  # It cuts 2%, to no usual window.
         (1, lambda count: min(count, 700), 1),
         (1, lambda count: min(count, 300), 0),
     ],
@@ -257,6 +280,34 @@ def test_truncation_is_seen_under_any_vocabulary(command, model, out, ratio, cut
     model.reply = counting(ratio, cut=cut)
     assert "truncated" in run(*command)
     assert list(statuses(out).values()) == ["scored"] * whole + ["truncated"] * (3 - whole)
+
+
+@pytest.mark.parametrize("only", ["*", "*-1k"])
+@pytest.mark.parametrize("cut", [lambda n: min(n, 1400), lambda n: n if n <= 1400 else 702])
+def test_a_reply_during_which_the_context_shifted_is_truncated(command, model, out, cut, only):
+    count = counting(cut=cut)
+    model.reply = lambda request: replace(
+        thinker("apart")(request), prompt_tokens=count(request).prompt_tokens
+    )
+    run(*command, "--only", only)
+    assert statuses(out)["1k"] == "truncated" and statuses(out).get("512", "scored") == "scored"
+
+
+@pytest.mark.parametrize(
+    "keeps",
+    [lambda words: words[-1000:], lambda words: words[:1000], lambda words: words[:400] + words[-400:]],
+)
+def test_the_window_of_a_server_that_counts_nothing_is_probed(command, dataset, model, out, keeps):
+    def reply(request):
+        words = request.prompt.split(" ")
+        codes = re.findall(r"check code is (\d+)", " ".join(words if len(words) < 1000 else keeps(words)))
+        return Answer(" ".join(codes) or "42", prompt_tokens=0)
+
+    model.reply = reply
+    run(*command)
+    assert statuses(out) == {"512": "scored", "1k": "scored", "2k": "truncated"}
+    assert len(model.requests) <= 12 + 4
+    assert "counts no tokens" in run("score", dataset, out)
 
 
 def test_a_tokenizer_shows_a_slight_truncation(command, dataset, model, out):
@@ -360,6 +411,7 @@ def test_cached_tokens_that_are_in_the_count_are_not_added_to_it(noise, options,
 def test_rows_longer_than_a_refused_one_are_not_sent(command, model, out):
     model.reply = lambda request: failure(400, "prompt is too long") if tokens(request.prompt) > 600 else "42"
     result = invoke(*command)
+    assert "Not sent, as a shorter row was refused. HTTP 400: prompt is too long" in result.stderr
     assert "8 rows cannot fit" in result.stderr and "asks again" not in result.output
     assert statuses(out) == {"512": "scored", "1k": "too_long", "2k": "too_long"}
     assert max(tokens(request.prompt) for request in model.requests) < 1024
@@ -394,14 +446,28 @@ def test_filtered_rows_are_asked_again_only_on_request(command, model):
     assert "12 rows to ask" in run(*command, "--dry-run", "--again", "filtered")
 
 
-def test_the_servers_name_for_the_model_is_saved_and_a_change_is_noted(command, model, out):
+def test_the_servers_name_for_the_model_is_saved_and_a_change_stops_the_run(command, model, out):
     model.reply = lambda request: Answer("42", model="small.gguf")
     assert invoke(*command, "--limit", 1).stderr.count("calls the model 'small.gguf'") == 1
     assert {(line["model"], line["server_model"], line["limit"]) for line in lines(out)} == {
         ("m", "small.gguf", 1)
     }
     model.reply = lambda request: Answer("42", model="large.gguf")
-    assert "came from 'small.gguf'" in invoke(*command).stderr
+    before = out.read_bytes()
+    result = invoke(*command)
+    assert result.exit_code == 1 and "came from 'small.gguf'" in result.stderr
+    assert out.read_bytes() == before
+
+
+def test_a_limit_of_one_gives_tasks_different_depths_but_keeps_pairs(options, out, tmp_path):
+    tasks = {name: {"variant": "arize"} for name in "abc"} | {"pair": {"variant": "arize", "same_as": "b"}}
+    dataset = build(tmp_path, lengths=[512], depths={"count": 11}, samples=11, tasks=tasks)
+    run("run", dataset, *options, "--limit", 1)
+    ids = {line["id"] for line in lines(out)}
+    depths = {
+        name: row["depth"] for name in tasks for row in jsonl_rows(dataset, f"{name}-512") if row["id"] in ids
+    }
+    assert len(set(depths.values())) == 3 and depths["pair"] == depths["b"]
 
 
 def test_a_limit_spreads_over_the_depths_and_a_higher_one_keeps_its_rows(options, out, tmp_path):

@@ -2,11 +2,12 @@
 
 import json
 import threading
+import time
 
 import pytest
 
 from hayrick import ServerError
-from hayrick.running.asking.refusals import BudgetRefused, Filtered, PassingFault, RateLimited, TooLong
+from hayrick.running.asking.refusals import BudgetRefused, Busy, Filtered, PassingFault, TooLong
 from hayrick.running.asking.replies import ReplyReader
 from hayrick.running.client import RequestFailed, Server, Usage
 from mock_model import Answer, MockModel, Raw, events, failure
@@ -125,6 +126,11 @@ def test_a_fault_inside_a_reply_of_status_200_is_retried_and_then_fails(server, 
         ("This model's maximum prompt length is 131072 but the request contains 537812 tokens", 131072),
         ("Input tokens exceed the configured limit of 272000 tokens.", None),
         ("Context size has been exceeded.", None),
+        ("<400> InternalError.Algo.InvalidParameter: Range of input length should be [1, 30720]", 30720),
+        ("Input validation error: `inputs` must have less than 4096 tokens. Given: 5000", 4096),
+        ("Prompt exceeds max length", None),
+        ("You passed 8193 input tokens. However, the model's context length is only 8192 tokens.", 8192),
+        ("The prompt has 9,000 tokens, but the configured context size is 8,192 tokens", 8192),
     ],
 )
 def test_a_prompt_that_cannot_fit_is_known_by_each_servers_words(server, model, message, window):
@@ -137,7 +143,7 @@ def test_a_prompt_that_cannot_fit_is_known_by_each_servers_words(server, model, 
 @pytest.mark.parametrize(
     ("reply", "kind"),
     [
-        (failure(429, "Too many input tokens: the limit per minute is exceeded"), RateLimited),
+        (failure(429, "Too many input tokens: the limit per minute is exceeded"), Busy),
         (failure(500, "context deadline exceeded"), PassingFault),
         (failure(500, "rpc error: context canceled after max retries, context lost"), PassingFault),
         (failure(400, "The response was filtered", code="content_filter"), Filtered),
@@ -151,7 +157,27 @@ def test_other_refusals_are_told_apart(server, model, notes, reply, kind):
     model.reply = lambda request: reply
     with pytest.raises(RequestFailed) as refusal:
         server.ask("?", max_tokens=5)
-    assert (type(refusal.value), notes) == (kind, [])
+    assert type(refusal.value) is kind
+    assert not notes or kind is Busy
+
+
+@pytest.mark.parametrize("status", [429, 413])
+def test_a_request_over_the_limit_of_a_minute_is_not_tried_again(server, model, status):
+    said = "Request too large for m on tokens per min (TPM): Limit 30000, Requested 32560."
+    model.reply = lambda request: failure(status, said)
+    with pytest.raises(TooLong, match="Limit 30000") as refusal:
+        server.ask("?", max_tokens=5)
+    assert (len(model.requests), refusal.value.window) == (1, 30000)
+
+
+@pytest.mark.parametrize("status", [429, 503, 529])
+def test_a_busy_server_that_names_no_time_is_given_over_a_minute(server, model, monkeypatch, status):
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    model.reply = lambda request: Raw(status, {"error": "Overloaded"}, headers={})
+    with pytest.raises(Busy):
+        server.ask("?", max_tokens=5, retries=0)
+    assert 60 < sum(pauses) < 130
 
 
 REFUSALS = {
@@ -199,7 +225,7 @@ def test_counts_are_worth_more_than_a_stream_unless_a_proxy_needs_it(server, mod
 
     model.reply = reply
     counts = [server.ask(prompt, max_tokens=5).usage.prompt_tokens for prompt in ["short", "short", "long"]]
-    assert counts == [None, 2, None]
+    assert counts == [2, 2, None]
 
 
 @pytest.mark.parametrize("in_stream", [False, True])

@@ -156,7 +156,7 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
     replies = [failure(400), Answer("1", prompt_tokens=5), Answer("", "length"), Answer("Yes. " * 99)]
     command, _ = printed(shell, folder, "inspect")
     with MockModel(lambda request: replies[int(row_of(request, rows)["id"][-1])]) as model:
-        options = f"-T only='lines-*' --no-fail-on-error --log-format {log_format}"
+        options = f"-T only='lines-*' --log-format {log_format}"
         shell.run(f"{command} {options}", BASE_URL=model.url)
     (path,) = shell.home.glob(f"*/logs/**/*.{log_format}")
     found = sorted(inspect_predictions(path), key=lambda prediction: prediction.id)
@@ -164,6 +164,31 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
     assert found[3].response == replies[3].text
     assert [p.row_hash for p in found] == [row["row_hash"] for row in jsonl_rows(folder, "lines-512")]
     assert shell.hosts == {"127.0.0.1"}
+
+
+def test_inspect_sets_an_overflow_aside_and_gives_a_long_reply_room(shell, folder, rows):
+    def reply(request):
+        row = row_of(request, rows)
+        if row["length"] > 512:
+            return failure(400, "request (8031 tokens) exceeds the available context size (1536 tokens)")
+        return Answer("Let me see", "length") if request.budget else row["answer"]
+
+    command, score_command = printed(shell, folder, "inspect")
+    with MockModel(reply) as model:
+        shell.run(command, BASE_URL=model.url)
+    assert reported(shell, "inspect")["overall"] == 1
+    scored = shell.run(score_command)
+    assert "100.0%" in scored and "exceeds the available context size" in scored
+
+
+@pytest.mark.parametrize("form", ["chat", "inspect"])
+def test_only_the_key_that_is_named_for_the_server_goes_there(shell, folder, form):
+    command, _ = printed(shell, folder, form, "--only", "lines-*")
+    openais = dict.fromkeys(["OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"], "made-up-secret")
+    with MockModel(lambda request: "42") as model:
+        shell.run(command, BASE_URL=model.url, SERVER_API_KEY="its-own", **openais)
+    assert {request.headers["authorization"] for request in model.requests} == {"Bearer its-own"}
+    assert "made-up-secret" not in str(model.requests)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import click
 
 from hayrick.cli.common import echo_json, json_option, only_option, threshold_option
 from hayrick.cli.run import completion_option
-from hayrick.cli.server_options import server_options
+from hayrick.cli.server_options import key_option, server_options
 from hayrick.errors import HayrickError
 
 _INTERRUPTED = 130
@@ -46,7 +46,7 @@ def _tokens(ctx: click.Context, param: click.Parameter, text: str | None) -> int
 @only_option
 @completion_option
 @server_options()
-@click.option("--key-env", metavar="NAME", help="The variable that holds the key. [default: OPENAI_API_KEY]")
+@key_option
 @json_option
 def check(
     dataset: str | None,

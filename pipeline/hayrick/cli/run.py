@@ -15,7 +15,7 @@ from hayrick.cli.common import (
     only_option,
     progress_bar,
 )
-from hayrick.cli.server_options import server_options
+from hayrick.cli.server_options import key_option, server_options
 from hayrick.phrases import counted
 
 if TYPE_CHECKING:
@@ -32,11 +32,11 @@ completion_option = click.option(
 _EXPLANATIONS = {
     "truncated": "truncated: the server read only a part of the prompt. "
     "Raise its context window, and the same command asks them again.",
-    "cut_off": "cut off before any answer. "
+    "cut_off": "cut off before the reply's end, and not scored. "
     "With a higher --max-tokens, or a window that leaves room for it, they are asked again.",
     "filtered": "filtered: a content filter held back the reply. --again filtered asks them again.",
-    "too_long": "cannot fit the server's window, with the answer budget. "
-    "Raise the window, or leave them out with --only.",
+    "too_long": "cannot fit the server's window or the account's limit, with the answer budget. "
+    "Raise that, or leave them out with --only.",
     "failed": "failed. The same command asks again.",
 }
 _WITHOUT_REPLY = ("filtered", "too_long", "failed")
@@ -60,8 +60,15 @@ _WITHOUT_REPLY = ("filtered", "too_long", "failed")
     help="N rows of each config, spread over the depths.",
 )
 @completion_option
+@click.option("--prefill", is_flag=True, help="Start a chat model's turn with answer_prefix, as RULER does.")
+@click.option(
+    "--keep-budget",
+    is_flag=True,
+    help="Never raise the answer budget, and score a reply that ends on it as it stands. "
+    "--completion and --prefill imply it.",
+)
 @server_options()
-@click.option("--key-env", metavar="NAME", help="The variable that holds the key. [default: OPENAI_API_KEY]")
+@key_option
 @click.option("--tokenizer", help="The model's tokenizer, as for `fit`, to notice even a slight truncation.")
 @click.option(
     "--again",
@@ -78,6 +85,8 @@ def run(
     only: tuple[str, ...],
     limit: int | None,
     completion: bool,
+    prefill: bool,
+    keep_budget: bool,
     options: dict[str, Any],
     key_env: str | None,
     tokenizer: str | None,
@@ -101,10 +110,20 @@ def run(
         count = row_counter(tokenizer, completion)
     opened = download(dataset, only)
     with open_run(
-        opened, server, out, only=only, limit=limit, completion=completion, again=again, count_exactly=count
+        opened,
+        server,
+        out,
+        only=only,
+        limit=limit,
+        completion=completion,
+        prefill=prefill,
+        keep_budget=keep_budget,
+        again=again,
+        count_exactly=count,
     ) as planned:
         plan = planned.plan
-        unless = "" if server.max_tokens else ", unless the model needs more"
+        is_fixed = server.max_tokens or planned.file.settings.keeps_budget
+        unless = "" if is_fixed else ", unless the model needs more"
         click.echo(
             f"{_name(opened)}: {counted(plan.rows, 'row')} to ask, {plan.saved:,} saved already; "
             f"{plan.prompt_tokens:,} prompt tokens by the dataset's count, "
@@ -132,11 +151,6 @@ def _report(counts: "RunCounts", out: Path) -> None:
         f"Saved {counted(counts.statuses['scored'], 'answer')} to {out}. The requests took "
         f"{counts.prompt_tokens:,} prompt tokens{cached} and {counts.completion_tokens:,} answer tokens."
     )
-    if counts.ended_on_budget:
-        click.echo(
-            f"{counted(counts.ended_on_budget, 'answer')} ended on the budget, and may be incomplete. "
-            "With a higher --max-tokens, they are asked again."
-        )
     faults = []
     for status in _EXPLANATIONS:
         if counts.statuses[status] and status in _WITHOUT_REPLY:

@@ -9,6 +9,12 @@ import click
 
 Command = Callable[..., None]
 
+key_option = click.option(
+    "--key-env",
+    metavar="NAME",
+    help="The variable that holds the key. [default: OPENAI_API_KEY, only for OpenAI or OPENAI_BASE_URL]",
+)
+
 
 def server_options(prefix: str = "") -> Callable[[Command], Command]:
     """Add --max-tokens, --extra, --concurrency, --timeout, --retries and --no-stream to a command.
@@ -95,7 +101,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.IntRange(0, 100),
         "default": 3,
         "show_default": True,
-        "help": "For each request.",
+        "help": "For each request. Waiting for a busy server takes none.",
     },
     "no_stream": {"is_flag": True, "help": "Ask for each reply whole."},
 }

@@ -18,6 +18,11 @@ _TIMEOUT_SECONDS = 3600
 # With `:?` the shell stops if the user has not set them.
 _MODEL = "${MODEL:?}"
 _URL = "${BASE_URL:?}"
+# Both harnesses would send OpenAI's credentials to any server. Inspect wants a key even if it needs none.
+_KEYS = (
+    "env -u OPENAI_API_KEY -u OPENAI_ORG_ID -u OPENAI_PROJECT_ID -u OPENAI_CUSTOM_HEADERS "
+    '{}="${{SERVER_API_KEY:-none}}"'
+)
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,7 @@ def _lm_eval(job: _Job) -> Export:
             f"tokenizer_backend=none,tokenized_requests=False,timeout={_TIMEOUT_SECONDS}"
         )
         command = (
-            f'lm_eval --model {model} --model_args "{arguments}" '
+            f'{_KEYS.format("OPENAI_API_KEY")} lm_eval --model {model} --model_args "{arguments}" '
             f"--include_path {quote(str(job.out))} --tasks {group} --log_samples --output_path"
         )
         if turns and form == "completion":
@@ -129,9 +134,9 @@ def _lm_eval(job: _Job) -> Export:
 
 def _inspect(job: _Job) -> Export:
     file = f"{job.name}.py"
-    # Without @NAME Inspect reads the path as a glob. It wants a key even where the server does not.
+    # Without @NAME Inspect reads the path as a glob.
     command = (
-        f'SERVER_API_KEY="${{OPENAI_API_KEY:-none}}" inspect eval {quote(f"{job.out / file}@{job.name}")} '
+        f"{_KEYS.format('SERVER_API_KEY')} inspect eval {quote(f'{job.out / file}@{job.name}')} "
         f'--model "openai-api/server/{_MODEL}" --model-base-url "{_URL}" '
         f"-M client_timeout={_TIMEOUT_SECONDS} --max-retries 3 --log-dir"
     )

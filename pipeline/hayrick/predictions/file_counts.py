@@ -3,7 +3,8 @@
 No server is there to ask again, so the file's other counts must tell a cache and a ceiling.
 """
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ _NEARLY_ALL = 0.97
 _SMALLEST_WINDOW = 64  # A smaller count is of a prompt that was cached whole.
 _SAME_COUNT = 4
 _DEPTH_SLACK = 0.1
+_PILE = 5
 
 
 class Count(NamedTuple):
@@ -42,6 +44,28 @@ def read_counts(counts: Sequence[Count], language: str) -> list[Reading]:
     for _, config in sorted(configs.items()):  # The shortest rows teach the vocabulary.
         readings |= _read_config(config, detector)
     return [_held_to_ceilings(readings[count], count, detector) for count in counts]
+
+
+def piled_up(counts: Sequence[tuple[int, int]]) -> int | None:
+    """The server's highest count, if many prompts of unlike length have it, and few come near it.
+
+    `counts` has ours and the server's for each prompt.
+    """
+    tally = Counter(theirs for _, theirs in counts)
+    top = max(tally, default=0)
+    sizes = [ours for ours, theirs in counts if theirs == top]
+    near = sum(tally[top - less] for less in range(1, _SAME_COUNT + 1))
+    is_pile = len(sizes) >= max(_PILE, 2 * near) and max(sizes) - min(sizes) > _SAME_COUNT
+    return top if is_pile else None
+
+
+def window_of(cut: Sequence[int], longest: int) -> float:
+    """The window of a server that cut prompts to these counts, and read at most `longest` tokens."""
+    if not cut:
+        return math.inf
+    kept = max(cut)
+    is_half = kept < longest or kept % 256 == 2  # Ollama keeps half and 2 more.
+    return max(2 * (kept - 2), longest) if is_half else kept
 
 
 def _read_config(config: Sequence[Count], detector: TokenCounts) -> dict[Count, Reading]:

@@ -9,7 +9,7 @@ from hayrick.errors import HayrickError
 from hayrick.files import files_under
 from hayrick.predictions.harness_logs import inspect_predictions
 from hayrick.predictions.prediction import Prediction
-from hayrick.predictions.records import ID_KEYS, NEEDED, reply_key, to_prediction, usual_key
+from hayrick.predictions.records import ID_KEYS, KVPRESS_KEYS, NEEDED, reply_key, to_prediction, usual_key
 from hayrick.text.records import Header, NoHeaderError, Record, TableError, read_records
 
 _PROMPT_COLUMNS = ("input", "messages", "needles")
@@ -66,7 +66,8 @@ def _records(path: Path) -> Iterator[Record]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(usual_key(cell) in ID_KEYS for cell in cells)
+    names = set(map(usual_key, cells))
+    return len(cells) > 1 and (not names.isdisjoint(ID_KEYS) or names >= KVPRESS_KEYS)
 
 
 def _unpacked(value: Any) -> list[Any]:
@@ -98,7 +99,7 @@ def _record_of(row_id: str, reply: Any) -> dict[str, Any]:
 
 def _reply_column(names: list[str], place: str) -> str:
     key = reply_key(names, place)
-    has_id = any(names.count(name) == 1 for name in ID_KEYS)
+    has_id = any(names.count(name) == 1 for name in ID_KEYS) or KVPRESS_KEYS.issubset(names)
     if key is None or names.count(key) != 1 or not has_id:
         raise HayrickError(f"{place}: the columns are {', '.join(names)[:300]!r}. {NEEDED}")
     return key

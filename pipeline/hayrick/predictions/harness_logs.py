@@ -112,20 +112,24 @@ def _prediction(sample: dict[str, Any], run: dict[str, Any]) -> Prediction:
     reason = usual_finish_reason(_text(choice.get("stop_reason")))
     error = sample.get("error") or output.get("error")
     if isinstance(error, dict):
-        error = error.get("message") or "the sample ended in an error"
+        # Inspect puts the whole request before the server's words.
+        error = str(error.get("message") or "the sample ended in an error").rpartition("\\n\\n")[2]
     response = _completion(output, choice) if choice else None
     if reason == "model_length":  # The reply is the server's refusal of a prompt that overflows its window.
         error = error or response
         response = None
+    elif error:
+        response = "" if reason == "length" else None  # Our task sets an unfinished reply aside so.
     return Prediction(
         id=str(sample["id"]),
-        response=None if error else response,
+        response=response,
         row_hash=_text((sample.get("metadata") or {}).get("row_hash")),
         finish_reason=reason,
         prompt_tokens=sum(int(usage.get(name) or 0) for name in _INPUT_TOKENS) or None,
         model=_text(run.get("model")),
         error=_text(error),
         reasoning=_reasoning(choice),
+        completion_tokens=int(usage.get("output_tokens") or 0) or None,
         epoch=int(sample.get("epoch") or 1),
     )
 

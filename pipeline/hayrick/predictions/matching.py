@@ -10,6 +10,7 @@ import orjson
 
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
+from hayrick.predictions.kvpress import with_ids
 from hayrick.predictions.prediction import Prediction, Status, status_of
 from hayrick.predictions.truncation import Reading
 
@@ -40,9 +41,11 @@ def match_rows(
 ) -> tuple[list[Match], list[str], list[str]]:
     """A match for each row of the chosen configs, the ids of spare predictions, and the ids of no row."""
     waiting: dict[str, list[Prediction]] = defaultdict(list)
+    configs = dataset.select(only)
+    if any(prediction.described for prediction in predictions):
+        predictions = with_ids(dataset, configs, predictions, source)
     for prediction in predictions:
         waiting[prediction.id].append(prediction)
-    configs = dataset.select(only)
     duplicates: list[str] = []
     matches = [match for config in configs for match in _match(dataset, config, waiting, duplicates)]
     _check_any_match(dataset, matches, list(waiting), source)

@@ -1,7 +1,7 @@
 """One reply of a model, from whatever source, and whether it can be held against the model."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hayrick.scoring import without_reasoning
 
@@ -11,7 +11,7 @@ MEANINGS: dict[Status, str] = {
     "missing": "no prediction",
     "failed": "the request failed",
     "truncated": "the server read only a part of the prompt",
-    "cut_off": "the answer budget ran out before any answer",
+    "cut_off": "the answer budget or the window ended the reply early",
     "refused": "made on other rows, by their row_hash",
     "filtered": "a content filter stopped the reply",
     "too_long": "the prompt does not fit the server's window",
@@ -46,6 +46,15 @@ class Usage:
     reasoning_tokens: int | None = None
 
 
+class Described(NamedTuple):
+    """A row as kvpress's predictions show it."""
+
+    task: str
+    gold: str
+    """The first item."""
+    question: str
+
+
 @dataclass(frozen=True, slots=True)
 class Prediction:
     """What a file says of one reply."""
@@ -73,6 +82,9 @@ class Prediction:
     """How many rows of each config the run set out to ask."""
     epoch: int = 1
     """Which of Inspect's passes over the dataset made it."""
+    completion_tokens: int | None = None
+    described: Described | None = None
+    """What the file says of the row, where it has no id."""
 
 
 def usual_finish_reason(reason: str | None) -> str | None:

@@ -1,27 +1,31 @@
 """One record of a file as a prediction, under whichever of the usual names its fields stand."""
 
+import ast
 import math
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from hayrick.errors import HayrickError
 from hayrick.phrases import cut_short, some_of
 from hayrick.predictions.harness_logs import lm_eval_prediction
-from hayrick.predictions.prediction import Prediction, Status, usual_finish_reason
+from hayrick.predictions.prediction import Described, Prediction, Status, usual_finish_reason
 
 NEEDED = "Each prediction needs an `id` and a `response`."
 ID_KEYS = ("custom_id", "id", "row_id")
 # Not `answer`, `target` or `outputs`: those hold the gold.
 REPLY_KEYS = (
     *("response", "prediction", "output", "pred", "generation", "completion", "reply"),
-    *("generated_text", "model_output", "model_response", "model_answer"),
+    *("generated_text", "model_output", "model_response", "model_answer", "predicted_answer"),
 )
+KVPRESS_KEYS = frozenset({"predicted_answer", "task", "answer"})
 _RUN_STATUSES: tuple[Status, ...] = ("scored", "failed", "truncated", "cut_off", "filtered", "too_long")
-_USAGE_KEYS = ("prompt_tokens", "input_tokens", "cached_tokens")
+_USAGE_KEYS = ("prompt_tokens", "input_tokens", "cached_tokens", "completion_tokens")
 _ANTHROPIC_CACHE_KEYS = ("cache_read_input_tokens", "cache_creation_input_tokens")
 # A table's cell holds `usage` as JSON, or as Python prints a dict or the OpenAI client's object.
 _PRINTED_COUNT = re.compile(r"""\b(\w+_tokens)["']?\s*[:=]\s*(?:["']|np\.\w+\()?(\d+)""")
+_PRINTED_TEXT = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
 _ERROR_CHARACTERS = 400
 
 
@@ -56,7 +60,8 @@ def to_prediction(record: Any, place: str) -> Prediction:
     if body is not None:
         record = {**record, **_api_fields(body)}
         key = "response"
-    if not row_id or not (key or record.get("error")):
+    described = None if row_id else _described(record)
+    if not (row_id or described) or not (key or record.get("error")):
         found = some_of([cut_short(name, 30) for name in record], 30)
         raise HayrickError(
             f"{place}: {NEEDED} An id is a text such as magic_number-4k/0. The keys found are: {found}."
@@ -75,7 +80,7 @@ def to_prediction(record: Any, place: str) -> Prediction:
         error = error or "the reply holds reasoning and no answer"
     prompt_tokens, cached_tokens = _prompt_tokens(record)
     return Prediction(
-        id=row_id,
+        id=row_id or "",
         response=response,
         row_hash=_text(record, "row_hash"),
         finish_reason=finish_reason,
@@ -88,7 +93,22 @@ def to_prediction(record: Any, place: str) -> Prediction:
         expected_prompt_tokens=_count(record.get("expected_prompt_tokens")),
         status=_status_from_run(record),
         limit=_count(record.get("limit")) if "hayrick_run" in record else None,
+        completion_tokens=_count(_usage(record).get("completion_tokens")),
+        described=described,
     )
+
+
+def _described(record: Mapping[str, Any]) -> Described | None:
+    """The row of one of kvpress's predictions, whose CSV holds the golds as NumPy prints them."""
+    if not record.keys() >= KVPRESS_KEYS:
+        return None
+    gold = record["answer"]
+    if isinstance(gold, list) and gold:
+        gold = gold[0]
+    elif str(gold).startswith("[") and (first := _PRINTED_TEXT.search(str(gold))):
+        with suppress(SyntaxError, ValueError):
+            gold = ast.literal_eval(first[0])
+    return Described(str(record["task"]), str(gold), _text(record, "question") or "")
 
 
 def _status_from_run(record: Mapping[str, Any]) -> Status | None:
@@ -146,13 +166,12 @@ def _api_fields(body: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(content, list):
         parts = [part for part in _objects(content) if part.get("type") in ("text", "output_text")]
         content = "".join(str(part.get("text") or "") for part in parts)
-    if content is None and choices and fields["finish_reason"] == "stop":
-        content = ""
+    if not content and choices and fields["finish_reason"] == "stop":
+        content = "" if "usage" in fields else None  # With no counts either, no model has run.
     return {**fields, "response": content}
 
 
-def _prompt_tokens(record: Mapping[str, Any]) -> tuple[int | None, int | None]:
-    """The prompt's tokens as the server counted them, and those that it says came from its cache."""
+def _usage(record: Mapping[str, Any]) -> Mapping[str, Any]:
     usage = record.get("usage")
     if isinstance(usage, str):
         usage = dict(_PRINTED_COUNT.findall(usage))
@@ -161,6 +180,12 @@ def _prompt_tokens(record: Mapping[str, Any]) -> tuple[int | None, int | None]:
     if not usage:
         # A `prompt_tokens` column of its own may be the dataset's, which is harmless as a last resort.
         usage = {key: record[key] for key in _USAGE_KEYS if key in record}
+    return usage
+
+
+def _prompt_tokens(record: Mapping[str, Any]) -> tuple[int | None, int | None]:
+    """The prompt's tokens as the server counted them, and those that it says came from its cache."""
+    usage = _usage(record)
     timings = _part(record, "timings")
     counted = _count(
         usage.get("prompt_tokens") or usage.get("input_tokens") or record.get("prompt_eval_count")

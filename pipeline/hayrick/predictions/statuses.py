@@ -1,10 +1,12 @@
 """Deciding which predictions are scored, and which are set apart as failed, truncated or cut off."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from hayrick.predictions.file_counts import Count, read_counts
+from hayrick.predictions.file_counts import Count, piled_up, read_counts, window_of
 from hayrick.predictions.matching import Match
 from hayrick.predictions.prediction import Prediction, Status, status_of
+from hayrick.predictions.truncation import OVERFLOWED
 
 _CHARACTERS_PER_TOKEN = 4
 _END_OF_THINKING = "</think>"
@@ -19,6 +21,35 @@ def set_statuses(
     opens_thinking = _opens_thinking(predictions)
     for match in matches:
         match.statuses = _statuses(match, truncated_below, opens_thinking)
+    if truncated_below is None:
+        _hold_to_the_window(matches)
+
+
+def _hold_to_the_window(matches: Sequence[Match]) -> None:
+    """Set apart the replies that met a window which only the file as a whole shows."""
+    counted = [
+        (match, number, prediction.prompt_tokens)
+        for match in matches
+        for number, prediction in enumerate(match.predictions)
+        if prediction.prompt_tokens
+    ]
+    ceiling = piled_up([(match.row["prompt_tokens"], tokens) for match, _, tokens in counted])
+    # `run` has put its own replies to the test, and may have been resumed under a larger window.
+    cut = [
+        tokens
+        for match, number, tokens in counted
+        if tokens == ceiling or (number in match.readings and match.statuses[number] == "truncated")
+    ]
+    window = window_of(cut, longest=max((tokens for _, _, tokens in counted), default=0))
+    for match, number, tokens in counted:
+        prediction = match.predictions[number]
+        if match.statuses[number] != "scored":
+            continue
+        if tokens == ceiling:
+            match.statuses[number] = "truncated"
+        elif prediction.status is None and tokens + (prediction.completion_tokens or 0) > window:
+            match.statuses[number] = "truncated"
+            match.predictions[number] = replace(prediction, error=OVERFLOWED)
 
 
 def _find_truncation(matches: Sequence[Match], language: str) -> None:

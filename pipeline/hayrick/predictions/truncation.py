@@ -3,7 +3,8 @@
 A low count has three causes: the server cut the prompt, it left its cached tokens out of the count, or its
 vocabulary packs the text more tightly than the dataset's. Rows that were read whole give each task's ratio.
 A count far from it is looked into: a short excerpt measures the vocabulary, and the same prompt under a new
-first line, which no cache holds, shows what the server can read.
+first line, which no cache holds, shows what the server can read. Padded to the size of the reply, it shows
+whether the server kept the whole prompt while it wrote.
 """
 
 import math
@@ -21,6 +22,7 @@ Count = Callable[[Row], int | None]
 
 SHORT_ROW = 4096
 """The most tokens in a row that is cheap to learn from."""
+OVERFLOWED = "the prompt and the reply outgrew the server's window, so it dropped a part of the prompt"
 
 _TOO_SHORT_TO_CUT = 256
 _EXCERPT_TOKENS = 768
@@ -28,6 +30,9 @@ _EXCERPT_PIECES = 12
 _TEMPLATE_SLACK = 32
 _LARGEST_TEMPLATE = 600
 _FIRST_LINE_TOKENS = 16
+_USUAL_STEP = 1024  # Most windows are multiples of it, and few are smaller.
+_ROUNDING = 4
+_BARE_ANSWER = 32  # So short a reply is looked into only where it crosses a likely window.
 
 # The share of the expected count that passes for a whole prompt, by where the expectation comes from.
 _BY_TOKENIZER = 0.98
@@ -78,6 +83,8 @@ class TokenCounts:
         self._measures: dict[tuple[str, int], tuple[int, float] | None] = {}
         self._longest_whole = 0
         self._shortest_cut = math.inf
+        self._most_held = 0
+        self._least_dropped = math.inf
         self._cut_to: set[int] = set()
         self._cached_apart = False
         self._cached_unreported = False
@@ -138,12 +145,41 @@ class TokenCounts:
         if tokens < least:
             return self._explain(row, usage, expected, least)
         suspect = surprising or (_is_round(tokens) and tokens < (expected or math.inf))
+        if row["prompt_tokens"] > _USUAL_STEP:
+            suspect |= tokens == self._longest_whole or tokens + _ROUNDING < (expected or 0)
         if tokens in self._cut_to or (suspect and self._is_a_ceiling(row, tokens)):
             return self._cut(tokens, expected)
         if self._cached_unreported and expected and tokens < _BY_TOKENIZER * expected:
             return Reading(None, expected)
         self._take_whole(row, tokens)
         return Reading(tokens, expected)
+
+    def overflowed(self, row: Row, tokens: int, written: int) -> bool:
+        """Whether a prompt of so many tokens and its reply outgrew the window, so that a part was dropped.
+
+        This may send the server further requests, so threads take turns to call it.
+        """
+        total = tokens + written
+        if total <= max(self._longest_whole, self._most_held):
+            return False
+        if total >= self._least_dropped:
+            return True
+        windows = [total // _USUAL_STEP * _USUAL_STEP, *self._cut_to]
+        if written <= _BARE_ANSWER and not any(tokens <= window < total for window in windows):
+            return False
+        # The first probe is generous, to vouch for the other rows of this length too.
+        spare = total // 20
+        held = self._ask_count(_uncached(row, padding=written + spare))
+        if held is None:  # A server that refuses what is too long drops nothing.
+            held = total + spare
+        if held < total:  # Unless the padding is cheap, and more of it counts for more, that is the window.
+            exact = self._ask_count(_uncached(row, padding=written)) or total
+            if exact <= tokens or held <= exact < total:
+                self._least_dropped = total
+                return True
+            held = total
+        self._most_held = max(self._most_held, held)
+        return False
 
     def _with_cached(self, usage: Usage, expected: int | None) -> int:
         """The count with its cached tokens, which most servers include and some report apart."""
@@ -216,6 +252,8 @@ class TokenCounts:
         if tokens < self._longest_whole:
             return False
         again = self._ask_count(_uncached(row))
+        with self._lock:
+            self._longest_whole = max(self._longest_whole, again if again and again > tokens else 0)
         return again is not None and again <= tokens
 
     def _take_whole(self, row: Row, tokens: int) -> None:
@@ -240,13 +278,19 @@ def excerpt(row: Row) -> dict[str, Any]:
     return {**row, "input": pieces, "messages": None, "prompt_tokens": tokens}
 
 
-def _uncached(row: Row) -> dict[str, Any]:
-    """The row under a first line that no cache holds."""
+def with_text(row: Row, before: str, after: str) -> dict[str, Any]:
+    """The row with text around its prompt."""
+    turns = [dict(turn) for turn in row.get("messages") or ()]
+    if turns:
+        turns[0]["content"] = before + turns[0]["content"]
+        turns[-1]["content"] += after
+    return {**row, "input": before + row["input"] + after, "messages": turns or None}
+
+
+def _uncached(row: Row, padding: int = 0) -> dict[str, Any]:
+    """The row under a first line that no cache holds, and with about so many more tokens."""
     line = f"{secrets.randbelow(9 * 10**11) + 10**11} is this request's number.\n"
-    changed = {**row, "input": line + row["input"]}
-    if turns := row.get("messages"):
-        changed["messages"] = [{**turns[0], "content": line + turns[0]["content"]}, *turns[1:]]
-    return changed
+    return with_text(row, line, " the" * padding)
 
 
 def _is_round(tokens: int) -> bool:

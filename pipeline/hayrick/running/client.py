@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import random
 import threading
 import time
@@ -15,11 +14,12 @@ from urllib.parse import urlsplit
 from hayrick.errors import HayrickError, ServerError
 from hayrick.phrases import counted, cut_short
 from hayrick.predictions.prediction import Usage
+from hayrick.running.asking.credentials import Credentials, masked
 from hayrick.running.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
 from hayrick.running.asking.refusals import (
+    Busy,
     Crowded,
     PassingFault,
-    RateLimited,
     Refusal,
     RequestFailed,
     TooLong,
@@ -35,10 +35,10 @@ __all__ = ["Reply", "RequestFailed", "Server", "Usage"]
 Prompt = str | Sequence[Mapping[str, Any]]
 """A text, or chat messages."""
 
-KEY_VARIABLE = "OPENAI_API_KEY"
 _LOG = logging.getLogger("hayrick")
 _LONGEST_MESSAGE = 400
 _LONGEST_PAUSE = 120
+_FRUITLESS_WAITS = 10
 _URL_CURE = "Check the URL: most end in /v1, as in http://127.0.0.1:8000/v1."
 
 
@@ -53,12 +53,12 @@ class Server:
         server.ask("What is 2 + 2?", max_tokens=100).text
 
     It streams, retries passing faults, leaves out or renames the fields that the server refuses, and sends
-    fewer requests at a time if they overflow a shared cache. It tells `notify` of each such change; by
-    default that logs a warning.
+    fewer requests at a time to a server that is busy. It tells `notify` of each such change; by default
+    that logs a warning.
 
-    The key is read from `key_variable`, else from OPENAI_API_KEY if that is set. `timeout` is the longest
-    silence, in seconds. `extra` adds or replaces request fields, and with None removes one. `max_tokens`
-    fixes the answer budget of a run or a judge, which otherwise find the one that the model needs.
+    The key is read from `key_variable`; for OpenAI or OPENAI_BASE_URL, by default from OPENAI_API_KEY.
+    `timeout` is the longest silence, in seconds. `extra` adds or replaces request fields, and with None
+    removes one. `max_tokens` fixes the answer budget, which a run or a judge otherwise raises as needed.
     """
 
     def __init__(
@@ -86,8 +86,8 @@ class Server:
         self.throttle = Throttle(concurrency)
         self._timeout = timeout
         self.retries = retries
-        self._key_variable = key_variable or KEY_VARIABLE
-        self._key = _read_key(self._key_variable, required=key_variable is not None)
+        self._credentials = Credentials(base_url, key_variable, self.extra)
+        self.masked_extra: dict[str, Any] = masked(self.extra, self._credentials.key)
         self._notify = notify
         self._noted: set[str] = set()
         self._dialect = Dialect(self.note, _is_openai(self.base_url), stream)
@@ -100,10 +100,14 @@ class Server:
             import openai
         except ImportError:
             raise HayrickError("Asking a model needs the openai library: pip install 'openai>=2'") from None
+        key = self._credentials.key or "none"  # The client insists on one, and a local server ignores it.
+        withheld: dict[str, Any] = dict.fromkeys(self._credentials.withheld_headers, openai.Omit())
         with self._lock:
             self._client = self._client or openai.OpenAI(
                 base_url=self.base_url,
-                api_key=self._key or "none",  # The client insists on one, and a local server ignores it.
+                api_key=key,
+                default_headers={**withheld, "Authorization": f"Bearer {key}"} if withheld else None,
+                default_query=self._credentials.query,
                 timeout=openai.Timeout(self._timeout, connect=min(self._timeout, 10)),
                 max_retries=0,  # It would not retry a fault in mid-stream.
             )
@@ -128,27 +132,38 @@ class Server:
     ) -> Reply:
         """Ask at temperature 0. With `completion`, the text is continued, with no chat template.
 
+        A last message of the assistant's is continued too, if the server can do that.
         Raises RequestFailed where this prompt failed, and HayrickError where every prompt would.
         """
         extra = {**self.extra, **(extra or {})}
         check_extra(extra)
         retries = self.retries if retries is None else retries
-        attempt = 0
+        failures = 0
+        waits = 0
         with self.throttle.seat():
             while True:
                 company = self.throttle.company()
+                replies = self.throttle.replies
                 headers: dict[str, str] = {}
                 try:
                     return self._ask_adapting(prompt, max_tokens, completion, extra, headers)
+                except Busy:
+                    if waits >= _FRUITLESS_WAITS:
+                        raise
+                    self.note("The server is busy or limits the rate, so requests wait their turn.")
+                    time.sleep(_pause(waits, headers, first=0.1))
+                    self.throttle.make_room(company, for_good=False)
+                    # A wait in which another request got through is only this one's place in the queue.
+                    waits = waits + 1 if self.throttle.replies == replies else 0
                 except PassingFault as fault:
-                    if isinstance(fault, Crowded) and self.throttle.make_room(company):
+                    if isinstance(fault, Crowded) and self.throttle.make_room(company, for_good=True):
                         at_a_time = counted(self.throttle.seats, "request")
                         self.note(f"The server's slots share one cache, so it gets {at_a_time} at a time.")
                         continue
-                    if attempt >= retries:
+                    if failures >= retries:
                         raise self._given_up(fault) from None
-                    time.sleep(_pause(fault, attempt, headers))
-                attempt += 1
+                    time.sleep(_pause(failures, headers, first=0.5))
+                    failures += 1
 
     def _ask_adapting(
         self,
@@ -162,8 +177,9 @@ class Server:
         path = "/completions" if completion else "/chat/completions"
         turns = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else list(prompt)
         subject = {"prompt": prompt} if completion else {"messages": turns}
+        prefill = not completion and turns[-1]["role"] == "assistant"
         while True:
-            fields = self._dialect.fields(max_tokens, completion, extra)
+            fields = self._dialect.fields(max_tokens, completion, prefill, extra)
             try:
                 reply = self._post(path, {"model": self.model, **subject, **fields}, headers)
             except Refusal as refusal:
@@ -171,7 +187,11 @@ class Server:
                     self._adapt_or_raise(refusal, path, fields, extra)
                     continue
                 reply = Reply("", "length")
+            self.throttle.count_reply()
             self._dialect.accept(fields)
+            lacks_counts = reply.timings.first_token is not None and reply.usage == Usage()
+            if lacks_counts and "stream" in fields and not reply.filtered and self._dialect.stop_streaming():
+                continue
             budget = next((fields[name] for name in BUDGET_FIELDS if name in fields), None)
             return replace(reply, max_tokens=budget, temperature=fields.get("temperature"))
 
@@ -194,11 +214,18 @@ class Server:
             if str(error).lstrip().startswith("<"):
                 raise ServerError(f"{self.base_url} answers with a web page. {_URL_CURE}") from None
             raise PassingFault(f"The reply is not a completion: {self._quote(error)}") from None
+        except PassingFault as fault:
+            raise PassingFault(self._quote(fault)) from None
         except Exception as error:
             raise self._connection_fault(error) from None
-        if reader.streamed and "stream" in body and reply.usage == Usage() and not reply.filtered:
-            self._dialect.stream_lacked_usage()
-        return reply
+        hide = self._credentials.hide
+        return replace(
+            reply,
+            text=hide(reply.text),
+            reasoning=reply.reasoning and hide(reply.reasoning),
+            model=reply.model and hide(reply.model),
+            finish_reason=reply.finish_reason and hide(reply.finish_reason),
+        )
 
     def _connection_fault(self, error: Exception) -> Exception:
         """The fault that an error of the HTTP library stands for. Any other error is returned as it is."""
@@ -222,8 +249,7 @@ class Server:
         if refusal.no_credit:
             raise ServerError(f"{fault} Check the account's credit.")
         if refusal.bad_key:
-            cure = "Check the key in" if self._key else "Put your key in"
-            raise ServerError(f"{fault} {cure} the environment variable {self._key_variable}.")
+            raise ServerError(f"{fault} {self._credentials.cure}")
         if refusal.unknown_model:
             raise ServerError(f"{fault} Is the model called {self.model!r} there? {_URL_CURE}")
         failure = refusal.failure(f"HTTP {refusal.status}: {said}")
@@ -246,21 +272,18 @@ class Server:
 
     def _quote(self, said: object) -> str:
         """A server's words, fit to print and to save: some echo the key, or the whole prompt."""
-        text = str(said).replace(self._key, "[key]") if self._key else str(said)
+        text = self._credentials.hide(str(said), shortest=4)
         text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * _LONGEST_MESSAGE]).split())
         return cut_short(text, _LONGEST_MESSAGE, "...")
 
 
-def _pause(fault: PassingFault, attempt: int, headers: Mapping[str, str]) -> float:
-    """Seconds until the next attempt: what the server asks for, or else longer each time."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+def _pause(attempt: int, headers: Mapping[str, str], first: float) -> float:
+    """Seconds until the next attempt: what the server asks for, or else `first`, and twice that each time."""
+    for name, unit in (("retry-after", 1), ("retry-after-ms", 0.001)):
         with suppress(KeyError, ValueError):
-            asked = float(headers[name]) * unit
-            if asked >= 0:
-                return min(asked, _LONGEST_PAUSE)
-    # Rate limits are mostly by the minute, which three such pauses span.
-    seconds = 3 * 4.0**attempt if isinstance(fault, RateLimited) else 0.5 * 2.0**attempt
-    return min(seconds, 60) * random.uniform(1, 1.25)
+            if (asked := float(headers[name]) * unit) > 0:
+                first = min(asked, _LONGEST_PAUSE)
+    return min(first * 2.0**attempt, max(first, 60)) * random.uniform(1, 1.25)
 
 
 def _is_openai(url: str) -> bool:
@@ -268,23 +291,15 @@ def _is_openai(url: str) -> bool:
 
 
 def _checked_url(url: str) -> str:
+    """The URL without its query, which may hold a key."""
+    url = url.partition("?")[0]
     try:
         parts = urlsplit(url)
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
     except ValueError:
         sound = False
     if "@" in url.partition("://")[2].partition("/")[0]:
-        raise HayrickError(f"The server's URL holds a password. Put the key in {KEY_VARIABLE} instead.")
+        raise HayrickError("The server's URL holds a password. Name a variable that holds it with --key-env.")
     if not sound:
         raise HayrickError(f"{url!r} is not a server's URL. Give one such as http://127.0.0.1:8000/v1.")
     return url.rstrip("/")
-
-
-def _read_key(variable: str, required: bool) -> str:
-    key = os.environ.get(variable, "").strip()
-    if required and not key:
-        # Its name is not repeated, as it may be the key itself, given by mistake.
-        raise HayrickError("The environment variable named for the key is not set. Give a name, not the key.")
-    if not (key.isascii() and key.isprintable()):
-        raise HayrickError(f"{variable} holds characters that no key has. Set it again.")
-    return key

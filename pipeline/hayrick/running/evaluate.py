@@ -15,10 +15,11 @@ from hayrick.predictions.prediction import Usage, usual_finish_reason
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.results import Results
 from hayrick.results.score import check_scoring, score_file
+from hayrick.running.asking.budget import LARGER_BUDGETS, needs_room
 from hayrick.running.asking.replies import Reply, Timings, encodable
-from hayrick.running.asking.rows import answer_of
+from hayrick.running.asking.rows import Answer, answer_of, prefilled
 from hayrick.running.client import Server
-from hayrick.running.run import Progress, Run, open_run, run_dataset
+from hayrick.running.run import Progress, Run, open_run
 
 Model = Server | Callable[[Any], Any]
 """A server, a function from a row to its reply, or one from a list of rows to a list of replies."""
@@ -37,6 +38,8 @@ def evaluate_dataset(
     limit: int | None = None,
     batch_size: int | None = None,
     completion: bool = False,
+    prefill: bool = False,
+    keep_budget: bool = False,
     scorer: str | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: Progress = lambda done, total: None,
@@ -46,13 +49,19 @@ def evaluate_dataset(
     _check_model(model, name, batch_size)
     _check_count("limit", limit)
     with _replies_file(out) as path:
-        if isinstance(model, Server):
-            run_dataset(
-                dataset, model, path, only=only, limit=limit, completion=completion, progress=progress
-            )
-        else:
-            name = name or _name_of(model, out)
-            with open_run(dataset, name, path, only=only, limit=limit, completion=completion) as run:
+        with open_run(
+            dataset,
+            model if isinstance(model, Server) else name or _name_of(model, out),
+            path,
+            only=only,
+            limit=limit,
+            completion=completion,
+            prefill=prefill,
+            keep_budget=keep_budget,
+        ) as run:
+            if isinstance(model, Server):
+                run.ask_all(progress).finished()
+            else:
                 _call_function(model, run, batch_size, progress)
         return score_file(dataset, path, only=only, scorer=scorer, threshold=threshold)
 
@@ -96,15 +105,33 @@ def _call_function(
     done = 0
     progress(done, run.plan.rows)
     for rows in _batches(run.rows(), batch_size or 1):
-        # Copies, so that a function that edits its rows cannot change what is saved about them.
-        given = [dict(row) for row in rows]
-        started = time.perf_counter()
-        replies = _as_list(function(given), len(rows)) if batch_size else [function(given[0])]
-        seconds = time.perf_counter() - started
-        for row, reply in zip(rows, replies, strict=True):
-            _save(run, row, _fields(reply, row["id"]), seconds)
+        _ask_batch(function if batch_size else lambda given: [function(given[0])], run, rows)
         done += len(rows)
         progress(done, run.plan.rows)
+
+
+def _ask_batch(function: Callable[[Any], Any], run: Run, rows: Sequence[Any]) -> None:
+    """Save a reply to each row. Those that end on their budget are asked again with more."""
+    options = run.file.settings
+    budgets = [0] if options.keeps_budget else [0, *LARGER_BUDGETS]
+    for budget in budgets:
+        # Copies, so that a function that edits its rows cannot change what is saved about them.
+        given = [prefilled(row) if options.prefill else dict(row) for row in rows]
+        for row in given:
+            row["max_new_tokens"] = max(row["max_new_tokens"], budget)
+        started = time.perf_counter()
+        returned = _as_list(function(given), len(rows))
+        seconds = time.perf_counter() - started
+        unfinished = []
+        for row, reply in zip(rows, returned, strict=True):
+            allowed = max(row["max_new_tokens"], budget)
+            answer = _answer(_fields(reply, row["id"]), allowed, seconds, options.keeps_budget)
+            if answer.reply and needs_room(answer.reply) and budget != budgets[-1]:
+                unfinished.append(row)
+            else:
+                run.record(row, answer)
+        if not (rows := unfinished):
+            return
 
 
 def _batches(rows: Iterable[Any], size: int) -> Iterator[list[Any]]:
@@ -145,18 +172,17 @@ def _fields(reply: object, row_id: str) -> Mapping[str, Any]:
     return reply
 
 
-def _save(run: Run, row: Mapping[str, Any], fields: Mapping[str, Any], seconds: float) -> None:
+def _answer(fields: Mapping[str, Any], budget: int, seconds: float, keeps_budget: bool) -> Answer:
     finish_reason = usual_finish_reason(fields.get("finish_reason"))
-    if finish_reason in ("abort", "error"):
-        run.save(row, None, error=fields.get("error") or f"finish_reason: {finish_reason}")
-    elif fields["response"] is None:
-        run.save(row, None, error=fields.get("error"))
-    else:
-        reply = Reply(
-            encodable(fields["response"]),
-            finish_reason,
-            Usage(fields.get("prompt_tokens"), fields.get("completion_tokens")),
-            reasoning=encodable(fields.get("reasoning") or "") or None,
-            timings=Timings(total=seconds),
-        )
-        run.record(row, answer_of(reply))
+    if finish_reason in ("abort", "error") or fields["response"] is None:
+        cause = f"finish_reason: {finish_reason}" if finish_reason else "The model gave no reply"
+        return Answer("failed", error=encodable(fields.get("error") or cause))
+    reply = Reply(
+        encodable(fields["response"]),
+        finish_reason,
+        Usage(fields.get("prompt_tokens"), fields.get("completion_tokens")),
+        reasoning=encodable(fields.get("reasoning") or "") or None,
+        timings=Timings(total=seconds),
+        max_tokens=budget,
+    )
+    return answer_of(reply, keeps_budget)

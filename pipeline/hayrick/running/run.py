@@ -11,18 +11,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.predictions.truncation import SHORT_ROW, Count
-from hayrick.running.asking.budget import FIRST_ROWS, LARGEST_BUDGET
+from hayrick.running.asking.budget import FIRST_ROWS, Manner
 from hayrick.running.asking.replies import Reply, Timings, encodable
-from hayrick.running.asking.rows import Answer, RowAsker, answer_of, completion_prompt
+from hayrick.running.asking.rows import Answer, RequestOptions, RowAsker, answer_of, completion_prompt
 from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.asking.throttle import FailureStreak
 from hayrick.running.client import Server
-from hayrick.running.run_file import RequestOptions, RunFile, Saved, open_run_file
+from hayrick.running.run_file import RunFile, Saved, open_run_file
 from hayrick.running.run_plan import plan_run, planned_groups, saved_rows
 
 __all__ = ["Run", "RunCounts", "completion_prompt", "open_run", "run_dataset"]
@@ -37,14 +37,20 @@ class RunCounts:
     statuses: Counter[str] = field(default_factory=Counter)
     errors: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By status."""
-    ended_on_budget: int = 0
-    """The scored replies that did."""
     prompt_tokens: int = 0
     cached_tokens: int = 0
     completion_tokens: int = 0
     interrupted: bool = False
     stopped: str | None = None
     """Why the run gave up before its last row, with the cure."""
+
+    def finished(self) -> Self:
+        """These counts, unless the run was interrupted or gave up: then that is raised."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        if self.stopped:
+            raise HayrickError(self.stopped)
+        return self
 
 
 def run_dataset(
@@ -55,6 +61,8 @@ def run_dataset(
     only: Sequence[str] = (),
     limit: int | None = None,
     completion: bool = False,
+    prefill: bool = False,
+    keep_budget: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> RunCounts:
     """Ask the chosen rows that `out` lacks, adapting to the server and the model, and append the replies.
@@ -64,13 +72,17 @@ def run_dataset(
     Raises HayrickError if the run cannot go on, and KeyboardInterrupt after Ctrl-C; the replies so far are
     saved. Rows that fail on their own are only counted.
     """
-    with open_run(dataset, server, out, only=only, limit=limit, completion=completion) as run:
-        counts = run.ask_all(progress)
-    if counts.interrupted:
-        raise KeyboardInterrupt
-    if counts.stopped:
-        raise HayrickError(counts.stopped)
-    return counts
+    with open_run(
+        dataset,
+        server,
+        out,
+        only=only,
+        limit=limit,
+        completion=completion,
+        prefill=prefill,
+        keep_budget=keep_budget,
+    ) as run:
+        return run.ask_all(progress).finished()
 
 
 @contextmanager
@@ -82,6 +94,8 @@ def open_run(
     only: Sequence[str] = (),
     limit: int | None = None,
     completion: bool = False,
+    prefill: bool = False,
+    keep_budget: bool = False,
     again: Sequence[str] = (),
     count_exactly: Count | None = None,
 ) -> Iterator["Run"]:
@@ -94,11 +108,10 @@ def open_run(
                 run.save(row, my_model(row))
     """
     asker = None
-    settings = RequestOptions(completion)
+    settings = RequestOptions.of(model, completion=completion, prefill=prefill, keep_budget=keep_budget)
     if isinstance(model, Server):
         language = dataset.manifest.about.language
-        asker = RowAsker(model, completion=completion, language=language, count_exactly=count_exactly)
-        settings = RequestOptions(completion, model.max_tokens, model.extra)
+        asker = RowAsker(model, settings, language=language, count_exactly=count_exactly)
     with open_run_file(out, model if isinstance(model, str) else model.model, settings) as file:
         yield Run(dataset, file, asker, only, limit, again)
 
@@ -124,7 +137,7 @@ class Run:
         self._lock = threading.Lock()
         for row, saved in saved_rows(dataset, file):
             if asker and saved.manner:
-                asker.budget.recall(saved.manner, row["max_new_tokens"])
+                asker.budget.learn(saved.manner, row["max_new_tokens"])
             if asker and saved.prompt_tokens and saved.status in ("scored", "cut_off"):
                 asker.counts.learn(row, saved.prompt_tokens)
         self.plan = plan_run(dataset, file, only, limit, asker.budget if asker else None, again)
@@ -158,8 +171,6 @@ class Run:
                 self.counts.errors[answer.status][answer.error] += 1
             if answer.reply:
                 self.counts.cached_tokens += answer.reply.usage.cached_tokens or 0
-                if answer.status == "scored" and answer.reply.ended_on_budget:
-                    self.counts.ended_on_budget += 1
 
     def ask_all(
         self, progress: Progress = lambda done, total: None, on_interrupt: Callable[[], None] = lambda: None
@@ -193,9 +204,9 @@ class _Asking:
         self._progress = progress
         self._schedule = Schedule(planned_groups(run.dataset, run.plan))
         self._streak = FailureStreak()
-        self._first_statuses: list[str] = []
+        self._first_replies: list[bool] = []
+        """For each, whether it took the whole budget and did not end."""
         self._is_new = not any(saved.manner for saved in run.file.saved.values())
-        self._earlier_models = {saved.server_model for saved in run.file.saved.values() if saved.server_model}
         self._lock = threading.Lock()
 
     def ask_all(self, on_interrupt: Callable[[], None]) -> None:
@@ -227,8 +238,8 @@ class _Asking:
         source = min(short, key=lambda name: configs[name].length, default=first)
         for row in islice(dataset.rows(source), FIRST_ROWS):
             answer = self._asker.ask(row) if short else self._asker.rehearse(row)
-            if answer and answer.reply:
-                self._watch_first_replies(answer, saved=False)
+            if answer:
+                self._watch_first_replies(row, answer, saved=False)
 
     def _ask_group(self, group: Group) -> None:
         # One after another and in one seat, so that each row finds the context in the cache of an idle slot.
@@ -239,7 +250,7 @@ class _Asking:
                 answer = self._ask(row)
                 self._run.record(row, answer)
                 with self._lock:
-                    self._watch(answer)
+                    self._watch(row, answer)
                     self._progress(self._run.counts.statuses.total(), self._run.plan.rows)
                 self._schedule.came_back(row["length"], replied=answer.response is not None)
 
@@ -251,7 +262,7 @@ class _Asking:
                 return Answer("truncated")
         return self._asker.ask(row)
 
-    def _watch(self, answer: Answer) -> None:
+    def _watch(self, row: Mapping[str, Any], answer: Answer) -> None:
         if answer.status == "failed" or answer.response is not None:
             self._streak.record(failed=answer.status == "failed")
         if self._streak.hopeless:
@@ -259,35 +270,21 @@ class _Asking:
                 f"Stopped, as {self._streak.length} requests in a row failed. The last: {answer.error}\n"
                 "Mend that, and the same command resumes the run."
             )
-        if answer.reply is None or answer.response is None:
-            return
-        self._watch_first_replies(answer, saved=True)
-        name = answer.reply.model
-        if name and self._earlier_models and name not in self._earlier_models:
-            self._asker.server.note(
-                f"The saved replies came from {min(self._earlier_models)!r}, and the server now answers as "
-                f"{name!r}. If that is another model, stop, and use another file."
-            )
+        self._watch_first_replies(row, answer, saved=True)
 
-    def _watch_first_replies(self, answer: Answer, saved: bool) -> None:
-        """Give up if the model cannot finish even short rows."""
-        if not self._is_new or len(self._first_statuses) == FIRST_ROWS:
+    def _watch_first_replies(self, row: Mapping[str, Any], answer: Answer, saved: bool) -> None:
+        """Give up if the model cannot finish even short rows, as every row would cost the whole budget."""
+        if not self._is_new or answer.reply is None or len(self._first_replies) == FIRST_ROWS:
             return
-        self._first_statuses.append(answer.status)
         budget = self._asker.budget
-        way_on = " The same command goes on regardless." if saved else ""
-        if self._first_statuses.count("cut_off") > FIRST_ROWS / 2:
-            cure = "Raise --max-tokens, or leave it out to have the budget found"
-            if not budget.fixed:
-                cure = "Raise the server's window or --max-tokens, or have the model reason less with --extra"
+        is_spent = budget.is_spent(Manner.of(answer.reply).tokens, row["max_new_tokens"])
+        self._first_replies.append(answer.status == "cut_off" and is_spent)
+        if sum(self._first_replies) == FIRST_ROWS:
+            way_on = " The same command goes on regardless." if saved else ""
             self._give_up(
-                f"Stopped, as the model reasons, and its budget ended before it answered the first rows. "
-                f"{cure}.{way_on}"
-            )
-        elif budget.endless >= FIRST_ROWS:
-            self._give_up(
-                f"Stopped, as the first replies did not end within {LARGEST_BUDGET:,} tokens. If the model "
-                f"reasons for so long, raise --max-tokens; if it is a base model, add --completion.{way_on}"
+                "Stopped, as none of the first replies ended within the answer budget. Raise --max-tokens, "
+                "or have the model reason less with --extra. For a base model, add --completion; to score "
+                f"replies as they stand, --keep-budget.{way_on}"
             )
 
     def _give_up(self, reason: str) -> None:

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 from hayrick.errors import HayrickError
 from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.budget import Manner
+from hayrick.running.asking.credentials import masked
 from hayrick.running.asking.replies import Reply
-from hayrick.running.asking.rows import Answer
+from hayrick.running.asking.rows import Answer, RequestOptions
 
 # Every line starts so, which tells even a torn first line from somebody else's file.
 _MARK = {"hayrick_run": 1}
@@ -26,16 +27,6 @@ _LONGEST_LINE = 64 * 2**20
 OTHER_FILE = "Name another file with --out."
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class RequestOptions:
-    """What shapes a reply, apart from the model and the row."""
-
-    completion: bool = False
-    max_tokens: int | None = None
-    """None where the run chooses the budget."""
-    extra: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +43,6 @@ class Saved:
     """The budget that was sent. None for the row's own."""
     fixed_budget: int | None
     """The --max-tokens of its run."""
-    server_model: str | None
 
     @property
     def final(self) -> bool:
@@ -69,6 +59,8 @@ class RunFile:
         self.settings = settings
         self.saved: dict[str, Saved] = {}
         """By id, as the file stood when it was opened."""
+        self._served: set[str] = set()
+        """The server's names for the model of the scored replies."""
         self._whole_bytes = 0
         self._lacks_newline = False
         self._started = False
@@ -107,9 +99,12 @@ class RunFile:
         saved = _saved(record)
         # Other settings may be the very cure for a row that was not scored.
         if saved.status == "scored":
-            for name in ("completion", "extra"):
-                if record["settings"].get(name) != getattr(self.settings, name):
-                    raise self._other_settings(name, record["settings"].get(name))
+            for name in ("completion", "prefill", "keep_budget", "extra"):
+                then = masked(record["settings"].get(name, False))
+                if then != getattr(self.settings, name):
+                    raise self._other_settings(name, then)
+            if served := _field(record, "server_model", str):
+                self._served.add(served)
         earlier = self.saved.get(record["id"])
         if earlier and earlier.row_hash != record["row_hash"]:
             raise HayrickError(f"{self.path} holds replies to two rows called {record['id']!r}. {OTHER_FILE}")
@@ -171,6 +166,8 @@ class RunFile:
         line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
         self.start()
         with self._lock:
+            if reply.model and answer.status == "scored":
+                self._check_served(reply.model)
             if self._file is None:
                 raise HayrickError(f"{self.path} is closed.")
             try:
@@ -184,6 +181,14 @@ class RunFile:
                 raise HayrickError(
                     f"Cannot write to {self.path}: {error.strerror}. Mend that, and run again to resume."
                 ) from None
+
+    def _check_served(self, name: str) -> None:
+        if self._served and name not in self._served:
+            raise HayrickError(
+                f"The replies in {self.path} came from {min(self._served)!r}, and the server now answers as "
+                f"{name!r}. Serve that model again. Or: {OTHER_FILE}"
+            )
+        self._served.add(name)
 
     def close(self) -> None:
         with self._lock:
@@ -250,7 +255,6 @@ def _saved(record: dict[str, Any]) -> Saved:
         prompt_tokens=_field(usage, "prompt_tokens", int) if is_whole else None,
         max_tokens=_field(record, "max_tokens", int) or fixed_budget,
         fixed_budget=fixed_budget,
-        server_model=_field(record, "server_model", str),
     )
 
 

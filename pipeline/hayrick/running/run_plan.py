@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from hayrick.dataset.checking import named_same_as
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.running.asking.budget import Budget
@@ -33,9 +34,21 @@ class Plan:
 def chosen_rows(dataset: Dataset, config: str, limit: int | None = None) -> list[Any]:
     """The rows of a config that `--limit` picks, without their text. A higher limit keeps them.
 
-    Any first rows spread over the depths, and they ask the same questions at each length.
+    Neighbouring rows spread over the depths. Each task starts at another row, so that tasks differ in their
+    depths too, and asks the same questions at each length.
     """
-    return list(dataset.columns(config, _LIGHT_COLUMNS))[:limit]
+    rows = list(dataset.columns(config, _LIGHT_COLUMNS))
+    start = _place_of(dataset, dataset.manifest.configs[config].task) % (len(rows) or 1)
+    return (rows[start:] + rows[:start])[:limit]
+
+
+def _place_of(dataset: Dataset, task: str) -> int:
+    """A task's place in its recipe. One that draws another's rows has that one's, so that they stay pairs."""
+    sources = named_same_as(dataset.manifest.recipe)
+    for _ in sources:
+        task = str(sources.get(task) or task)
+    drawing = [name for name, source in sources.items() if not source]
+    return drawing.index(task) if task in drawing else 0
 
 
 def saved_rows(dataset: Dataset, file: RunFile) -> list[tuple[Any, Saved]]:
@@ -104,9 +117,11 @@ def _stands(saved: Saved, own_budget: int, budget: Budget | None) -> bool:
     """Whether asking the row again would bring nothing new."""
     if saved.status in ("failed", "too_long", "truncated"):
         return False
-    if budget is None or saved.manner is None or saved.manner.ended:
+    if budget is None or saved.manner is None or saved.manner.ended or saved.manner.loops:
         return True
-    return budget.tokens(own_budget) <= (saved.max_tokens or own_budget)
+    if saved.status == "scored" and budget.fixed:
+        return budget.tokens(own_budget) <= (saved.max_tokens or own_budget)
+    return budget.is_spent(saved.manner.tokens, own_budget)
 
 
 def planned_groups(dataset: Dataset, plan: Plan) -> Iterator[list[Any]]:

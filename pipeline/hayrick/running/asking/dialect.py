@@ -10,6 +10,7 @@ from hayrick.running.asking.refusals import Refusal
 BUDGET_FIELDS = ("max_tokens", "max_completion_tokens")
 _OWN_FIELDS = ("model", "messages", "prompt", "stream")
 _GATEWAY_TIMEOUTS = (504, 524)
+_PREFILL_FIELDS = {"continue_final_message": True, "add_generation_prompt": False}
 
 
 def check_extra(extra: Mapping[str, Any]) -> None:
@@ -29,10 +30,14 @@ class Dialect:
         self._needs_stream = False
         self._lock = threading.Lock()
 
-    def fields(self, max_tokens: int, completion: bool, extra: Mapping[str, Any]) -> dict[str, Any]:
+    def fields(
+        self, max_tokens: int, completion: bool, prefill: bool, extra: Mapping[str, Any]
+    ) -> dict[str, Any]:
         """A request, but for its model and prompt. `extra` adds or replaces fields; None removes one."""
         with self._lock:
             fields: dict[str, Any] = {"temperature": 0}
+            if prefill:
+                fields |= _PREFILL_FIELDS
             if self._streams():
                 fields |= {"stream": True, "stream_options": {"include_usage": True}}
             if "max_completion_tokens" not in extra:
@@ -57,10 +62,10 @@ class Dialect:
                 self._note("A proxy times out unless the reply streams, so replies stream again.")
                 return True
             ours = [name for name in self.doubted(refusal, sent) if name not in extra]
-            for name in ("stream_options", "stream", "temperature"):
+            for name in ("stream_options", "stream", "temperature", *_PREFILL_FIELDS):
                 if name in ours:
                     self._refused.add(name)
-                    self._note(_LEFT_OUT[name])
+                    self._note(_LEFT_OUT.get(name, f"The server refuses {name}, so that field is left out."))
                     return True
             for name, other in (BUDGET_FIELDS, BUDGET_FIELDS[::-1]):
                 if name in ours and other not in self._refused:
@@ -69,12 +74,13 @@ class Dialect:
                     return True
         return False
 
-    def stream_lacked_usage(self) -> None:
-        """Stop streaming, unless a proxy needs it: without the server's counts, truncation goes unseen."""
+    def stop_streaming(self) -> bool:
+        """For streams that hold no token counts. Returns False if a proxy needs them all the same."""
         with self._lock:
             self._stream_lacks_usage = True
             if not self._needs_stream:
                 self._note("The server's streams hold no token counts, so replies are asked for whole.")
+            return not self._needs_stream
 
     def _streams(self) -> bool:
         return "stream" not in self._refused and (self._needs_stream or not self._stream_lacks_usage)
@@ -89,7 +95,6 @@ class Dialect:
 
 
 _LEFT_OUT = {
-    "stream_options": "The server refuses stream_options, so that field is left out.",
     "stream": "The server refuses to stream, so replies are asked for whole.",
     "temperature": "The server refuses temperature 0, so its own default applies, and replies may vary.",
 }

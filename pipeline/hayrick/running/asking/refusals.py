@@ -19,8 +19,8 @@ class PassingFault(RequestFailed):
     """The same request may succeed in a moment."""
 
 
-class RateLimited(PassingFault):
-    """The account has sent too much of late."""
+class Busy(PassingFault):
+    """The server is overloaded, or the account has sent too much of late."""
 
 
 class Crowded(PassingFault):
@@ -32,7 +32,7 @@ class Filtered(RequestFailed):
 
 
 class TooLong(RequestFailed):
-    """The prompt and its answer budget do not fit the server's window."""
+    """The prompt and its answer budget do not fit the server's window, or the account's limit."""
 
     def __init__(self, message: str, window: int | None = None) -> None:
         super().__init__(message)
@@ -69,11 +69,19 @@ _TOO_LONG = _any_of(
     r"(input|prompt) (token|length).{0,40}exceed",
     r"reduce the length|model token limit|inputs\W* tokens \+",
 )
+# Any other wording that sets the prompt's size against a limit.
+_OVER_A_LIMIT = _any_of(
+    r"(?=.*\b(tokens|length)\b).*\b(prompt|inputs?|context)\b.{0,40}"
+    r"(exceed|too large|less than|at most|is only|should be \[|size is)"
+)
+_OVER_THE_RATE = re.compile(r"\bLimit:? (\d+),.{0,30}Requested:? (\d+)")
 _WINDOW = _any_of(
     r"\bn_ctx\W+(\d+)",
     r"(?:context (?:length|size|window|limit)|prompt length|model length|allowed(?: length)?)"
     r"(?: is| of)?(?: only)?[ (]+(\d[\d,]*\d)",
     r"> (\d+) maximum",
+    r"should be \[1, (\d+)\]",
+    r"less than (\d+) tokens",
 )
 _BUDGET_FIELD = _any_of(r"max_?(completion_|output_?|new_)?tokens")
 _TOO_MUCH = _any_of(r"too (large|high|big)|at most|less than|exceed|range|maximum|greater than|[<>]")
@@ -135,8 +143,10 @@ class Refusal(Exception):
         """The kind of failure that this is for its own prompt."""
         if self.says(_CROWDED):
             return Crowded(message)
-        if self.status == 429:  # It may speak of too many tokens.
-            return RateLimited(message)
+        if (rate := _OVER_THE_RATE.search(self.message)) and int(rate[2]) > int(rate[1]):
+            return TooLong(message, int(rate[1]))  # No wait would let it through.
+        if self.status in (429, 503, 529):  # It may speak of too many tokens.
+            return Busy(message)
         if self.status == 413 or self.says(_TOO_LONG):
             return TooLong(message, self._window())
         if self.status == 403 or self.says(_FILTERED):
@@ -146,6 +156,8 @@ class Refusal(Exception):
             return BudgetRefused(message, map(int, numbers))
         if self.status in (200, 408, 409) or self.status >= 500:
             return PassingFault(message)
+        if _OVER_A_LIMIT.match(self.message):
+            return TooLong(message, self._window())
         return RequestFailed(message)
 
     def _window(self) -> int | None:

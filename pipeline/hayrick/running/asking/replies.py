@@ -12,6 +12,7 @@ from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.refusals import PassingFault, Refusal, RequestFailed
 
 _LARGEST_REPLY = 2**28
+NEARLY_ALL = 0.9  # A count may leave out marks, such as those around reasoning.
 _EVENT_STARTS = (b"data:", b"error:", b"event:", b"id:", b"retry:", b":")
 _ENDED_ON_BUDGET = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
 _FILTERED = ("content_filter", "refusal", "safety", "recitation", "prohibited_content", "sensitive")
@@ -43,6 +44,20 @@ class Reply:
     @property
     def ended_on_budget(self) -> bool:
         return self.finish_reason == "length"
+
+    @property
+    def written_tokens(self) -> int | None:
+        """With the reasoning, which some servers count apart."""
+        written = self.usage.completion_tokens or 0
+        reasoning = self.usage.reasoning_tokens or 0
+        return (written + reasoning if reasoning > written else written) or None
+
+    @property
+    def ended_on_window(self) -> bool:
+        """Whether it was stopped before its budget was spent, so that a larger one cannot help."""
+        if not (self.ended_on_budget and self.written_tokens and self.max_tokens):
+            return False
+        return self.written_tokens + (self.usage.reasoning_tokens or 0) < NEARLY_ALL * self.max_tokens - 1
 
     @property
     def filtered(self) -> bool:
@@ -83,6 +98,9 @@ class ReplyReader:
                 raise NotACompletion(body.decode(errors="replace"))
         if (self._finish_reason or "").lower().startswith(_BROKEN_OFF):
             raise PassingFault(f"The server broke off the reply (finish_reason: {self._finish_reason!r:.60})")
+        is_empty = not "".join([*self._text, *self._reasoning]).strip()
+        if is_empty and self._finish_reason in ("stop", None) and self._usage.prompt_tokens is None:
+            raise PassingFault("The reply holds neither text nor token counts")
         return Reply(
             text=encodable("".join(self._text)),
             finish_reason=self._finish_reason,
@@ -110,22 +128,20 @@ class ReplyReader:
         yield bytes(begun)
 
     def _read_events(self, lines: Iterable[bytes]) -> None:
-        done = False
         for line in lines:
             name, _, data = line.strip().partition(b":")
             if name == b"error":  # Older llama.cpp.
                 raise Refusal.of(200, _parse(data))
             if name != b"data" or not data:
                 continue
-            done = data.strip() == b"[DONE]"
-            if done:
+            if data.strip() == b"[DONE]":
                 break
             self._last_news = time.monotonic()
             try:
                 self._take(data)
             except NotACompletion:
                 raise PassingFault("The stream holds a damaged event") from None
-        if not self._has_choice or not (done or self._finish_reason):
+        if not self._finish_reason:
             raise PassingFault("The stream ended before the reply did")
 
     def _take(self, content: bytes) -> None:

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal, Self
 
+from hayrick.dataset.formats import Message
 from hayrick.dataset.prompts import messages
-from hayrick.errors import ServerError
-from hayrick.predictions.truncation import Count, TokenCounts, excerpt
-from hayrick.running.asking.budget import Budget
-from hayrick.running.asking.refusals import Filtered, RequestFailed, TooLong
+from hayrick.errors import HayrickError, ServerError
+from hayrick.predictions.truncation import OVERFLOWED, Count, TokenCounts, excerpt
+from hayrick.running.asking.budget import Budget, Manner, loops
+from hayrick.running.asking.probes import WindowProbe, continues_turns
+from hayrick.running.asking.refusals import Filtered, PassingFault, RequestFailed, TooLong
 from hayrick.running.asking.replies import Reply
 from hayrick.running.client import Server
 from hayrick.scoring import without_reasoning
@@ -20,8 +23,43 @@ Status = Literal["scored", "failed", "truncated", "cut_off", "filtered", "too_lo
 _ONLY_REASONING = (
     "The reply holds reasoning and no answer. If every reply does, check the server's reasoning parser"
 )
+_UNCOUNTED = (
+    "the server counts no tokens, and codes from the start, middle and end of so long a prompt were not "
+    "repeated, so it may have been cut"
+)
+_WITHOUT_PREFILL = "Leave out --prefill, or use a server that continues a turn, such as vLLM or llama.cpp."
 _CLEARLY_LONGER = 1.05
 _COUNTING_BUDGET = 16
+
+
+@dataclass(frozen=True)
+class RequestOptions:
+    """What shapes a reply, apart from the model and the row."""
+
+    completion: bool = False
+    max_tokens: int | None = None
+    """None where the run chooses the budget."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """With any secret masked."""
+    prefill: bool = False
+    keep_budget: bool = False
+
+    def __post_init__(self) -> None:
+        if self.completion and self.prefill:
+            raise HayrickError("--prefill is for a chat model. --completion ends in answer_prefix already.")
+
+    @classmethod
+    def of(cls, model: Server | str, **protocol: bool) -> Self:
+        """`protocol` has any of `completion`, `prefill` and `keep_budget`."""
+        options: dict[str, Any] = dict(protocol)
+        if isinstance(model, Server):
+            options |= {"max_tokens": model.max_tokens, "extra": model.masked_extra}
+        return cls(**options)
+
+    @property
+    def keeps_budget(self) -> bool:
+        """Whether the budget is a part of the test. After `answer_prefix`, the answer comes first."""
+        return self.keep_budget or self.completion or self.prefill
 
 
 @dataclass(frozen=True)
@@ -41,18 +79,23 @@ class Answer:
         return self.reply.text
 
 
-def answer_of(reply: Reply, truncated: bool = False, expected_prompt_tokens: int | None = None) -> Answer:
-    """A reply with its status."""
-    answer = Answer("scored", reply, expected_prompt_tokens=expected_prompt_tokens)
+def answer_of(reply: Reply, keeps_budget: bool = False) -> Answer:
+    """A reply with its status. One that was stopped is not the model's last word, and so is not scored."""
     if reply.filtered:
-        return replace(answer, status="filtered", error=f"finish_reason: {reply.finish_reason!r:.60}")
-    if truncated:
-        return replace(answer, status="truncated")
-    if reply.ended_on_budget and not without_reasoning(reply.text):
-        return replace(answer, status="cut_off")
+        return Answer("filtered", reply, f"finish_reason: {reply.finish_reason!r:.60}")
+    if reply.ended_on_budget:
+        stands = loops(reply) or (keeps_budget and not reply.ended_on_window)
+        return Answer("scored" if stands and without_reasoning(reply.text) else "cut_off", reply)
     if (reply.reasoning or "").strip() and not reply.text.strip():
-        return replace(answer, status="failed", reply=replace(reply, text=""), error=_ONLY_REASONING)
-    return answer
+        return Answer("failed", replace(reply, text=""), _ONLY_REASONING)
+    return Answer("scored", reply)
+
+
+def prefilled(row: Row) -> dict[str, Any]:
+    """The row with messages that end in the start of the assistant's turn, if it has an `answer_prefix`."""
+    start = row["answer_prefix"].rstrip()  # Some servers refuse a turn that ends in a space.
+    opening = [Message(role="assistant", content=start)] if start else []
+    return {**row, "messages": [*messages(row), *opening], "prefill": bool(start)}
 
 
 def completion_prompt(row: Row) -> str:
@@ -63,7 +106,7 @@ def completion_prompt(row: Row) -> str:
 class RowAsker:
     """Asks rows one by one, and learns from each reply. It saves nothing. Threads may share one.
 
-        asker = RowAsker(Server(url, model), language=dataset.manifest.about.language)
+        asker = RowAsker(server, RequestOptions.of(server), language=dataset.manifest.about.language)
         for row in rows:  # Whole rows, the shortest first.
             answer = asker.ask(row)
             if answer.status == "scored":
@@ -77,18 +120,20 @@ class RowAsker:
     def __init__(
         self,
         server: Server,
+        options: RequestOptions,
         *,
-        completion: bool = False,
         language: str = "en",
         count_exactly: Count | None = None,
     ) -> None:
         self.server = server
-        self.completion = completion
-        self.budget = Budget(server, completion)
+        self.options = options
+        self.budget = Budget(server, options.keeps_budget)
+        self._window_probe = WindowProbe(self._ask_with_room)
+        self._prefill_unchecked = options.prefill
         self.counts = TokenCounts(self._ask_count, language, count_exactly)
         self._spent: list[tuple[int, int]] = []
         self._refused: list[tuple[int, int, str]] = []
-        """For each row that did not fit: our count and the server's, both with the budget, and its id."""
+        """For each row that did not fit: our count and the server's, both with the budget, and why."""
 
     @property
     def prompt_tokens(self) -> int:
@@ -104,15 +149,17 @@ class RowAsker:
         size = expected or row["prompt_tokens"]
         least_budget = self.server.max_tokens or row["max_new_tokens"]
         ours = row["prompt_tokens"] + least_budget
-        if shorter := self._shorter_refused(ours, size + least_budget):
-            error = f"Not sent, as the shorter row {shorter} does not fit the server's window"
-            return Answer("too_long", None, error, expected)
+        if cause := self._shorter_refused(ours, size + least_budget):
+            return Answer("too_long", None, f"Not sent, as a shorter row was refused. {cause}", expected)
         try:
             with self.server.throttle.seat():
-                reply = self.budget.ask(lambda budget: self._send(row, budget), row["max_new_tokens"], size)
-                return self._judge(row, reply, expected)
+                if self._prefill_unchecked:
+                    self._check_prefill()
+                reply = self._ask_with_room(row, size)
+                with self.server.throttle.in_turn():
+                    return self._judge(row, reply, expected)
         except TooLong as refusal:
-            self._refused.append((ours, size + least_budget, row["id"]))
+            self._refused.append((ours, size + least_budget, str(refusal)))
             return Answer("too_long", None, str(refusal), expected)
         except Filtered as refusal:
             return Answer("filtered", None, str(refusal), expected)
@@ -121,41 +168,77 @@ class RowAsker:
 
     def rehearse(self, row: Row) -> Answer | None:
         """Learn how the model answers from an excerpt of a row that is too costly to learn from."""
-        part = excerpt(row)
         with suppress(RequestFailed):
-            reply = self.budget.ask(
-                lambda budget: self._send(part, budget), row["max_new_tokens"], part["prompt_tokens"]
-            )
-            return answer_of(reply)
+            return answer_of(self._ask_with_room(excerpt(row)), self.options.keeps_budget)
         return None
 
     def _shorter_refused(self, ours: int, theirs: int) -> str | None:
-        for refused_ours, refused_theirs, name in self._refused:
+        for refused_ours, refused_theirs, cause in self._refused:
             if ours > _CLEARLY_LONGER * refused_ours and theirs > _CLEARLY_LONGER * refused_theirs:
-                return name
+                return cause
         return None
 
+    def _check_prefill(self) -> None:
+        with self.server.throttle.in_turn():
+            if not self._prefill_unchecked:
+                return
+            try:
+                continues = continues_turns(lambda row: self._send(row, _COUNTING_BUDGET))
+            except PassingFault:
+                raise
+            except RequestFailed as refusal:
+                raise ServerError(f"The server refuses a prefill ({refusal}). {_WITHOUT_PREFILL}") from None
+            if not continues:
+                raise ServerError(
+                    f"The server ignores a prefill: the model began a turn of its own. {_WITHOUT_PREFILL}"
+                )
+            self._prefill_unchecked = False
+
     def _judge(self, row: Row, reply: Reply, expected: int | None) -> Answer:
-        note = self.server.note
         if reply.model and reply.model != self.server.model:
-            note(f"The server calls the model {reply.model!r}, not {self.server.model!r}. Both are saved.")
-        if reply.filtered:
-            return answer_of(reply, expected_prompt_tokens=expected)
+            self.server.note(
+                f"The server calls the model {reply.model!r}, not {self.server.model!r}. Both are saved."
+            )
+        answer = replace(answer_of(reply, self.options.keeps_budget), expected_prompt_tokens=expected)
+        if answer.error:
+            return answer
         if reply.usage.prompt_tokens is None:
-            note("A reply came without a token count, so a truncated prompt would go unseen. Use `fit`.")
+            return self._judge_uncounted(row, reply, answer)
         reading = self.counts.read(row, reply.usage, expected)
+        reply = replace(reply, usage=replace(reply.usage, prompt_tokens=reading.tokens))
+        answer = replace(answer, reply=reply, expected_prompt_tokens=reading.expected)
         if reading.truncated:
-            note(
+            self.server.note(
                 f"The server read only {reading.tokens:,} tokens of {row['id']}, so its window is too small. "
                 "Rows that it cuts are not scored.",
                 topic="truncated",
             )
-        reply = replace(reply, usage=replace(reply.usage, prompt_tokens=reading.tokens))
-        return answer_of(reply, reading.truncated, reading.expected)
+            return replace(answer, status="truncated")
+        tokens = reading.tokens or reading.expected or row["prompt_tokens"]
+        if answer.status == "scored" and self.counts.overflowed(row, tokens, reply.written_tokens or 0):
+            return replace(answer, status="truncated", error=OVERFLOWED)
+        return answer
 
-    def _send(self, row: Row, budget: int, retries: int | None = None) -> Reply:
-        prompt = completion_prompt(row) if self.completion else messages(row)
-        reply = self.server.ask(prompt, max_tokens=budget, completion=self.completion, retries=retries)
+    def _judge_uncounted(self, row: Row, reply: Reply, answer: Answer) -> Answer:
+        with suppress(TooLong):  # A server that refuses what is too long cuts nothing.
+            if answer.status == "scored" and not self._window_probe.holds(row, Manner.of(reply).tokens):
+                return replace(answer, status="truncated", error=_UNCOUNTED)
+        return answer
+
+    def _ask_with_room(self, row: Row, size: int | None = None) -> Reply:
+        """`size` is the server's count of the prompt, if we know it."""
+        send = partial(self._send, row)
+        return self.budget.ask(send, row["max_new_tokens"], size or row["prompt_tokens"])
+
+    def _send(self, row: Row, budget: int) -> Reply:
+        completion = self.options.completion
+        if self.options.prefill:
+            prompt = prefilled(row)["messages"]
+        else:
+            prompt = completion_prompt(row) if completion else messages(row)
+        reply = self.server.ask(prompt, max_tokens=budget, completion=completion)
+        if self.options.prefill:  # Some servers return the prefill too.
+            reply = replace(reply, text=reply.text.removeprefix(row["answer_prefix"].rstrip()))
         read = reply.usage.prompt_tokens
         self._spent.append(
             (row["prompt_tokens"] if read is None else read, reply.usage.completion_tokens or 0)
@@ -165,6 +248,6 @@ class RowAsker:
     def _ask_count(self, row: Row) -> int | None:
         # The row's own reply is paid for, and must be saved whatever becomes of this request.
         try:
-            return self._send(row, _COUNTING_BUDGET, retries=min(self.server.retries, 1)).usage.prompt_tokens
+            return self._send(row, _COUNTING_BUDGET).usage.prompt_tokens
         except (RequestFailed, ServerError):
             return None

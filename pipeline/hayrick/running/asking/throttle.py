@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 _FAILURES_AT_START = 5
 _FAILURES_LATER = 12
+_REPLIES_FOR_A_SEAT = 50
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,12 @@ class Throttle:
 
     def __init__(self, seats: int) -> None:
         self.seats = seats
+        self.replies = 0
+        self._most_seats = seats
         self._seated: set[int] = set()
         self._arrivals = 0
         self._changed = threading.Condition()
+        self._turn = threading.Lock()
 
     @contextmanager
     def seat(self) -> Iterator[None]:
@@ -38,17 +42,47 @@ class Throttle:
         finally:
             self._stand_up()
 
+    @contextmanager
+    def standing(self) -> Iterator[None]:
+        """Give up this thread's seat while it waits for another thread, which may need one."""
+        was_seated = threading.get_ident() in self._seated
+        self._stand_up()
+        yield
+        if was_seated:
+            self._sit_down()
+
+    @contextmanager
+    def in_turn(self) -> Iterator[None]:
+        """Let one thread through at a time, so that one probe can spare the others theirs."""
+        if not self._turn.acquire(blocking=False):
+            with self.standing():
+                self._turn.acquire()
+        try:
+            yield
+        finally:
+            self._turn.release()
+
     def company(self) -> Company:
         with self._changed:
             return Company(len(self._seated), self._arrivals)
 
-    def make_room(self, before: Company) -> bool:
+    def count_reply(self) -> None:
+        """Note that a request got through. Seats that were given up for a while come back slowly."""
+        with self._changed:
+            self.replies += 1
+            if self.replies % _REPLIES_FOR_A_SEAT == 0:
+                self.seats = min(self.seats + 1, self._most_seats)
+                self._changed.notify_all()
+
+    def make_room(self, before: Company, for_good: bool) -> bool:
         """Halve the seats in use, and queue again. Returns False if the request had the server to itself."""
         with self._changed:
             if before.seated == 1 and before.arrivals == self._arrivals:
                 return False
             crowd = max(before.seated, len(self._seated), 2)
             self.seats = min(self.seats, crowd // 2)
+            if for_good:
+                self._most_seats = self.seats
         self._stand_up()
         self._sit_down()
         return True

@@ -77,18 +77,7 @@ class LengthAsker:
 
     def _add(self, test: LengthTest, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
-        if self.ran_out(outcome):
-            test.add(outcome.task, None, cut_off=True)
-        else:
-            test.add(outcome.task, outcome.score)
-
-    def ran_out(self, outcome: Outcome) -> bool:
-        """Whether the answer budget, and not the model, may be why a row is not right."""
-        if outcome.status != "scored":
-            return outcome.status == "cut_off"
-        # A base model always writes to the end, and a budget that is free to rise has been tried higher.
-        may_be_too_small = self._asker.budget.fixed and not self._asker.completion
-        return may_be_too_small and bool(outcome.ended_on_budget) and outcome.score != 1
+        test.add(outcome.task, outcome.score)
 
     def _whole_rows(self, ids: Sequence[str]) -> list[Row]:
         rows: dict[str, Row] = {}

@@ -19,6 +19,7 @@ from hayrick.recipe import length_name, parse_length
 from hayrick.results.effective import DEFAULT_THRESHOLD, EffectiveLength, rows_needed
 from hayrick.results.score import check_scoring
 from hayrick.results.summary import mean_over_tasks
+from hayrick.running.asking.rows import RequestOptions
 from hayrick.running.check.asking import LengthAsker
 from hayrick.running.check.own_rows import SMALLEST_WINDOW, USUAL_WINDOW, OwnRows, reported_window
 from hayrick.running.check.result import CheckResult, Step
@@ -26,7 +27,7 @@ from hayrick.running.check.sequential import LengthTest, climb, longest_passed
 from hayrick.running.check.sources import GivenRows, Source
 from hayrick.running.check.spending import MeteredAsker, OverBudget
 from hayrick.running.client import Server
-from hayrick.running.run_file import RequestOptions, RunFile, open_run_file
+from hayrick.running.run_file import RunFile, open_run_file
 from hayrick.running.window import row_counter
 from hayrick.text.cache import cache_folder
 
@@ -73,14 +74,14 @@ def check_server(
     _check_options(dataset is None, window, required, budget, only)
     server.client()
     given = None if dataset is None else GivenRows(dataset, only, window)
+    settings = RequestOptions.of(server, completion=completion)
     asker = MeteredAsker(
         server,
+        settings,
         budget,
-        completion=completion,
         language=given.language if given else "en",
         count_exactly=row_counter(tokenizer, completion) if tokenizer else None,
     )
-    settings = RequestOptions(completion, server.max_tokens, server.extra)
     with open_run_file(out or _new_file(), server.model, settings) as file:
         check = _Check(asker, file, threshold, tell)
         try:
@@ -227,10 +228,7 @@ class _Check:
         causes: Counter[str] = Counter()
         reasons: dict[str, str] = {}
         for outcome in asked.outcomes:
-            if asked.ran_out(outcome):
-                causes["cut_off"] += 1
-                reasons.setdefault("cut_off", "the answer budget ran out before the reply's end")
-            elif outcome.fault:
+            if outcome.fault:
                 causes[outcome.status] += 1
                 reasons.setdefault(outcome.status, _fault_words(outcome.fault, MEANINGS[outcome.status]))
         if not causes:

@@ -36,7 +36,6 @@ class _Tally:
 
     asked: int = 0
     scored: int = 0
-    cut_off: int = 0
     points: float = 0.0
 
 
@@ -57,15 +56,13 @@ class LengthTest:
         self._to_pass = _TO_PASS + _MORE_WITH_CARE * care + _MORE_PER_DOUBLED_GRID * doublings
         self._to_fail = self._to_pass + _MORE_TO_FAIL
 
-    def add(self, task: str, score: float | None, cut_off: bool = False) -> None:
-        """Take a row's score, or None if it has none. `cut_off` says that its answer budget ran out."""
+    def add(self, task: str, score: float | None) -> None:
+        """Take a row's score, or None if it has none."""
         tally = self._tasks[task]
         tally.asked += 1
         if score is not None:
             tally.scored += 1
             tally.points += score
-        elif cut_off:
-            tally.cut_off += 1
 
     def stop(self) -> None:
         """Say that no more rows will come."""
@@ -96,40 +93,40 @@ class LengthTest:
         if self.hopeless:
             return "no_verdict"
         if self._is_representative():
-            # A model that never comes to an answer must not pass on the rows where it did.
-            if self._passes(*self._lead(cut_off_is_wrong=True)):
+            # The decision must hold whatever the rows with no score would have scored.
+            if self._passes(*self._lead(unscored_as=0)):
                 return "passed"
-            if self._fails(*self._lead(cut_off_is_wrong=False)):
+            if self._fails(*self._lead(unscored_as=1)):
                 return "failed"
         return "no_verdict" if self._stopped or self.asked >= self.rows else None
 
     def rows_wanted(self) -> int:
         """The fewest further rows that could decide. They can be asked all at once, and none is wasted."""
-        lead, seen = self._lead(cut_off_is_wrong=False)
+        least, seen = self._lead(unscored_as=0)
+        most, _ = self._lead(unscored_as=1)
         left = self.rows - self.asked
-        for more in range(max(self._least_rows - seen, 1), left):
-            if_all_wrong = lead - more * self.threshold
-            if self._passes(if_all_wrong + more, seen + more) or self._fails(if_all_wrong, seen + more):
+        for more in range(max(self._least_rows - self.scored, 1), left):
+            if_right = least + more * (1 - self.threshold)
+            if_wrong = most - more * self.threshold
+            if self._passes(if_right, seen + more) or self._fails(if_wrong, seen + more):
                 return more
         return left
 
     def _is_representative(self) -> bool:
-        """Whether `score` would give a verdict on these rows too."""
+        """Whether the scored rows can stand for the length."""
         has_every_task = all(tally.scored >= max(tally.asked / 2, 1) for tally in self._tasks.values())
         return has_every_task and self.scored >= self._least_rows
 
-    def _lead(self, cut_off_is_wrong: bool) -> tuple[float, int]:
+    def _lead(self, unscored_as: float) -> tuple[float, int]:
         """The lead, in which every task counts the same, and the rows that it rests on."""
-        accuracies = []
-        seen = 0
-        for tally in self._tasks.values():
-            rows = tally.scored + tally.cut_off if cut_off_is_wrong else tally.scored
-            seen += rows
-            if rows:
-                accuracies.append(tally.points / rows)
-        if not seen:
+        accuracies = [
+            (tally.points + unscored_as * (tally.asked - tally.scored)) / tally.asked
+            for tally in self._tasks.values()
+            if tally.asked
+        ]
+        if not accuracies:
             return 0.0, 0
-        return seen * (sum(accuracies) / len(accuracies) - self.threshold), seen
+        return self.asked * (sum(accuracies) / len(accuracies) - self.threshold), self.asked
 
     def _passes(self, lead: float, seen: int) -> bool:
         return lead + _ROUNDING >= self._to_pass * self._error(seen)
@@ -138,10 +135,9 @@ class LengthTest:
         return lead + _ROUNDING < -self._to_fail * self._error(seen)
 
     def _error(self, seen: int) -> float:
-        """The standard error of the lead, for a sample drawn without replacement from the usable rows."""
+        """The standard error of the lead, for a sample drawn without replacement."""
         variance = max(self.threshold * (1 - self.threshold), _LEAST_VARIANCE)
-        usable = self.rows - (self.asked - self.scored)
-        return math.sqrt(variance * seen * max(1 - seen / usable, 0))
+        return math.sqrt(variance * seen * max(1 - seen / self.rows, 0))
 
 
 def climb(

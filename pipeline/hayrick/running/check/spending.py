@@ -6,7 +6,7 @@ import threading
 from hayrick.dataset.prompts import messages
 from hayrick.predictions.truncation import Count
 from hayrick.running.asking.replies import Reply
-from hayrick.running.asking.rows import Row, RowAsker, completion_prompt
+from hayrick.running.asking.rows import RequestOptions, Row, RowAsker, completion_prompt
 from hayrick.running.client import Server
 
 _MARGIN = 1.1
@@ -28,13 +28,13 @@ class MeteredAsker(RowAsker):
     def __init__(
         self,
         server: Server,
+        options: RequestOptions,
         allowance: int | None,
         *,
-        completion: bool,
         language: str,
         count_exactly: Count | None,
     ) -> None:
-        super().__init__(server, completion=completion, language=language, count_exactly=count_exactly)
+        super().__init__(server, options, language=language, count_exactly=count_exactly)
         self.allowance = allowance
         self._set_aside = 0
         self._tokens_per_byte: dict[str, float] = {}
@@ -44,13 +44,14 @@ class MeteredAsker(RowAsker):
         """What the server counts for a prompt of one word, which is made from this row."""
         return self._ask_count({**row, "input": "Hello", "messages": None, "prompt_tokens": 1})
 
-    def _send(self, row: Row, budget: int, retries: int | None = None) -> Reply:
+    def _send(self, row: Row, budget: int) -> Reply:
         if self.allowance is None:
-            return super()._send(row, budget, retries)
+            return super()._send(row, budget)
         size = self._bytes(row)
-        most = self._reserve(row["task"], size, self.allowance)
+        with self.server.throttle.standing():
+            most = self._reserve(row["task"], size, self.allowance)
         try:
-            reply = super()._send(row, budget, retries)
+            reply = super()._send(row, budget)
             self._learn_rate(row, size, reply)
             return reply
         finally:
@@ -59,7 +60,11 @@ class MeteredAsker(RowAsker):
                 self._settled.notify_all()
 
     def _bytes(self, row: Row) -> int:
-        texts = [completion_prompt(row)] if self.completion else [turn["content"] for turn in messages(row)]
+        texts = (
+            [completion_prompt(row)]
+            if self.options.completion
+            else [turn["content"] for turn in messages(row)]
+        )
         return max(sum(len(text.encode()) for text in texts), 1)
 
     def _reserve(self, task: str, size: int, allowance: int) -> int:
