@@ -166,7 +166,7 @@ class Overwrites(Variant):
                 question=question,
                 answer_prefix=f"The {self.which} value of {asked[0]} is",
                 target=gold,
-                answer=self._answer(asked, gold, cell.answer_line),
+                answer=self._answer(asked, gold),
                 answer_form=", ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),
                 rivals=stale,
                 scorer="stated_values",
@@ -186,10 +186,8 @@ class Overwrites(Variant):
             answer_format="" if answer_line else fill(ANSWER_FORMAT, statement=statement),
         )
 
-    def _answer(self, asked: list[str], gold: list[str], answer_line: bool) -> str:
+    def _answer(self, asked: list[str], gold: list[str]) -> str:
         pairs = zip(asked, gold, strict=True)
-        if answer_line:
-            return "\n".join(f"{key}: {value}" for key, value in pairs)
         return "\n".join(fill(STATEMENT, which=self.which, key=key, value=value) for key, value in pairs)
 
     def _needles(self, cell: Cell, keys: list[str], histories: list[list[str]], wanted: int) -> list[Needle]:
