@@ -21,7 +21,7 @@ COLUMNS = {
     "needles": "For each: `start` and `end` in `input`, the `depth` reached, and whether it is `asked` for",
     "context_start": "Where the haystack starts in `input`; offsets count code points",
     "context_end": "Where the haystack ends in `input`",
-    "dataset": "`NAME@VERSION`",
+    "dataset": "`NAME@VERSION`; on the Hub, a patch version may keep the files of the one before it",
     "canary": "A fixed string, for filtering training data",
     "messages": "`input` as a chat API takes it: a list of `role` and `content`",
 }

@@ -35,7 +35,7 @@ def _why_not(recipe: Recipe) -> str:
     if {task.variant.name for task in recipe.tasks.values()} <= _PUBLISHED_OUT_OF_REACH:
         cause = "its published figures are of closed or large models, at lengths that we have not run"
     else:
-        cause = "no model has been run on both"
+        cause = "it takes one model's replies to both sets of rows, which we do not have"
     return f"{cause}. These rows follow its task, not its bytes, so do not mix the two in one table."
 
 

@@ -48,7 +48,7 @@ def lengths_table(release: Release, recipe: Recipe) -> Markup:
 
 def configs_table(release: Release, recipe: Recipe) -> Markup:
     configs = release.configs.values()
-    figures = _sizes([[config] for config in configs], recipe) | _shortcut_columns(configs)
+    figures = _sizes([[config] for config in configs], recipe) | _shortcut_columns(configs, recipe)
     return table({"Config": [code(name) for name in release.configs], **figures}, figures)
 
 
@@ -57,7 +57,7 @@ def origins_table(release: Release, recipe: Recipe, with_shortcuts: bool) -> Mar
     groups = _grouped(release, lambda config: config.task)
     variants = [recipe.tasks[name].variant for name in groups]
     worst = [max(_with_haystack(group), key=lambda c: c.baselines.best[1]) for group in groups.values()]
-    figures = _shortcut_columns(worst) if with_shortcuts else {}
+    figures = _shortcut_columns(worst, recipe) if with_shortcuts else {}
     columns: dict[str, Sequence[object]] = {
         "Task": [code(name) for name in groups],
         "Tests": [variant.purpose or variant.summary for variant in variants],
@@ -171,9 +171,15 @@ def _with_haystack(group: Group) -> Group:
     return [config for config in group if config.length] or group
 
 
-def _shortcut_columns(configs: Collection[ConfigSummary]) -> dict[str, Sequence[object]]:
+def _shortcut_columns(configs: Collection[ConfigSummary], recipe: Recipe) -> dict[str, Sequence[object]]:
+    def best(config: ConfigSummary) -> str:
+        rule, score = config.baselines.best
+        return _percent(score) + (
+            " (part)" if rule in recipe.tasks[config.task].variant.partial_credit else ""
+        )
+
     return {
-        "Best shortcut": [_percent(config.baselines.best[1]) for config in configs],
+        "Best shortcut": list(map(best, configs)),
         "Chance": [_percent(config.baselines.chance) for config in configs],
     }
 
