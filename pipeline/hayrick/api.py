@@ -89,6 +89,8 @@ def evaluate(
     limit: int | None = None,
     batch_size: int | None = None,
     completion: bool = False,
+    prefill: bool = False,
+    keep_budget: bool = False,
     scorer: str | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: bool = True,
@@ -106,7 +108,8 @@ def evaluate(
 
     Each reply is saved to `out` as it arrives, and the same call resumes from that file. `name` names a
     function's model in the results; by default the file does. `limit` asks so many rows of each config,
-    spread over the depths. `completion` asks a server as a base model.
+    spread over the depths. `completion` asks a server as a base model. `prefill` and `keep_budget` are the
+    options of `hayrick run`.
     """
     globs = _globs(only)
     opened = open_dataset(dataset, globs)
@@ -120,6 +123,8 @@ def evaluate(
             limit=limit,
             batch_size=batch_size,
             completion=completion,
+            prefill=prefill,
+            keep_budget=keep_budget,
             scorer=scorer,
             threshold=threshold,
             progress=advance,

@@ -103,7 +103,7 @@ def test_a_tasks_shortcut_is_the_best_at_its_worst_length_but_the_control(manife
         "city-512": config(512, 0.2, a=0.3),
         "city-1k": config(1024, 0.25, b=0.4),
     }
-    assert "| 40 | 25 |\n" in render_card(edited(manifest, configs=configs))
+    assert "| 40 | 20 | 20 to 25 |\n" in render_card(edited(manifest, configs=configs))
 
 
 def test_the_distance_to_the_original_is_given_or_said_to_be_unknown(manifest, tmp_path, monkeypatch):

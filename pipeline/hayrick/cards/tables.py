@@ -1,14 +1,16 @@
 """The tables of the card and of its details."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import TypeVar
 
 from hayrick.cards.columns import COLUMNS
 from hayrick.cards.markdown import Markup, code, joined, table, with_code
 from hayrick.dataset.formats import FORMATS
 from hayrick.dataset.manifest import SHORT_DIGEST, ConfigSummary, Manifest, PastVersion, Release
+from hayrick.engine.shortcuts import PARTIAL_CREDIT
 from hayrick.phrases import cut_short
 from hayrick.recipe import Recipe, Task, length_name
 from hayrick.recipe.stating import changed_parameters
@@ -17,6 +19,7 @@ Key = TypeVar("Key")
 Group = Sequence[ConfigSummary]
 
 _LONGEST_VALUE = 120
+_SCORE = itemgetter(1)
 
 
 def tasks_table(release: Release, recipe: Recipe) -> Markup:
@@ -48,34 +51,34 @@ def lengths_table(release: Release, recipe: Recipe) -> Markup:
 
 def configs_table(release: Release, recipe: Recipe) -> Markup:
     configs = release.configs.values()
-    figures = _sizes([[config] for config in configs], recipe) | _shortcut_columns(configs, recipe)
+    figures = _sizes([[config] for config in configs], recipe)
+    figures["Best shortcut"] = [_best(config.baselines.best) for config in configs]
+    figures["Chance"] = [_chance([config]) for config in configs]
     return table({"Config": [code(name) for name in release.configs], **figures}, figures)
 
 
 def origins_table(release: Release, recipe: Recipe, with_shortcuts: bool) -> Markup:
-    """Each task with what it asks, where it comes from, and its best shortcut at its worst length."""
+    """Each task with what it asks, where it comes from, and what the best cheap rule scores on it."""
     groups = _grouped(release, lambda config: config.task)
     variants = [recipe.tasks[name].variant for name in groups]
-    worst = [max(_with_haystack(group), key=lambda c: c.baselines.best[1]) for group in groups.values()]
-    figures = _shortcut_columns(worst, recipe) if with_shortcuts else {}
+    tested = list(map(_with_haystack, groups.values()))
+    figures: dict[str, Sequence[object]] = {
+        "Shortcut, worst length": [_best(max((c.baselines.best for c in g), key=_SCORE)) for g in tested],
+        "Shortcut, all lengths": [_best(_pooled(group)[0]) for group in tested],
+        "Chance": [_chance(group) for group in tested],
+    }
     columns: dict[str, Sequence[object]] = {
         "Task": [code(name) for name in groups],
         "Tests": [variant.purpose or variant.summary for variant in variants],
         "Origin": [variant.origin.short_name for variant in variants],
     }
-    return table(columns | figures, figures)
+    return table(columns | figures if with_shortcuts else columns, figures)
 
 
 def shortcuts_table(release: Release) -> Markup:
     groups = _grouped(release, lambda config: config.task)
-    cells = []
-    for group in groups.values():
-        highest: dict[str, float] = {}
-        for config in _with_haystack(group):
-            for rule, score in [config.baselines.best, *config.baselines.shortcuts.items()]:
-                highest[rule] = max(score, highest.get(rule, 0))
-        ranked = sorted(highest.items(), key=lambda rule: -rule[1])
-        cells.append("; ".join(f"{rule}: {_percent(score)}" for rule, score in ranked))
+    ranked = (_pooled(_with_haystack(group)) for group in groups.values())
+    cells = ["; ".join(f"{rule}: {_percent(score)}" for rule, score in rules) for rules in ranked]
     return table({"Task": [code(name) for name in groups], "Rules": cells})
 
 
@@ -171,21 +174,30 @@ def _with_haystack(group: Group) -> Group:
     return [config for config in group if config.length] or group
 
 
-def _shortcut_columns(configs: Collection[ConfigSummary], recipe: Recipe) -> dict[str, Sequence[object]]:
-    def best(config: ConfigSummary) -> str:
-        rule, score = config.baselines.best
-        return _percent(score) + (
-            " (part)" if rule in recipe.tasks[config.task].variant.partial_credit else ""
-        )
-
-    return {
-        "Best shortcut": list(map(best, configs)),
-        "Chance": [_percent(config.baselines.chance) for config in configs],
-    }
+def _pooled(group: Group) -> list[tuple[str, float]]:
+    """Each rule's score over all rows of the configs, the best first."""
+    rows = sum(config.rows for config in group)
+    scores: dict[str, float] = defaultdict(float)
+    for config in group:
+        rules = {"the best constant": config.baselines.most_common_answer, **config.baselines.shortcuts}
+        for rule, score in rules.items():
+            scores[rule] += score * config.rows / rows
+    return sorted(scores.items(), key=_SCORE, reverse=True)
 
 
-def _percent(share: float | None) -> str:
-    return "" if share is None else f"{100 * share:.0f}"
+def _best(rule: tuple[str, float]) -> str:
+    name, score = rule
+    return f"{_percent(score)} (part)" if name.endswith(PARTIAL_CREDIT) else _percent(score)
+
+
+def _chance(group: Group) -> str:
+    """Its range over the configs, as more text may hold more candidates."""
+    known = [round(100 * chance) for config in group if (chance := config.baselines.chance) is not None]
+    return _span(known) if known else ""
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.0f}"
 
 
 def _span(values: Iterable[float]) -> str:
