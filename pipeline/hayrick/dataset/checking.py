@@ -70,7 +70,8 @@ class Claims:
         for column, value in expected.items():
             if row[column] != value:
                 raise IntegrityError(f"{place} has the {column} {row[column]!r}, not {value!r}.")
-        if not is_test and row["messages"][-1] != {"role": "assistant", "content": row["answer"]}:
+        replies = (row["answer"], f"{row['answer_prefix']} {row['answer']}")
+        if not is_test and row["messages"][-1] not in [{"role": "assistant", "content": r} for r in replies]:
             raise IntegrityError(f"{place} has messages that do not end with its answer.")
 
 
