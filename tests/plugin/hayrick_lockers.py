@@ -38,7 +38,7 @@ class Lockers(Variant):
         )
 
     def solve(self, text: str) -> Solution:
-        locker = text.removesuffix("?").rpartition(" ")[2]
+        locker = text.rpartition("code of locker ")[2].partition("?")[0]
         found = list(re.finditer(rf"Locker {re.escape(locker)} opens with the code (\d+)\.", text))
         if len(found) != 1:
             raise Unsolvable(f"locker {locker} has {len(found)} codes")

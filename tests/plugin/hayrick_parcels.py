@@ -5,9 +5,9 @@ from hayrick.variants.toolkit import (
     DIGITS,
     Absence,
     Share,
+    family,
     fill,
     find_all,
-    near_keys,
     pools,
     read_question,
     refuse_leak,
@@ -34,16 +34,15 @@ class Parcels(Variant):
     scorers = ("numbers", "absent")
 
     distractors: int = Field(2, ge=0, le=50)
-    """How many parcels have a number that is one digit away from the asked one."""
+    """How many more parcels have a number like the asked one."""
     absent: Share = 0
     """The share of rows in which the parcel is not listed."""
 
     def draft(self, cell: Cell) -> Growing:
-        parcels = pools.counting_from(100_000, 200_000)
+        parcels = pools.keys("numbers", 200_000)
         weights = pools.counting_from(10_000, 50_000)
         rng = cell.rng()
-        parcel = parcels.render(rng.below(parcels.size))
-        others = near_keys(rng, "numbers", [parcel], self.distractors, taken=[parcel])
+        parcel, *others = family(rng, "numbers", 1 + self.distractors)
         taken_ids = pools.ids_of(parcels, [parcel, *others])
         weight_ids = rng.sample(range(weights.size), 1 + self.distractors)
         gold, *rivals = map(weights.render, weight_ids)
@@ -69,6 +68,7 @@ class Parcels(Variant):
                 answer=gold,
                 rivals=rivals,
                 scorer="numbers",
+                answer_form="<number>",
             )
             return Absence(self.absent).apply(draft, cell)
 

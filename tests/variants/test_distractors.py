@@ -58,19 +58,9 @@ def test_half_the_rows_lack_the_needle_and_all_keep_their_distractors(variant, t
         values = {re.findall(r"\d+", text)[-1] for text in others}
         assert len(others) == 3 == len(row["needles"]) - (not absent)
         assert set(row["rivals"]) == (values if absent else values | {word})
-        assert row["input"].endswith(f"reply {word}.")
+        assert f"reply {word}." in row["input"][row["context_end"] :]
         assert score(row, word) == absent
         assert score(row, f"{row['answer']}, {max(values, key=int)}") == 0
-
-
-@pytest.mark.parametrize(("keys", "most"), [("words", 40), ("numbers", 62), ("letters", 150), ("uuids", 40)])
-def test_longchat_distractors_differ_from_the_key_in_one_part(keys, most):
-    (row,) = make_rows({"variant": "longchat", "keys": keys, "distractors": most}, lengths=[0], samples=1)
-    asked = re.search(r"in line (\S+)\?", row["question"])[1]
-    found = re.findall(r"line (\S+):", context_of(row))
-    parts = (lambda key: key.split("-")) if keys == "words" else list
-    changes = [sum(a != b for a, b in zip(parts(key), parts(asked), strict=True)) for key in set(found)]
-    assert sorted(changes) == [0] + [1] * most
 
 
 def own_words(**parameters):
@@ -109,7 +99,7 @@ def test_decoys_keep_the_look_alikes_from_pointing_to_the_asked_line():
 @pytest.mark.parametrize("variant", ["lrt", "longchat", "lwm"])
 def test_a_row_with_no_needle_has_no_depth(variant, short_sotu):
     task = {"variant": variant, "absent": 1, "absent_instruction": "Or say {absent_answer}!"}
-    for row in make_rows(task, lengths=[0, 600], samples=1, haystack=short_sotu):
+    for row in make_rows(task, lengths=[0, 600], samples=1, haystack=short_sotu, answer_line=False):
         assert (row["depth"], row["needles"], row["target"]) == (None, [], ["UNANSWERABLE"])
         assert row["input"].endswith("\n\nOr say UNANSWERABLE!")
 
@@ -129,7 +119,7 @@ def test_arize_rivals_are_the_answers_for_the_other_cities(form):
         (Longchat, {"nouns": ["cat"]}, "or neither"),
         (Longchat, {"adjectives": ["dark red"], "nouns": ["cat"]}, "hyphen or a space"),
         (Longchat, {"adjectives": ["red"], "nouns": ["tom-cat"]}, "hyphen or a space"),
-        (Longchat, {"keys": "numbers", "distractors": 63}, "62 near misses"),
+        (Longchat, {"adjectives": ["red"], "nouns": ["cat", "hen"], "distractors": 2}, "make 2 keys"),
         (Longchat, {"absent_instruction": "Say no."}, "must hold {absent_answer}"),
         (Arize, {"cities": ["Oslo"], "distractors": 1}, "different cities"),
         (Lwm, {"cities": list("ABCDE"), "distractors": 2}, "different cities"),

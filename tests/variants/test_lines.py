@@ -17,8 +17,9 @@ def line_numbers(row):
 
 
 @pytest.mark.parametrize("order", ["ordered", "shuffled", "blocks"])
-def test_lrt_has_each_line_once_in_its_order(order):
-    for row in make_rows({"variant": "lrt", "order": order, "block_size": 5}, samples=3):
+@pytest.mark.parametrize("decoys", [0, 14])
+def test_lrt_has_each_line_once_in_its_order(order, decoys):
+    for row in make_rows({"variant": "lrt", "order": order, "block_size": 5, "decoys": decoys}):
         numbers = line_numbers(row)
         assert sorted(numbers) == list(range(1, json.loads(row["details"])["lines"] + 1))
         assert (numbers == sorted(numbers)) == (order == "ordered")
@@ -64,7 +65,9 @@ def test_no_other_line_has_the_asked_value(variant):
     ],
 )
 def test_longchat_key_styles_and_field(style, pattern):
-    (row,) = make_rows({"variant": "longchat", "keys": style, "field": "CONTENT"}, samples=1)
+    (row,) = make_rows(
+        {"variant": "longchat", "keys": style, "field": "CONTENT"}, samples=1, answer_line=False
+    )
     for line in context_of(row).split("\n"):
         assert re.fullmatch(rf"line {pattern}: CONTENT is <\d+>", line)
     assert row["input"].endswith(row["question"])

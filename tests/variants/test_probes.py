@@ -23,7 +23,7 @@ def test_no_prompt_tells_whether_its_needle_is_absent(variant, rows):
     mixed = rows(variant, absent=0.5, distractors=1)
     assert sum(row["scorer"] == "absent" for row in mixed) in (5, 6)
     for row in mixed:
-        assert row["input"].endswith("reply UNANSWERABLE.")
+        assert "reply UNANSWERABLE." in row["input"][row["context_end"] :]
         assert score(row, "UNANSWERABLE") == (row["scorer"] == "absent")
         assert row["rivals"][0] in context_of(row)
         for rival in row["rivals"]:
@@ -65,7 +65,7 @@ def test_depths_0_and_100_are_the_first_and_the_last_pair(rows):
 def test_the_query_aware_form_gives_the_key_on_both_sides(rows):
     row = rows("key_value", query_aware=True)[0]
     assert row["question"] in row["input"][: row["context_start"]]
-    assert row["input"].endswith(row["question"])
+    assert row["question"] in row["input"][row["context_end"] :]
 
 
 def test_the_solver_finds_a_key_that_should_be_absent(rows):

@@ -33,21 +33,25 @@ def test_rows_have_their_own_answers_in_their_own_places(variant):
     assert {score(row, row["answer"].swapcase(), "ruler_original") for row in rows} == {1}
 
 
-@pytest.mark.parametrize("kind", ["words", "numbers", "uuids"])
-def test_a_look_alike_is_one_step_from_the_asked_key(kind):
-    (row,) = make_rows({"variant": "ruler_niah", "key_kind": kind, "distractors": 5}, samples=1)
-    (asked,) = json.loads(row["details"])["asked"]
-    steps = (lambda key: key.split("-")) if kind == "words" else list
-    keys = {needle.split()[-3] for needle in needles_of(row)}
-    distances = [sum(a != b for a, b in zip(steps(key), steps(asked), strict=True)) for key in keys]
-    assert sorted(distances) == [0, 1, 1, 1, 1, 1]
+def test_every_key_has_as_many_values():
+    (row,) = make_rows({"variant": "ruler_niah", "keys": 2, "values": 3, "distractors": 2}, samples=1)
+    assert list(Counter(needle.split()[-3] for needle in needles_of(row)).values()) == [3] * 4
+
+
+@pytest.mark.parametrize("variant", ["vt", "cwe"])
+def test_the_worked_example_is_the_same_task_and_is_right(variant):
+    (row,) = make_rows({"variant": variant}, samples=1, answer_line=False)
+    example, answer = row["input"][: row["context_start"]].split("\nAnswer: ")
+    shown = [word for word in answer.split("\n")[0].partition(":")[2].split() if word.isalpha()]
+    assert sorted(solve(row | {"input": example}, example="").target) == sorted(shown)
+    assert not set(shown) & set(row["target"])
 
 
 def test_the_prompt_does_not_tell_which_rows_lack_the_needle():
     rows = make_rows({"variant": "ruler_niah", "haystack": "needle", "absent": 0.5}, samples=8)
     assert 3 <= sum(row["scorer"] == "absent" for row in rows) <= 5
     for row in rows:
-        assert row["input"].endswith("reply UNANSWERABLE.")
+        assert "reply UNANSWERABLE." in row["input"][row["context_end"] :]
         assert score(row, "UNANSWERABLE") == (not row["needles"])
 
 

@@ -158,9 +158,9 @@ def _task(
     stated = written.model_fields_set
     locked = validate(WrittenTask, inherited.task(name, kind.name) | {"variant": kind.name}, source, place)
     locked_options, frozen = _split(locked, kind, source, place)
-    # A paired task has the grid of the one that it names.
+    # A paired task has the grid and the answer line of the one that it names.
     named = recipe.tasks.get(options.same_as or locked_options.same_as or name, written)
-    named_options, _ = _split(named, kind, source, place)
+    named_options, named_parameters = _split(named, kind, source, place)
     texts = language.defaults(kind, parameters)
     worded = {key: texts.pop(key) for key in LANGUAGE_OPTIONS if key in texts}
     given = texts | parameters
@@ -180,10 +180,10 @@ def _task(
         same_as=_first_stated("same_as", [options, locked_options], options),
         **{key: _first_stated(key, grids, recipe) for key in Grid.model_fields},
     )
-    own_prompt = _has_own_prompt(task.variant, parameters, texts)
+    own_prompt = _has_own_prompt(kind, named_parameters, texts)
     usual = inherited.answer_line(name, usual=kind.takes_answer_line and not own_prompt)
     # What the recipe says for all tasks does not reach a variant that has a form of reply of its own.
-    deciding: list[BaseModel] = [options, recipe] if kind.takes_answer_line else [options]
+    deciding: list[BaseModel] = [options, named_options, *([recipe] if kind.takes_answer_line else [])]
     if _first_stated("answer_line", deciding, TaskOptions(answer_line=usual)):
         places.append(validate(TaskOptions, worded, source, ("language",)))
         request, form = (_first_stated(key, places, options) for key in LANGUAGE_OPTIONS)
@@ -204,14 +204,14 @@ def _task(
     return task
 
 
-def _has_own_prompt(variant: Variant, parameters: dict[str, Any], texts: dict[str, Any]) -> bool:
+def _has_own_prompt(kind: type[Variant], parameters: dict[str, Any], texts: dict[str, Any]) -> bool:
     """Whether the task states a `prompt` other than the one that it would get anyway."""
     if "prompt" not in parameters:
         return False
     others = {key: value for key, value in parameters.items() if key != "prompt"}
     with suppress(ValidationError):
-        usual = variant.model_validate(texts | others)
-        return usual.model_dump(include={"prompt"}) != variant.model_dump(include={"prompt"})
+        usual, own = (kind.model_validate(texts | each) for each in (others, parameters))
+        return usual.model_dump(include={"prompt"}) != own.model_dump(include={"prompt"})
     return True
 
 
