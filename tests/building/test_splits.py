@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import combinations, permutations
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ SPLITS = {
     "train": {"samples": 40, "lengths": {"min": 400, "max": "1k"}},
     "validation": {"samples": 5, "lengths": [512]},
 }
+SPLIT_NAMES = ("test", "train", "validation")
 SENTENCES = [f"The ferry with the number {n} lay quiet in the harbour all night." for n in range(900)]
 CITY = {"city": {"variant": "arize"}}
 # A pool of 900 values, of which the test rows take 60.
@@ -103,7 +105,8 @@ def test_the_splits_share_no_sentence_and_verify_says_so(folder):
     test, train, validation = (ferries(rows_in(folder, split)) for split in ("test", "train", "validation"))
     assert min(map(len, (test, train, validation))) > 20
     assert not (test & train or test & validation or train & validation)
-    assert re.search(r"train/city-mixed.*: parted from test: prose, stories, answers", run("verify", folder))
+    said = run("verify", folder)
+    assert re.search(r"train/city-mixed.*: parted from test and validation: prose, stories, facts", said)
 
 
 def test_evaluation_never_sees_a_training_row(folder):
@@ -117,7 +120,8 @@ def test_text_that_a_corpus_repeats_stays_with_the_test_split(tmp_path, verbatim
     gap = "\n    " if verbatim else " "
     text = gap.join([*SENTENCES, *SENTENCES[::-2]])
     built = build(tmp_path, text, haystack={"path": "prose.txt", "verbatim": verbatim})
-    assert not ferries(rows_in(built, "test")) & ferries(rows_in(built, "train"))
+    for one, other in combinations(SPLIT_NAMES, 2):
+        assert not ferries(rows_in(built, one)) & ferries(rows_in(built, other))
     assert verbatim == all("night.\n    The" in row["input"] for row in rows_in(built, "train"))
     run("verify", built)
 
@@ -135,18 +139,87 @@ def test_values_of_test_rows_are_drawn_again_and_a_small_pool_is_named(tmp_path)
     built = tmp_path / "tiny/1.0.0"
     assert len(rows_in(built, "train")) == 120
     assert not golds(rows_in(built, "test")) & golds(rows_in(built, "train"))
-    assert "parted from test: prose, stories, answers" in result.stderr
+    assert "parted from test: prose, stories, facts, pairs, answers" in result.stderr
 
 
-def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path):
-    built = build(tmp_path, tasks={"qa": {"variant": "babilong", "qa": 6}}, lengths=["1k"], samples=20,
-                  splits={"train": {"samples": 40}})  # fmt: skip
-    test = rows_in(built, "test")
-    train = rows_in(built, "train")
-    assert golds(train) == {"yes", "no"}
-    stories = [{(*needles_of(row), row["question"]) for row in rows} for rows in (test, train)]
-    assert not set.intersection(*stories)
-    assert re.search("Not parted, as there are too few to draw from: answers", run("verify", built))
+@pytest.mark.parametrize("qa", [1, 6])
+def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path, qa):
+    built = build(tmp_path, tasks={"qa": {"variant": "babilong", "qa": qa}}, lengths=["1k"], samples=20,
+                  splits={"train": {"samples": 150}, "validation": {"samples": 20}}, repeat=True)  # fmt: skip
+    splits = [rows_in(built, split) for split in SPLIT_NAMES]
+    assert golds(splits[1]) >= golds(splits[0])
+    stories = [{(*needles_of(row), row["question"]) for row in rows} for rows in splits]
+    assert not any(one & other for one, other in combinations(stories, 2))
+    assert re.search("Not parted: .*answers", run("verify", built))
+
+
+def assert_nothing_asked_is_shared(built):
+    for one, other in permutations([rows_in(built, split) for split in SPLIT_NAMES], 2):
+        asked = {row["input"][n["start"] : n["end"]] for row in one for n in row["needles"] if n["asked"]}
+        text = "\n".join(row["input"] for row in other)
+        assert asked and not [needle for needle in asked if re.sub(r"^Document \d+:", "", needle) in text]
+        pairs = [{(row["question"], *row["target"]) for row in rows} for rows in (one, other)]
+        assert not set.intersection(*pairs)
+    run("verify", built)
+
+
+def facts_task(home, rows=30, **parameters):
+    lines = [f"The key of room r{n}x is k{n}z.,What is the key of room r{n}x?,k{n}z" for n in range(rows)]
+    (home / "facts.csv").write_text("\n".join(["needle,question,answer", *lines]))
+    return {"mine": {"variant": "facts", "table": "facts.csv", **parameters}}
+
+
+def test_distractors_come_from_a_splits_own_facts(tmp_path):
+    built = build(tmp_path, tasks=facts_task(tmp_path, distractors=2), samples=15)
+    assert_nothing_asked_is_shared(built)
+    assert len(golds(rows_in(built, "train"))) == 12
+
+
+def test_a_document_stands_in_one_split(tmp_path):
+    paragraphs = [
+        {
+            "context": f"Pier p{n}x is grey. Its keeper is k{n}z. {'Gulls nest there. ' * 5}".strip(),
+            "qas": [
+                {"question": f"Who {verb} p{n}x?", "answers": [{"text": f"k{n}z"}]}
+                for verb in ("keeps", "runs")
+            ],
+        }
+        for n in range(300)
+    ]
+    (tmp_path / "qa.json").write_text(json.dumps({"data": [{"title": "Piers", "paragraphs": paragraphs}]}))
+    tasks = {"qa": {"variant": "document_qa", "questions": "qa.json"}}
+    assert_nothing_asked_is_shared(build(tmp_path, tasks=tasks, samples=20))
+
+
+def test_distractors_from_a_small_pool_are_drawn_again(tmp_path):
+    tasks = {"key": {"variant": "passkey", "digits": 2}}
+    assert_nothing_asked_is_shared(build(tmp_path, tasks=tasks, samples=30, lengths=[512]))
+
+
+@pytest.mark.parametrize(
+    ("task", "samples", "message"),
+    [
+        ({}, "all", "takes 30, and none is left"),
+        ({}, 40, "takes 30, and none is left"),
+        ({"distractors": 4}, 15, "validation split has 3 of the needles"),
+        ({"variant": "kamradt"}, 3, "would repeat another split.*such as"),
+        ({"variant": "passkey", "digits": 2}, 900, "would repeat another split"),
+    ],
+)
+def test_splits_that_would_overlap_are_refused(tmp_path, task, samples, message):
+    tasks = {"mine": task} if "variant" in task else facts_task(tmp_path, **task)
+    with pytest.raises(HayrickError, match=message):
+        build(tmp_path, tasks=tasks, samples=samples, lengths=[512])
+    assert not (tmp_path / "dist/tiny/1.0.0").exists()
+
+
+def test_verify_compares_train_with_validation(tmp_path, monkeypatch):
+    monkeypatch.setattr(split_rows, "shared_texts", lambda row, held: defaultdict(list))
+    monkeypatch.setattr(split_rows, "_draft_is_shared", lambda *_: False)
+    few = {"key": {"variant": "passkey", "digits": 2}}
+    splits = {"train": {"samples": 30}, "validation": {"samples": 30}}
+    built = build(tmp_path, tasks=few, samples=1, lengths=[512], splits=splits)
+    assert re.search(r"Row train/key-512/\d+ shares \w+ with the validation split", refusal("verify", built))
 
 
 def test_no_depth_is_lost_where_it_decides_the_question(tmp_path):
@@ -157,9 +230,7 @@ def test_no_depth_is_lost_where_it_decides_the_question(tmp_path):
 
 
 def test_a_table_gives_each_split_other_rows(tmp_path):
-    lines = [f"The key of room r{n}x is k{n}z.,What is the key of room r{n}x?,k{n}z" for n in range(20)]
-    (tmp_path / "facts.csv").write_text("\n".join(["needle,question,answer", *lines]))
-    recipe = project(tmp_path, tasks={"mine": {"variant": "facts", "table": "facts.csv"}}, samples=10)
+    recipe = project(tmp_path, tasks=facts_task(tmp_path, 20), samples=10)
     notes = invoke("build", recipe, "--out", tmp_path).stderr
     found = [golds(rows_in(tmp_path / "tiny/1.0.0", split)) for split in ("test", "train", "validation")]
     assert list(map(len, found)) == [10, 8, 2]
@@ -181,7 +252,7 @@ def test_verify_finds_a_shared_draw(tmp_path, monkeypatch):
 
     monkeypatch.setattr(jobs, "make_split_row", never_drawn_again)
     fault = refusal("verify", build(tmp_path, **FEW_VALUES, splits={"train": {"samples": 120}}))
-    assert re.search(r"Row train/city-512/\d+ shares (answers|questions) with the test split", fault)
+    assert re.search(r"Row train/city-512/\d+ shares \w+ with the test split", fault)
 
 
 def test_splits_do_not_enter_a_frozen_recipe_in_silence(tmp_path):
@@ -196,9 +267,8 @@ def test_splits_do_not_enter_a_frozen_recipe_in_silence(tmp_path):
 
 def test_more_training_rows_are_a_minor_version(tmp_path):
     out = ("--out", tmp_path / "dist")
-    train = SPLITS["train"]
-    run("freeze", project(tmp_path, splits={"train": train}), *out)
-    more = SPLITS | {"train": train | {"samples": 45}}
+    run("freeze", project(tmp_path), *out)
+    more = SPLITS | {"train": SPLITS["train"] | {"samples": 45}}
     assert "1.1.0" in refusal("freeze", project(tmp_path, splits=more, version="1.0.1"), *out)
     run("freeze", project(tmp_path, splits=more, version="1.1.0"), *out)
     diff = json.loads(run("diff", tmp_path / "dist/tiny/1.0.0", tmp_path / "dist/tiny/1.1.0", "--json"))
@@ -206,7 +276,7 @@ def test_more_training_rows_are_a_minor_version(tmp_path):
         "city-512": "same",
         "city-1k": "same",
         "train/city-mixed": "extended",
-        "validation/city-512": "added",
+        "validation/city-512": "same",
     }
 
 
@@ -217,7 +287,7 @@ def test_a_part_can_be_planned_previewed_and_built_and_is_reused(tmp_path):
     built = Path(run("build", recipe, "--out", tmp_path, "--only", "test/*-512").partition(": ")[0])
     assert list(Dataset.open(built).manifest.all_configs) == ["city-512"]
     run("build", recipe, "--out", tmp_path, "--only", "train/*")
-    assert "(3 reused)" in run("build", recipe, "--out", tmp_path)
+    assert "(4 reused)" in run("build", recipe, "--out", tmp_path)
     previewed = json.loads(run("preview", recipe, "--only", "city-mixed", "--index", 7, "--json"))
     assert previewed == rows_in(built, "train")[7]
 
@@ -246,7 +316,7 @@ def test_the_lock_supplies_the_splits_and_a_derived_recipe_keeps_them(tmp_path):
             "smallest length that works",
         ),
         ({"splits": {"validation": {"samples": 5, "lengths": ["2k"]}}}, "about 10% of the haystack"),
-        ({"text": "The grass is green. " * 900}, "no text that the test split does not have"),
+        ({"text": "The grass is green. " * 900}, "no text that another split does not have"),
     ],
 )
 def test_faults_are_named(tmp_path, changes, message):

@@ -1,6 +1,6 @@
 """Finding, reading and hashing what a recipe names: tokenizers, prose, word lists and files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hayrick.dataset.manifest import InputRecord
+from hayrick.dataset.parting import earlier_splits
 from hayrick.engine.fitting import check_length
 from hayrick.engine.shares import percent_of, share_text
 from hayrick.engine.spec import RowSpec
@@ -29,9 +30,11 @@ from hayrick.text.secrets import find_secret, place_in
 from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, load_tokenizer
 from hayrick.text.words import word_lists_hash
 from hayrick.variants import Draft, LeftOut, Prose, Variant
+from hayrick.variants.given import Given
 from hayrick.workers import Mapper
 
 _NAMES_LISTED = 40
+_VALIDATION_PART = 5  # Beside a training split, it gets a fifth of the rows that a file has left.
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Inputs:
         """By window and split."""
         self._reading_notes: dict[int, list[str]] = {}
         self._files = {task.name: self._read_files(task) for task in recipe.tasks.values()}
+        self._file_shares: dict[tuple[str, str], tuple[Mapping[str, str], range | None]] = {}
+        """By task and split."""
         _check_own_words(recipe)
 
     @cached_property
@@ -70,6 +75,8 @@ class Inputs:
             load_tokenizer(source)
         shortest = {(config.split, config.task.name): config for config in reversed(configs) if config.length}
         for config in shortest.values():
+            if isinstance(config.task.variant, Given):
+                continue
             spec = self.bare_spec(config)
             spec = replace(spec, config=replace(config, length=config.shortest))
             with suppress(LeftOut):
@@ -159,6 +166,8 @@ class Inputs:
         return resolved
 
     def _needs_prose(self, config: Config) -> bool:
+        if isinstance(config.task.variant, Given):
+            return False
         if config.task.variant.uses_corpus:
             return True
         draft = self.bare_spec(config).first_draft() if config.length else None
@@ -175,11 +184,39 @@ class Inputs:
             joiner="\n" if recipe.haystack.verbatim else recipe.language.joiner,
             repeat=recipe.repeat,
             recount=recipe.recount,
-            files={parameter: file.text for parameter, file in self._files[config.task.name].items()},
+            files=self.file_share(config)[0],
             row_format=recipe.row_format,
             pairing=recipe.pairing(config.task) if config.split == TEST else (config.task,),
             index=self._index(config) if config.task.variant.uses_corpus else None,
         )
+
+    def file_share(self, config: Config) -> tuple[Mapping[str, str], range | None]:
+        """The task's files as the config's split sees them, and with `splits` the rows that it may ask."""
+        key = (config.task.name, config.split)
+        if key not in self._file_shares:
+            self._file_shares[key] = self._file_share(config.task, config.split)
+        return self._file_shares[key]
+
+    def _file_share(self, task: Task, split: str) -> tuple[Mapping[str, str], range | None]:
+        files = self._texts(task)
+        limit = task.variant.row_limit(files) if self.recipe.splits else None
+        if limit is None:
+            return files, None
+        counts = [each.samples for each in self.recipe.tasks.values() if self._texts(each) == files]
+        tested = min(limit, max(limit if count == "all" else count for count in counts))
+        rows = _file_rows(split, tested, limit, len(self.recipe.splits))
+        if rows and (share := task.variant.share_of(files, split, rows)) is not None:
+            files = share
+            rows = range(task.variant.row_limit(share) or 0)
+        if not rows:
+            raise RecipeError(
+                f"The file of {task.name} has {counted(limit, 'question')}, of which the test split takes "
+                f"{tested:,}, and none is left for the {split} split. Add some, or set fewer `samples`."
+            )
+        return files, rows
+
+    def _texts(self, task: Task) -> dict[str, str]:
+        return {parameter: file.text for parameter, file in self._files[task.name].items()}
 
     def _index(self, config: Config) -> IndexSource:
         """The sentences that a config's rows draw on."""
@@ -196,12 +233,13 @@ class Inputs:
         whole = self._whole(window)
         tested = whole
         if split != TEST:
-            lengths = [config.length for config in recipe.configs() if self._needs_prose(config)]
+            earlier = [config for config in recipe.all_configs() if config.split in earlier_splits(split)]
+            lengths = [c.length for c in earlier if self._needs_prose(c)]
             tested = self._whole(window_for(max(lengths, default=0)))
         text = share_text(open_index(whole), split, open_index(tested), verbatim)
         if not text:
             raise RecipeError(
-                f"The haystack leaves the {split} split no text that the test split does not have too. "
+                f"The haystack leaves the {split} split no text that another split does not have too. "
                 "Add text that does not repeat itself."
             )
         share = index_corpus(
@@ -288,6 +326,17 @@ class Inputs:
 
     def _path(self, typed: str) -> Path:
         return (self.recipe.folder / Path(typed).expanduser()).resolve()
+
+
+def _file_rows(split: str, tested: int, limit: int, further_splits: int) -> range:
+    """The rows of a file that fall to a split: the first to `test`, and the last to `validation`."""
+    left = range(tested, limit)
+    if split == TEST:
+        return range(tested)
+    if further_splits == 1:
+        return left
+    held_out = max(1, len(left) // _VALIDATION_PART)
+    return left[-held_out:] if split == "validation" else left[:-held_out]
 
 
 def _check_own_words(recipe: Recipe) -> None:

@@ -1,7 +1,8 @@
 """One row of a recipe, made without writing anything."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from hayrick.building.drawings import drawings_for
 from hayrick.building.inputs import Inputs
 from hayrick.building.plan import chosen_configs
-from hayrick.dataset.formats import FORMATS
+from hayrick.dataset.formats import FORMATS, Row
+from hayrick.dataset.parting import earlier_splits
 from hayrick.engine.depths import middle_row
 from hayrick.engine.fingerprints import all_fingerprints
 from hayrick.engine.rows import make_row, rows_of
@@ -48,7 +50,20 @@ def preview_row(recipe: Recipe, only: Sequence[str] = (), index: int | None = No
 
 
 def _drawing(spec: RowSpec, recipe: Recipe, inputs: Inputs) -> Drawing:
-    """As a build settles it, which takes making every test row."""
-    tests = list(map(inputs.spec, recipe.configs()))
-    tested = frozenset(each for test in tests for row in rows_of(test) for each in all_fingerprints(row))
-    return drawings_for([spec], tests, tested, recipe)[0]
+    """As a build settles it, which takes making every row of the earlier splits."""
+    tested: frozenset[str] = frozenset()
+    for split in earlier_splits(spec.config.split):
+        specs = [inputs.spec(config) for config in recipe.all_configs() if config.split == split]
+        rows = (row for each in specs for row in _rows(each, tested, inputs))
+        tested |= {each for row in rows for each in all_fingerprints(row)}
+    return drawings_for([spec], tested, inputs)[0]
+
+
+def _rows(spec: RowSpec, tested: frozenset[str], inputs: Inputs) -> Iterator[Row]:
+    if spec.config.split == TEST:
+        yield from rows_of(spec)
+        return
+    [drawing] = drawings_for([spec], tested, inputs)
+    for index in range(spec.samples):
+        with suppress(LeftOut):
+            yield make_split_row(spec, drawing, index)

@@ -12,10 +12,11 @@ from hayrick.building.jobs import Job, jobs_for, write_shard
 from hayrick.building.output import Output
 from hayrick.building.plan import estimate, size_text
 from hayrick.dataset.manifest import FileRecord
+from hayrick.dataset.parting import DRAWING_ORDER, earlier_splits
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import HayrickError
 from hayrick.recipe import Config
-from hayrick.recipe.splits import TEST
+from hayrick.recipe.splits import TEST, split_of
 from hayrick.workers import Mapper
 
 _MOST_OVERESTIMATE = 1000  # Repetitive rows in Parquet take a tiny part of their estimate.
@@ -47,14 +48,18 @@ class Shards:
         self._check_room(size - self.output.held_bytes() * _MOST_OVERESTIMATE)
         wanted = {config.name for config in chosen} | self.output.held_configs()
         specs = list(map(self.inputs.spec, self.inputs.recipe.all_configs()))
-        tests = [spec for spec in specs if spec.config.split == TEST]
-        further = [spec for spec in specs if spec.config.split != TEST and spec.config.name in wanted]
-        if further:  # Their rows are drawn so as to differ from every test row.
-            wanted |= {spec.config.name for spec in tests}
-        self.inputs.check_shares([spec for spec in specs if spec.config.name in wanted])
-        self._complete(self._plan_tests(tests, wanted))
-        if further:
-            self._complete(self._plan_further(further))
+        # A split's rows are drawn so as to differ from every row of those before it.
+        needed = {each for name in wanted for each in earlier_splits(split_of(name))}
+        wanted |= {spec.config.name for spec in specs if spec.config.split in needed}
+        own = [spec for spec in specs if spec.config.name in wanted]
+        self.inputs.check_shares(own)
+        self._complete(self._plan_tests([spec for spec in specs if spec.config.split == TEST], wanted))
+        for split in DRAWING_ORDER[1:]:
+            if further := [spec for spec in own if spec.config.split == split]:
+                self._complete(self._plan_further(further))
+        self.plan = {
+            spec.config.name: self.plan[spec.config.name] for spec in specs if spec.config.name in self.plan
+        }
 
     @property
     def jobs(self) -> list[Job]:
@@ -91,13 +96,13 @@ class Shards:
         }
 
     def _plan_further(self, specs: list[RowSpec]) -> Plan:
-        """The jobs of configs outside the test split, once all of that is written."""
+        """The jobs of one further split, once those before it are written."""
         recipe = self.inputs.recipe
         tested = frozenset(each for job in self.jobs for each in self.output.receipt(job).fingerprints)
-        tests = [jobs[0].spec for jobs in self.plan.values()]
-        drawings = drawings_for(specs, tests, tested, recipe, self.mapper)
+        drawings = drawings_for(specs, tested, self.inputs, self.mapper)
+        is_last = specs[0].config.split == DRAWING_ORDER[-1]
         return {
-            spec.config.name: list(jobs_for(spec, recipe.formats, drawing=drawing))
+            spec.config.name: list(jobs_for(spec, recipe.formats, not is_last, drawing))
             for spec, drawing in zip(specs, drawings, strict=True)
         }
 

@@ -15,9 +15,9 @@ _OPENING = (
     "the only one that Hayrick scores, and which must be kept out of training."
 )
 _LIMITS = (
-    "A kind is not parted where there are too few to draw from, as with yes and no, or with a fixed needle. "
-    "`filler` is a haystack that is not running prose: lists and documents are drawn afresh from the pool "
-    "that test rows draw on, and passages of the corpus from the split's own share. "
+    "A kind is not parted where there are too few to draw from, as with yes and no, or bAbI's six rooms. "
+    "`filler` is a haystack that is not running prose: lists are drawn afresh from the pool "
+    "that test rows draw on, and documents and passages from the split's own share. "
     "All splits have the same prompts and wording, so a model that was trained on these rows has practised "
     "the test's task. Say so beside its scores."
 )
@@ -33,15 +33,15 @@ def splits_section(release: Release, repo: str | None = None) -> Markup | None:
         "Config": [code(bare_name(name)) for name in release.splits],
         "Rows": [f"{config.rows:,}" for config in configs],
         "Length": list(map(_lengths, configs)),
-        "Parted from test": [", ".join(config.parted or ["nothing"]) for config in configs],
-        "Not parted": [", ".join(shared(config.parted or ())) for config in configs],
+        "Parted from other splits": [", ".join(config.parted or ["nothing"]) for config in configs],
+        "Not parted": [", ".join(shared(release, name)) for name in release.splits],
     }
     blocks = [
         "## Training splits",
         _OPENING,
         table(columns, ["Rows"]),
         fence(_snippet(release, repo), "python"),
-        "`hayrick verify` checks each kind that is parted:",
+        "`hayrick verify` checks, for each two splits, each kind that is parted:",
         "\n".join(f"- **{kind}:** {meaning}." for kind, meaning in MEANINGS.items()),
         _LIMITS,
     ]

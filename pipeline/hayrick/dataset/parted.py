@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Parted = Literal["prose", "stories", "answers", "needles", "values", "questions"]
+Parted = Literal["prose", "stories", "facts", "pairs", "answers", "needles", "values", "questions"]

@@ -1,53 +1,58 @@
-"""What further splits do and do not share with the test split, in the words that users read."""
+"""What further splits do and do not share with the other splits, in the words that users read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from hayrick.dataset.manifest import Release
 from hayrick.dataset.parted import Parted
 from hayrick.phrases import some_of
+from hayrick.recipe.splits import TEST, split_of
 
+DRAWING_ORDER = (TEST, "validation", "train")
+"""Each split is kept from those before it. The largest comes last, so that it takes no draw from them."""
 FRAGMENT_BYTES = 40
 """Shorter pieces of text, such as `Thank you.` or a line `return None`, are not compared."""
 
 MEANINGS: dict[Parted, str] = {
-    "prose": f"no sentence or line of the haystack, of {FRAGMENT_BYTES} bytes or more, is in a test row",
-    "stories": "no row has the needles, the question and the gold of a test row",
-    "answers": "no item of `target` is in a test row's `target`, but for the reply that there is no answer",
-    "needles": "the asked needles, taken together, are not those of a test row",
-    "values": "no answer, and no rival that the prompt does not name, is an answer or a rival in a test row",
-    "questions": "no `question` is a test row's",
+    "prose": f"no sentence or line of the haystack, of {FRAGMENT_BYTES} bytes or more, is in both",
+    "stories": "no row of one has the needles, the question and the gold of a row of the other",
+    "facts": "no needle that one asks for stands in the other, asked or not",
+    "pairs": "no question has the same gold in both, but for the reply that there is no answer",
+    "answers": "no item of `target` is in both, but for the reply that there is no answer",
+    "needles": "the asked needles of a row, taken together, are not in both",
+    "values": "no answer, and no rival that the prompt does not name, is an answer or a rival in both",
+    "questions": "no `question` is in both",
 }
-DRAWN: tuple[Parted, ...] = ("stories", "answers", "needles", "values", "questions")
+"""What it means that a kind is parted between two splits."""
+DRAWN: tuple[Parted, ...] = ("stories", "facts", "pairs", "answers", "needles", "values", "questions")
 """What a row is drawn again for. Where not all can be parted, the earlier ones come first."""
 
 _NAMES_SHOWN = 4
 
 
-def shared(parted: Sequence[Parted]) -> list[str]:
-    """What rows with these kinds parted may still have in common with test rows."""
-    kinds = [kind for kind in DRAWN if kind not in parted]
-    return [*kinds, *([] if "prose" in parted else ["filler"])]
+def earlier_splits(split: str) -> Sequence[str]:
+    """The splits that are drawn before this one."""
+    return DRAWING_ORDER[: DRAWING_ORDER.index(split)]
 
 
-def _alike(release: Release, names: Sequence[str]) -> Mapping[tuple[Parted, ...], list[str]]:
-    """Those of the names that are of further splits, grouped by what is parted in them."""
-    groups: dict[tuple[Parted, ...], list[str]] = {}
-    for name in names:
-        if name in release.splits:
-            groups.setdefault(tuple(release.splits[name].parted or ()), []).append(name)
-    return groups
+def shared(release: Release, name: str) -> list[str]:
+    """What the rows of a further config may have in common with those of other splits."""
+    parted = release.splits[name].parted or ()
+    return [*(kind for kind in DRAWN if kind not in parted), *([] if "prose" in parted else ["filler"])]
+
+
+def kept_from(release: Release, split: str) -> Sequence[str]:
+    """The splits that one was drawn to differ from. Before 0.3.0 that was only the test split."""
+    earlier = earlier_splits(split) if release.hayrick else [TEST]
+    return [each for each in earlier if each in map(split_of, release.all_configs)]
 
 
 def parting_notes(release: Release, names: Sequence[str]) -> list[str]:
-    """A line for each group of these configs: what is parted from the test split, and what is not."""
-    notes = []
-    for parted, group in _alike(release, names).items():
-        note = f"{some_of(group, _NAMES_SHOWN)}: parted from test: {', '.join(parted) or 'nothing'}."
-        if small := [kind for kind in DRAWN if kind not in parted]:
-            note += f" Not parted, as there are too few to draw from: {', '.join(small)}."
-        if "stories" not in parted:
-            note += " So these rows can ask exactly what test rows ask."
-        if "prose" not in parted:
-            note += " A list's filler is drawn afresh from the pool that test draws on."
-        notes.append(note)
-    return notes
+    """A line for each group of these configs: what is parted from which splits, and what is not."""
+    groups: dict[str, list[str]] = {}
+    for name in filter(release.splits.__contains__, names):
+        others = " and ".join(kept_from(release, split_of(name)))
+        note = f"parted from {others}: {', '.join(release.splits[name].parted or ['nothing'])}."
+        if common := shared(release, name):
+            note += f" Not parted: {', '.join(common)}."
+        groups.setdefault(note, []).append(name)
+    return [f"{some_of(group, _NAMES_SHOWN)}: {note}" for note, group in groups.items()]

@@ -1,15 +1,13 @@
-"""Parting a corpus into a share for each split, so that no text of the test split is trained on."""
+"""Parting a corpus into a share for each split, so that no text stands in two."""
 
 import re
 from collections.abc import Iterator
 
-from hayrick.dataset.parting import FRAGMENT_BYTES
-from hayrick.recipe.splits import TEST
+from hayrick.dataset.parting import FRAGMENT_BYTES, earlier_splits
 from hayrick.text.corpus import PARAGRAPH_BREAK
+from hayrick.text.dealing import STRIPES
 from hayrick.text.index import Sentences
 
-# Fixed whichever splits a recipe has, so that adding one leaves the others as they are.
-_STRIPES = (TEST, "train", "validation", TEST, "train", TEST, "train", TEST, "train", TEST)
 _LONGEST_STRIPE = 250  # Sentences. Any corpus that is read only in part has stripes of this size.
 _FRAGMENT_END = re.compile(r"[.!?][\"'”’»)\]}]*\s|[。！？\n]")
 _AROUND_A_FRAGMENT = " \t\f.!?\"'”’»)]}」』）》"
@@ -17,14 +15,14 @@ _AROUND_A_FRAGMENT = " \t\f.!?\"'”’»)]}」』）》"
 
 def percent_of(split: str) -> int:
     """About how much of a corpus a split gets."""
-    return 100 * _STRIPES.count(split) // len(_STRIPES)
+    return 100 * STRIPES.count(split) // len(STRIPES)
 
 
 def share_text(sentences: Sentences, split: str, tested: Sentences, verbatim: bool) -> bytes:
-    """A split's stripes of a corpus, without what also stands in the test split's stripes of `tested`."""
+    """A split's stripes of a corpus, without what also stands in an earlier split's stripes of `tested`."""
     taken: set[str] = set()
-    if split != TEST:
-        for stripe in _stripes(tested, TEST):
+    for earlier in earlier_splits(split):
+        for stripe in _stripes(tested, earlier):
             for number in stripe:
                 taken |= _marks(tested[number], verbatim)
     texts = []
@@ -43,9 +41,9 @@ def inner_fragments(text: str) -> set[str]:
 
 def _stripes(sentences: Sentences, split: str) -> Iterator[range]:
     count = len(sentences)
-    size = max(1, min(_LONGEST_STRIPE, count // len(_STRIPES)))
+    size = max(1, min(_LONGEST_STRIPE, count // len(STRIPES)))
     for turn, start in enumerate(range(0, count, size)):
-        if _STRIPES[turn % len(_STRIPES)] == split:
+        if STRIPES[turn % len(STRIPES)] == split:
             yield range(start, min(start + size, count))
 
 

@@ -1,4 +1,4 @@
-"""Rows of the further splits: each has a question of its own, and is drawn again if it is like a test row."""
+"""Rows of the further splits: each has a question of its own, and is drawn again if another has it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +8,12 @@ from functools import cache, cached_property
 from hayrick.dataset.formats import Row
 from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import DRAWN
-from hayrick.engine.fingerprints import fingerprint, fingerprints
+from hayrick.engine.fingerprints import fingerprint, shared_texts
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec, cell_of
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, RecipeError
 from hayrick.files import hash_value
+from hayrick.phrases import cut_short
 from hayrick.recipe import Task, length_name
 from hayrick.recipe.splits import MIXED
 from hayrick.text.index import open_index
@@ -26,17 +27,18 @@ _ATTEMPTS = 200
 _PROBES = 48
 _PROBE_ATTEMPTS = 32
 _FEWEST_CLEAR = 12
-"""So many probes must share nothing with the test split, or drawing again would take too long."""
+"""So many probes must share nothing with the earlier splits, or drawing again would take too long."""
+_LONGEST_QUOTE = 80
 _STOCK = 5
 """A value that so many probes have is one of a few, such as `yes`. Without it the task would be another."""
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """How the rows of one config of a further split are kept from those of the test split."""
+    """How the rows of one config of a further split are kept from those of the earlier splits."""
 
     tested: frozenset[str]
-    """The fingerprints of all test rows."""
+    """The fingerprints of all their rows."""
     parted: tuple[Parted, ...] = ()
     file_rows: range | None = None
     """If the variant reads its rows from a file: those that this split may use."""
@@ -84,21 +86,44 @@ class _Attempt(RowSpec):
         )
 
 
+def required_kinds(task: Task) -> tuple[Parted, ...]:
+    """What no two splits of a task may share.
+
+    An answer that rests on a whole story, not on a needle at a depth, is not learnt from one of its facts.
+    bAbI has so few that each stands in every split, with other answers.
+    """
+    return ("stories", "facts", "pairs") if task.variant.has_depth else ("stories",)
+
+
 def make_split_row(spec: RowSpec, drawing: Drawing, index: int, recount: bool = False) -> Row:
-    """The first attempt at a row that shares nothing of the parted kinds with the test split."""
+    """The first attempt at a row that shares nothing of the parted kinds with the earlier splits."""
+    required = required_kinds(spec.config.task)
+    overlaps = []
     for attempt in range(_ATTEMPTS):
         tried = _attempt(spec, drawing, index, attempt)
         if _draft_is_shared(tried, drawing, index):
             continue
         row = make_row(tried, index, recount)
-        found = fingerprints(row)
-        if all(drawing.tested.isdisjoint(found.get(kind, ())) for kind in drawing.parted):
+        shared = shared_texts(row, drawing.tested)
+        if not any(map(shared.get, drawing.parted)):
             return row
-    raise LeftOut("every attempt was like a test row")
+        overlaps.append([text for kind in reversed(required) for text in shared[kind]])
+    if overlaps and all(overlaps):
+        raise _overlap(spec, overlaps[0][0])
+    raise LeftOut("every attempt was like a row of another split")
+
+
+def _overlap(spec: RowSpec, text: str) -> RecipeError:
+    return RecipeError(
+        f"The {spec.config.split} split of {spec.config.task.name} would repeat another split: "
+        f"{_ATTEMPTS} draws of a row all shared a needle, or a question and its answer, such as "
+        f"{cut_short(text, _LONGEST_QUOTE)!r}. Give the task more to draw from or fewer `samples`, "
+        "or move it to a recipe without `splits`."
+    )
 
 
 def _draft_is_shared(tried: _Attempt, drawing: Drawing, index: int) -> bool:
-    """Whether the draft already shows a test row's question, which spares fitting it."""
+    """Whether the draft already shows another split's question, which spares fitting it."""
     if "questions" not in drawing.parted or tried.config.task.variant.rows_per_draft > 1:
         return False
     try:
@@ -112,15 +137,15 @@ def find_parted(spec: RowSpec, drawing: Drawing) -> tuple[Parted, ...]:
     """What can be parted in a config. Its first rows are tried, however many it is to have."""
     probes = _Probes(spec, drawing)
     has_prose = spec.index and spec.config.length and not spec.config.task.variant.uses_corpus
-    parted: list[Parted] = []
+    parted = list(required_kinds(spec.config.task))
     for kind in DRAWN:
-        if not probes.has_stock_value(kind) and probes.can_avoid([*parted, kind]):
+        if kind not in parted and not probes.has_stock_value(kind) and probes.can_avoid([*parted, kind]):
             parted.append(kind)
     return ("prose", *parted) if has_prose else tuple(parted)
 
 
 class _Probes:
-    """The first rows of a config, and what each attempt at them shares with the test split."""
+    """The first rows of a config, and what each attempt at them shares with the earlier splits."""
 
     def __init__(self, spec: RowSpec, drawing: Drawing) -> None:
         self._spec = spec
@@ -142,12 +167,12 @@ class _Probes:
             any(is_clear(index, attempt) for attempt in range(_PROBE_ATTEMPTS)) for index in range(_PROBES)
         )
 
-    def _find_shared(self, index: int, attempt: int) -> dict[Parted, set[str]]:
+    def _find_shared(self, index: int, attempt: int) -> dict[Parted, list[str]]:
         try:
             row = make_row(_attempt(self._spec, self._drawing, index, attempt), index)
         except LeftOut:
             return {}
-        return {kind: found & self._drawing.tested for kind, found in fingerprints(row).items()}
+        return shared_texts(row, self._drawing.tested)
 
 
 def _attempt(spec: RowSpec, drawing: Drawing, index: int, attempt: int) -> _Attempt:

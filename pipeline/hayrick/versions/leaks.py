@@ -1,7 +1,7 @@
-"""Checking, from the rows alone, all that further splits are said not to share with the test split."""
+"""Checking, from the rows alone, all that two splits are said not to share."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hayrick.dataset.checking import file_rows, well_formed
@@ -9,9 +9,11 @@ from hayrick.dataset.folder import Dataset
 from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import FileRecord
 from hayrick.dataset.parted import Parted
-from hayrick.engine.fingerprints import drawn_texts, fingerprint
+from hayrick.dataset.parting import kept_from
+from hayrick.engine.fingerprints import all_fingerprints, fingerprint, shared_texts
 from hayrick.engine.shares import inner_fragments
 from hayrick.phrases import cut_short
+from hayrick.recipe.splits import split_of
 from hayrick.workers import Mapper
 
 _LONGEST_QUOTE = 80
@@ -22,51 +24,60 @@ class _Job:
     folder: Path
     file: FileRecord
     kinds: Sequence[Parted]
-    tested: frozenset[str] = frozenset()
+    held: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The fingerprints of each split that the file's rows must differ from."""
 
 
 def find_leaks(dataset: Dataset, names: Sequence[str], mapper: Mapper = map) -> list[str]:
-    """A fault for each file of these further configs that holds something of a test row at hand."""
+    """A fault for each file of these further configs that holds something of another split at hand."""
     manifest = dataset.manifest
-    with_prose = {record.task for record in manifest.splits.values() if "prose" in (record.parted or ())}
-    tests = [
-        _Job(dataset.folder, file, ["prose"] if manifest.configs[name].task in with_prose else [])
-        for name in dataset.select()
-        for file in manifest.configs[name].main_files
-    ]
-    found: set[str] = set()
-    for fingerprints in mapper(_fingerprints_in, tests):
-        found |= fingerprints
-    tested = frozenset(found)
+    others = {name: kept_from(manifest, split_of(name)) for name in names}
+    held = {split: _fingerprints_of(dataset, split, mapper) for split in set().union(*others.values())}
     jobs = [
-        _Job(dataset.folder, file, manifest.splits[name].parted or (), tested)
+        _Job(dataset.folder, file, manifest.splits[name].parted or (), {s: held[s] for s in others[name]})
         for name in names
         for file in manifest.splits[name].main_files
     ]
     return [fault for fault in mapper(_first_leak, jobs) if fault]
 
 
+def _fingerprints_of(dataset: Dataset, split: str, mapper: Mapper) -> frozenset[str]:
+    manifest = dataset.manifest
+    with_prose = {record.task for record in manifest.splits.values() if "prose" in (record.parted or ())}
+    jobs = [
+        _Job(dataset.folder, file, ["prose"] if config.task in with_prose else [])
+        for name, config in manifest.all_configs.items()
+        if split_of(name) == split and name not in dataset.absent
+        for file in config.main_files
+    ]
+    return frozenset().union(*mapper(_fingerprints_in, jobs))
+
+
 def _fingerprints_in(job: _Job) -> set[str]:
+    found: set[str] = set()
     with well_formed(job.folder / job.file.path):
-        rows = file_rows(job.folder, job.file)
-        return {fingerprint(kind, text) for row in rows for kind, text in _texts(row, "prose" in job.kinds)}
+        for row in file_rows(job.folder, job.file):
+            found |= all_fingerprints(row)
+            found.update(fingerprint("prose", text) for text in _prose(row, job))
+    return found
 
 
 def _first_leak(job: _Job) -> str | None:
     with well_formed(job.folder / job.file.path):
         for row in file_rows(job.folder, job.file):
-            for kind, text in _texts(row, "prose" in job.kinds):
-                if kind in job.kinds and fingerprint(kind, text) in job.tested:
-                    quote = cut_short(text, _LONGEST_QUOTE)
-                    return f"Row {row['id']} shares {kind} with the test split: {quote!r}."
+            for split, held in job.held.items():
+                shared = shared_texts(row, held)
+                shared["prose"] = [text for text in _prose(row, job) if fingerprint("prose", text) in held]
+                for kind in filter(shared.get, job.kinds):
+                    quote = cut_short(shared[kind][0], _LONGEST_QUOTE)
+                    return f"Row {row['id']} shares {kind} with the {split} split: {quote!r}."
     return None
 
 
-def _texts(row: Row, with_prose: bool) -> Iterator[tuple[Parted, str]]:
-    for kind, texts in drawn_texts(row).items():
-        yield from ((kind, text) for text in texts)
-    if with_prose:
+def _prose(row: Row, job: _Job) -> Iterator[str]:
+    """The fragments of a row's haystack, if that is prose."""
+    if "prose" in job.kinds:
         starts = [row["context_start"], *(needle["end"] for needle in row["needles"])]
         ends = [*(needle["start"] for needle in row["needles"]), row["context_end"]]
         for start, end in zip(starts, ends, strict=True):
-            yield from (("prose", text) for text in sorted(inner_fragments(row["input"][start:end])))
+            yield from sorted(inner_fragments(row["input"][start:end]))

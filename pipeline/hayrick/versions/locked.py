@@ -80,6 +80,7 @@ class Locked:
     def check(self, built: Manifest, recipe: Recipe, hashes: RowHashes) -> None:
         """Refuse a result that is not the frozen one. Configs left unbuilt are taken on trust."""
         if not self.frozen:
+            _check_shipped_namesake(built, recipe)
             return
         changes = config_changes(self.frozen, built, hashes)
         for config in recipe.all_configs():
@@ -150,7 +151,7 @@ class Locked:
 
     def notes(self, built: Manifest, recipe: Recipe) -> list[str]:
         """What a user should know of a build that passed."""
-        notes = [*self._lost(recipe), *_shipped_namesake(built, recipe)]
+        notes = self._lost(recipe)
         if not self.frozen or built.partial:
             return notes
         excused = tuple(f"{key}:" for key in ADDED_LATER)
@@ -244,19 +245,19 @@ def _digests(release: Release) -> dict[str, str]:
     return {name: config.digest for name, config in release.all_configs.items()}
 
 
-def _shipped_namesake(built: Manifest, recipe: Recipe) -> list[str]:
-    """A warning for a copy of a shipped recipe that has other rows under its name and version."""
-    original = shipped_recipes().get(recipe.name)
-    if original is None:
-        return []
-    lock = original.with_suffix(".lock")
-    shipped = read_lock(lock).versions.get(built.version)
-    if shipped is None or _digests(built).items() <= _digests(shipped).items():
-        return []
-    return [
-        f"Hayrick ships a frozen {built.label} with other rows, so results on this one would be taken for "
-        f"results on that. Give the recipe another `name` or, to get the shipped rows, copy {lock} beside it."
-    ]
+def _check_shipped_namesake(built: Manifest, recipe: Recipe) -> None:
+    """Refuse other rows under the name and version of a dataset that Hayrick ships."""
+    original = (shipped_recipes() | shipped_recipes("large")).get(recipe.name)
+    lock = original and original.with_suffix(".lock")
+    shipped = lock and read_lock(lock).versions.get(built.version)
+    if not shipped:
+        return
+    has_its_configs = {config.name for config in recipe.all_configs()} == shipped.all_configs.keys()
+    if not has_its_configs or not _digests(built).items() <= _digests(shipped).items():
+        raise IntegrityError(
+            f"Hayrick ships a frozen {built.label} with other rows, and results on these would be taken for "
+            f"results on those. Give the recipe another `name` or, for the shipped rows, copy {lock} beside it."
+        )
 
 
 def _at_recorded_commit(haystack: Haystack, recorded: object) -> Haystack:
