@@ -169,9 +169,11 @@ def test_a_copy_that_was_frozen_with_other_rows_does_not_replace_the_original(tm
     assert contents(folder) == before
 
 
-def test_other_rows_under_the_label_of_a_shipped_version_are_pointed_out(tmp_path):
-    said = invoke("build", write_recipe(tmp_path, name="arize"), "--out", tmp_path / "dist").stderr
+@pytest.mark.parametrize("command", ["build", "freeze"])
+def test_other_rows_under_the_label_of_a_shipped_version_are_refused(tmp_path, command):
+    said = refusal(command, write_recipe(tmp_path, name="arize"), "--out", tmp_path / "dist")
     assert "ships a frozen arize@1.0.0 with other rows" in said
+    assert not (tmp_path / "dist/arize/1.0.0").exists() and not (tmp_path / "arize.lock").exists()
 
 
 def test_a_lock_is_restored_from_its_folders(tmp_path):

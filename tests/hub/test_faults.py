@@ -10,7 +10,8 @@ import pytest
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.hub import uploads
-from hayrick.hub.publish import publish_dataset
+from hayrick.hub.parcel import Parcel
+from hayrick.hub.release import publish_release
 from hayrick.text.hub_retrying import TRIES
 from hub_standin import FAULTS, StandIn
 from hub_standin.commands import REPO, files_of, is_whole, publish, pull
@@ -23,7 +24,7 @@ KINDS = {
 
 
 def send(hub, folder):
-    return publish_dataset(Dataset.open(folder), REPO, endpoint=hub.url)
+    return publish_release([Parcel(Dataset.open(folder), REPO)], private=False, endpoint=hub.url)
 
 
 @pytest.fixture

@@ -18,7 +18,11 @@ def files_of(folder):
 
 
 def shards(files):
-    return {path: content for path, content in files.items() if path.endswith((".parquet", ".jsonl"))}
+    return {
+        path: content
+        for path, content in files.items()
+        if "/" in path and path.endswith((".parquet", ".jsonl"))
+    }
 
 
 def is_whole(files, folder):

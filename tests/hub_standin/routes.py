@@ -70,8 +70,37 @@ def create(hub, call):
     url = f"{hub.url}/datasets/{name}"
     if name in hub.repos:
         raise RefusalError(409, "You already created this dataset repo", url=url)
-    hub.repos[name] = Repo(private=asked.get("visibility") == "private")
+    hub.repos[name] = Repo(private=asked.get("visibility", hub.default_visibility) == "private")
     return {"url": url}
+
+
+@route("POST", "/api/collections")
+def create_collection(hub, call):
+    asked = call.json()
+    slug = f"{asked['namespace']}/{asked['title']}-{'0' * 24}"
+    _check_owner(call, slug)
+    if slug in hub.collections:
+        raise RefusalError(409, "A collection with this title exists", slug=slug)
+    constant = {"lastUpdated": "2026-01-01T00:00:00.000Z", "position": 0, "theme": "blue", "upvotes": 0}
+    hub.collections[slug] = asked | constant | {"slug": slug, "owner": asked["namespace"], "items": []}
+    return hub.collections[slug]
+
+
+@route("GET", f"/api/collections/{_REPO}")
+def collection(hub, call):
+    return hub.collections[call.repo]
+
+
+@route("POST", f"/api/collections/{_REPO}/items")
+def add_item(hub, call):
+    _check_owner(call, call.repo)
+    item, items = call.json()["item"], hub.collections[call.repo]["items"]
+    if item["id"] not in hub.repos:
+        raise RefusalError(404, "No such item")
+    if any(each["id"] == item["id"] for each in items):
+        raise RefusalError(409, "The item is in the collection")
+    items.append(item | {"_id": item["id"], "position": len(items)})
+    return hub.collections[call.repo]
 
 
 @route("POST", "/api/validate-yaml")

@@ -38,6 +38,9 @@ class Call:
 class StandIn:
     def __init__(self):
         self.repos, self.calls, self.unknown = {}, [], []
+        self.collections = {}
+        self.default_visibility = "public"
+        """That of a new repo for which none is asked."""
         self.faults = {}
         """For a kind of request, or "*" for all, what happens to the next ones in turn."""
         self.altered = {}
@@ -103,7 +106,7 @@ class StandIn:
 
     def shards_fetched(self):
         paths = {call.path for call in self.calls if (call.kind, call.method) == ("resolve", "GET")}
-        return {path for path in paths if path.endswith((".parquet", ".jsonl"))}
+        return {path for path in paths if path.endswith((".parquet", ".jsonl")) and path != "answers.jsonl"}
 
     def answer(self, method, url, headers, body):
         """The fault, if any, and the reply, if any."""

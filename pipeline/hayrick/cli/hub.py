@@ -1,6 +1,7 @@
 """Commands that publish, download and cite a version."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,11 +17,26 @@ from hayrick.cli.common import (
 from hayrick.errors import HayrickError
 from hayrick.phrases import counted
 
+if TYPE_CHECKING:
+    from hayrick.hub.parcel import Parcel
+    from hayrick.hub.publish import Publication
+    from hayrick.hub.release import Released
+
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", nargs=-1, required=True, metavar="DIR...")
 @click.option("--repo", metavar="ORG/NAME", help="The dataset repo. [default: the recipe's `repo`]")
-@click.option("--private", is_flag=True, help="The repo is, or is to be, private.")
+@click.option("--org", metavar="ORG", help="Publish each dataset as ORG/NAME.")
+@click.option("--index", metavar="NAME", help="List them in the repo ORG/NAME, and in a collection.")
+@click.option(
+    "--attach",
+    multiple=True,
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Put a file into the index. With Hayrick's wheel, cards say how to install it.",
+)
+@click.option("--public", is_flag=True, help="Anyone may read the rows, even text from your own files.")
+@click.option("--private", is_flag=True, help="Each repo is, or is to be, private.")
 @click.option("--dry-run", is_flag=True, help="Make every check, and change nothing.")
 @click.option(
     "--allow-undeclared-license",
@@ -31,8 +47,12 @@ from hayrick.phrases import counted
 @workers_option
 @json_option
 def publish(
-    folder: Path,
+    folder: tuple[str, ...],
     repo: str | None,
+    org: str | None,
+    index: str | None,
+    attach: tuple[Path, ...],
+    public: bool,
     private: bool,
     dry_run: bool,
     allow_undeclared_license: bool,
@@ -40,62 +60,119 @@ def publish(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Upload the frozen dataset in DIR to the Hugging Face Hub, and tag it vVERSION."""
-    from hayrick.cards.citation import bibtex
-    from hayrick.dataset import Dataset
-    from hayrick.hub.publish import MAIN, publish_dataset
-    from hayrick.text.hub_files import hub_endpoint
+    """Upload the frozen dataset in each DIR to the Hugging Face Hub, and tag it vVERSION.
+
+    A new repo is private if its rows hold text from your own files. If a run stops, run it again.
+    """
+    from hayrick.hub.release import publish_release
     from hayrick.workers import worker_pool
 
-    dataset = Dataset.open(folder)
-    manifest = dataset.manifest
-    repo = repo or dataset.manifest.about.repo
-    if not repo:
-        raise HayrickError("Say where to publish it: --repo ORG/NAME.")
+    faults = {
+        "Say --public or --private, not both.": public and private,
+        "Say --repo or --org, not both.": repo and org,
+        "--index needs --org.": index and not org,
+        "--attach needs --index.": attach and not index,
+    }
+    for fault in filter(faults.get, faults):
+        raise click.UsageError(fault)
+    parcels = [_parcel(each, repo, org) for each in folder]
+    index = index and f"{org}/{index}"
     with worker_pool(workers) as mapper:
-        done = publish_dataset(
-            dataset,
-            repo,
-            private=private,
+        released = publish_release(
+            parcels,
+            index=index,
+            attachments=attach,
+            private=private if public or private else None,
             dry_run=dry_run,
             allow_undeclared_license=allow_undeclared_license,
             inputs=inputs,
             mapper=mapper,
             say=lambda line: click.echo(line, err=True),
         )
-    address = f"{repo}@{manifest.version}"
-    tag = f"v{manifest.version}"
-    pinned = manifest.address(repo)
     if as_json:
-        echo_json(
-            {
-                "dataset": address,
-                "address": pinned,
-                "state": done.state,
-                "digest": manifest.digest,
-                "commit": done.commit,
-            }
-        )
+        echo_json(_as_data(parcels, released, index))
         return
+    for parcel, done in zip(parcels, released.publications, strict=True):
+        _show_outcome(parcel, done)
+    if index:
+        _show_index(index, released)
+    elif len(parcels) == 1 and not dry_run:
+        _show_use(parcels[0], released.publications[0])
+
+
+def _parcel(spec: str, repo: str | None, org: str | None) -> "Parcel":
+    from hayrick.hub import open_dataset
+    from hayrick.hub.parcel import Parcel
+
+    dataset = open_dataset(spec, every_format=True)
+    repo = f"{org}/{dataset.manifest.name}" if org else repo or dataset.manifest.about.repo
+    if not repo:
+        raise HayrickError(f"Say where to publish {dataset.manifest.label}: --repo ORG/NAME, or --org ORG.")
+    return Parcel(dataset, repo)
+
+
+def _as_data(parcels: list["Parcel"], released: "Released", index: str | None) -> object:
+    datasets = [
+        {
+            "dataset": f"{parcel.repo}@{parcel.manifest.version}",
+            "address": parcel.manifest.address(parcel.repo),
+            "state": done.state,
+            "digest": parcel.manifest.digest,
+            "commit": done.commit,
+            "private": done.private,
+        }
+        for parcel, done in zip(parcels, released.publications, strict=True)
+    ]
+    if len(datasets) == 1 and not index:
+        return datasets[0]
+    tag = released.listing and released.listing.tag
+    return {"datasets": datasets, "index": index, "tag": tag, "collection": released.collection}
+
+
+def _show_outcome(parcel: "Parcel", done: "Publication") -> None:
+    from hayrick.hub.writer import MAIN
+
+    address = f"{parcel.repo}@{parcel.manifest.version}"
+    visibility = {True: "private", False: "public", None: "new"}[done.private]
     if done.change is not None:
         click.echo(
             f"Dry run: would upload {counted(len(done.change.uploads), 'file')} "
-            f"({done.change.size / 1e6:,.1f} MB) "
-            f"to {done.branch} of the {'private' if private else 'public'} repo {repo}, "
-            f"delete {counted(len(done.change.deletions), 'stale file')}, and tag {tag}."
+            f"({done.change.size / 1e6:,.1f} MB) to {done.branch} of the {visibility} repo {parcel.repo}, "
+            f"delete {counted(len(done.change.deletions), 'stale file')}, and tag v{parcel.manifest.version}."
         )
-        return
-    click.echo(
-        f"Published {address}." if done.branch else f"{address} is published already, with these rows."
-    )
-    if done.branch not in (None, MAIN):
+    elif done.branch:
+        click.echo(f"Published {address}. The repo is {visibility}.")
+    else:
+        click.echo(f"{address} is published already, with these rows.")
+    if done.commit and done.branch not in (None, MAIN):
         click.echo(f"It is on the branch {done.branch}, as {MAIN} holds a newer version.")
+
+
+def _show_index(repo: str, released: "Released") -> None:
+    from hayrick.hub.index import citation
+    from hayrick.text.hub_files import hub_endpoint
+
+    if released.listing is None:
+        click.echo(f"Dry run: would list them in {repo}, and in a collection.")
+        return
+    click.echo(f"Index: {hub_endpoint()}/datasets/{repo}/tree/{released.listing.tag}")
+    click.echo(f"Collection: {released.collection}\n")
+    click.echo(citation(repo, released.listing).rstrip())
+
+
+def _show_use(parcel: "Parcel", done: "Publication") -> None:
+    from hayrick.cards.citation import bibtex
+    from hayrick.text.hub_files import hub_endpoint
+
+    manifest = parcel.manifest
+    repo = parcel.repo
+    tag = f"v{manifest.version}"
     config = min(manifest.configs, key=lambda name: manifest.configs[name].length)
     click.echo(
         f"{hub_endpoint()}/datasets/{repo}/tree/{tag}\ncommit {done.commit}\ndigest {manifest.digest}\n"
     )
     click.echo(f'load_dataset("{repo}", "{config}", split="test", revision="{tag}")')
-    click.echo(f'hayrick.load("{pinned}", "{config}")\n')
+    click.echo(f'hayrick.load("{manifest.address(repo)}", "{config}")\n')
     click.echo(bibtex(manifest, repo=repo, commit=done.commit).rstrip())
 
 

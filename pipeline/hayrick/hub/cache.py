@@ -15,10 +15,10 @@ from filelock import FileLock
 
 from hayrick.dataset.folder import Dataset, holds
 from hayrick.dataset.manifest import (
-    CARD,
     CARD_OVERRIDES,
+    DOCUMENTS,
     MANIFEST,
-    RECIPE,
+    Companion,
     FileRecord,
     parse_manifest,
     version_order,
@@ -27,6 +27,7 @@ from hayrick.dataset.provenance import Provenance, read_provenance
 from hayrick.errors import HayrickError, IntegrityError, ServerError
 from hayrick.files import hash_file, hash_text, write_whole
 from hayrick.hub.address import Address, check_digest, is_repo, parse_digest
+from hayrick.hub.corrections import tell_of_corrections
 from hayrick.recipe import select_configs
 from hayrick.text.cache import cache_folder
 from hayrick.text.hub_files import hub_endpoint
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 
-DOCUMENTS = (MANIFEST, CARD, RECIPE, "CITATION.cff", "croissant.json", "LICENSE", *CARD_OVERRIDES)
+SMALL_FILES = (*DOCUMENTS, *CARD_OVERRIDES)
 _THREADS = 4
 
 
@@ -55,7 +56,14 @@ def open_dataset(
     fetched only with `every_format`, or if a glob names one, as `train/*` does.
     """
     if isinstance(spec, str) and _is_on_hub(spec):
-        return fetch(find_address(spec), only, rows=rows, every_format=every_format, progress=progress)
+        dataset = fetch(find_address(spec), only, rows=rows, every_format=every_format, progress=progress)
+    else:
+        dataset = _open_folder(spec)
+    tell_of_corrections(dataset)
+    return dataset
+
+
+def _open_folder(spec: str | os.PathLike[str]) -> Dataset:
     pinned = re.fullmatch(r"(.+)\+([\w:]*)", os.fspath(spec))
     if not pinned or Path(spec).exists():
         return Dataset.open(Path(spec))
@@ -108,7 +116,8 @@ def fetch(
     offered = dataset.manifest.all_configs if any_split else dataset.manifest.configs
     names = select_configs(offered, only) if rows else []
     configs = [offered[name] for name in names]
-    files = [file for c in configs for file in (c.files if every_format else c.main_files)]
+    files: list[FileRecord | Companion] = [*dataset.manifest.companions] if rows and every_format else []
+    files += [file for c in configs for file in (c.files if every_format else c.main_files)]
     if missing := [file for file in files if not holds(folder, file)]:
         with _lock(folder):
             # Another process may have fetched them while this one waited.
@@ -136,7 +145,7 @@ def _cached(folder: Path) -> Dataset | None:
     with suppress(HayrickError, OSError):
         dataset = Dataset.open(folder)
         hashes = dataset.provenance.documents if dataset.provenance else {}
-        if hashes and all(hash_file(folder / name) == hashes[name] for name in DOCUMENTS if name in hashes):
+        if hashes and all(hash_file(folder / name) == hashes[name] for name in SMALL_FILES if name in hashes):
             return dataset
     return None
 
@@ -153,7 +162,7 @@ def _fetch_documents(address: Address, folder: Path) -> Dataset:
     with suppress(HayrickError):
         earlier = read_provenance(folder)
     commit = earlier.commit if earlier else _find_commit(remote, address)
-    found = {name: content for name in DOCUMENTS if (content := remote.document(commit, name)) is not None}
+    found = {name: content for name in SMALL_FILES if (content := remote.document(commit, name)) is not None}
     if MANIFEST not in found:
         raise HayrickError(f"{address} is not a Hayrick dataset: commit {commit[:12]} has no {MANIFEST}.")
     manifest = parse_manifest(found[MANIFEST].decode(errors="replace"), f"{MANIFEST} of {address}")
@@ -190,9 +199,9 @@ def _find_commit(remote: "Remote", address: Address) -> str:
 
 
 def _fetch_files(
-    address: Address, commit: str, files: Sequence[FileRecord], folder: Path, progress: Progress
+    address: Address, commit: str, files: Sequence[FileRecord | Companion], folder: Path, progress: Progress
 ) -> None:
-    for temporary in folder.glob("*/*/.*.tmp"):  # Left by a killed download.
+    for temporary in [*folder.glob(".*.tmp"), *folder.glob("*/*/.*.tmp")]:  # Left by a killed download.
         shutil.rmtree(temporary, ignore_errors=True)
     remote = _remote(address.repo)
     done = 0

@@ -9,7 +9,7 @@ from hayrick.dataset.manifest import InputRecord
 from hayrick.errors import HayrickError
 
 # Nothing of these is in the rows: they only measure and cut the text.
-_NOT_IN_ROWS = ("tokenizer", "sentences")
+NOT_IN_ROWS = ("tokenizer", "sentences")
 # A row is an adaptation of its haystack, which "no derivatives" forbids.
 _CLOSED = re.compile(
     r"rights-reserved|proprietary|confidential|copyrighted|^copyright$|unlicensed|internal|private|closed"
@@ -32,7 +32,7 @@ def check_licenses(inputs: Sequence[InputRecord], allow_undeclared: bool) -> Non
     doubts = []
     for record in inputs:
         name = re.sub(r"[\s_]+", "-", (record.license or "").strip().lower())
-        if record.role in _NOT_IN_ROWS or _OPEN.fullmatch(name):
+        if record.role in NOT_IN_ROWS or _OPEN.fullmatch(name):
             continue
         source = f"The {record.role} {record.name}"
         if _CLOSED.search(name):

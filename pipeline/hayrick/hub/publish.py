@@ -7,35 +7,40 @@ hashes are all right. So a run that died, a lost reply and a rival publisher nee
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-from hayrick.cards.card import card_faults
 from hayrick.cards.documents import render_documents
 from hayrick.cards.header import LICENSE
 from hayrick.cards.home import Home
-from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import CARD, CARD_OVERRIDES, MANIFEST, Manifest, is_shard, version_order
+from hayrick.dataset.manifest import (
+    CARD_OVERRIDES,
+    DOCUMENTS,
+    MANIFEST,
+    Companion,
+    FileRecord,
+    Manifest,
+    is_shard,
+    version_order,
+)
 from hayrick.errors import HayrickError
-from hayrick.hub.address import Address, check_repo
-from hayrick.hub.cache import DOCUMENTS
-from hayrick.hub.licenses import check_licenses
+from hayrick.hub.address import Address
+from hayrick.hub.owning import check_replaceable, unedited
+from hayrick.hub.parcel import Parcel
 from hayrick.hub.remote import Refs
 from hayrick.hub.uploads import PENDING, STALE, Commit, Room, Tree, Upload, next_commit, whole_change
-from hayrick.hub.writer import Writer
-from hayrick.text.decoding import read_text
+from hayrick.hub.writer import MAIN, SETBACKS, Writer
+from hayrick.phrases import some_of
 from hayrick.text.hub_retrying import TooSlowError
-from hayrick.versions.earlier import is_earlier
-from hayrick.versions.verify import can_solve, verify_dataset
-from hayrick.workers import Mapper
+from hayrick.versions.changes import causes, indented, next_version
 
-MAIN = "main"
-_SETBACKS = 10
+_NAMES_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Publication:
     commit: str | None
     """None in a dry run, unless the version is there already."""
+    private: bool | None
+    """None for a repo that is still to be made, as visible as its owner's default."""
     branch: str | None = None
     """None if the version was there already."""
     change: Commit | None = None
@@ -48,59 +53,6 @@ class Publication:
         return "published" if self.branch else "unchanged"
 
 
-def publish_dataset(
-    dataset: Dataset,
-    repo: str,
-    *,
-    private: bool = False,
-    dry_run: bool = False,
-    allow_undeclared_license: bool = False,
-    inputs: Path | None = None,
-    endpoint: str | None = None,
-    mapper: Mapper = map,
-    say: Callable[[str], None] = lambda line: None,
-) -> Publication:
-    check_repo(repo)
-    _check_whole_and_frozen(dataset)
-    check_licenses(dataset.manifest.inputs, allow_undeclared_license)
-    documents = _documents(dataset, repo)
-    if faults := card_faults(documents[CARD]):
-        raise HayrickError("\n".join(["The Hub would refuse the card. Mend the recipe, and build.", *faults]))
-    say(f"Verifying {dataset.folder}")
-    # A card that is written anew is not the folder's, which may then say what its owner likes.
-    stored = is_earlier(dataset.manifest)
-    solve = not stored or can_solve(dataset)
-    verdict = verify_dataset(dataset, inputs=inputs, solve=solve, documents=stored, mapper=mapper)
-    for reason in verdict.skipped:
-        say(f"Skipped {reason}")
-    writer = Writer(repo, endpoint)
-    publisher = _Publisher(dataset, documents, writer, say)
-    if not writer.check_access(private):
-        if dry_run:
-            return Publication(None, MAIN, Commit(publisher.uploads, []))
-        writer.create(private)
-    return publisher.run(dry_run)
-
-
-def _documents(dataset: Dataset, repo: str) -> dict[str, str]:
-    """The small files to send. An earlier release's are sent as they are, as ours describe other rows."""
-    if not is_earlier(dataset.manifest):
-        return render_documents(dataset.manifest, Home(repo))
-    names = {CARD, *(name for name in DOCUMENTS if (dataset.folder / name).is_file())}
-    return {name: read_text(dataset.folder / name) for name in DOCUMENTS if name in names}
-
-
-def _check_whole_and_frozen(dataset: Dataset) -> None:
-    if dataset.manifest.partial or dataset.absent:
-        verb = "Pull" if dataset.absent else "Build"
-        raise HayrickError(f"{dataset.folder} lacks configs of its recipe. {verb} it without --only.")
-    if not dataset.manifest.frozen:
-        raise HayrickError(
-            f"{dataset.manifest.label} is not frozen, and a published version can never change. "
-            f"Freeze it first: hayrick freeze RECIPE --out {dataset.folder.resolve().parent.parent}"
-        )
-
-
 def _wrote_license(manifest: Manifest, tree: Tree) -> bool:
     with suppress(HayrickError):  # Its recipe may be one that this Hayrick cannot read.
         text = render_documents(manifest).get(LICENSE)
@@ -108,88 +60,143 @@ def _wrote_license(manifest: Manifest, tree: Tree) -> bool:
     return False
 
 
-class _Publisher:
+class Publisher:
+    """Takes one parcel to its repo. `private` is what the user said of the repo, if anything."""
+
     def __init__(
-        self, dataset: Dataset, documents: dict[str, str], writer: Writer, say: Callable[[str], None]
+        self, parcel: Parcel, private: bool | None, endpoint: str | None, say: Callable[[str], None]
     ) -> None:
-        self.manifest = dataset.manifest
-        self.documents = documents
-        self.writer = writer
+        self.parcel = parcel
+        self.manifest = parcel.manifest
+        self.asked_private = private
+        self.writer = Writer(parcel.repo, endpoint)
         self.say = say
         self.room = Room.usual()
-        self.address = Address(writer.repo, self.manifest.version)
-        self.uploads = [
-            *(Upload(f.path, dataset.folder / f.path, f.bytes, f.sha256) for f in self.manifest.files),
-            *(Upload.of_text(name, text) for name, text in documents.items()),
-        ]
+        self.address = Address(parcel.repo, self.manifest.version)
+        self.home = Home(parcel.repo)
+        self.is_private = self.writer.check_access(private)
+        """None while there is no repo."""
 
-    def run(self, dry_run: bool) -> Publication:
+    def plan(self) -> Publication:
+        """What `publish` would do. It raises each refusal that can be foreseen."""
+        if self.is_private is not None:
+            return self._run(dry_run=True)
+        uploads = self.parcel.uploads(self.parcel.documents(self.manifest, self.home), with_shards=True)
+        return Publication(None, self._new_visibility, MAIN, Commit(uploads, []))
+
+    def publish(self, home: Home) -> Publication:
+        self.home = home
+        if self.is_private is None:
+            self.is_private = self.writer.create(self._new_visibility)
+        return self._run(dry_run=False)
+
+    @property
+    def _new_visibility(self) -> bool | None:
+        return True if self.asked_private is None and self.parcel.own_text else self.asked_private
+
+    def _run(self, dry_run: bool) -> Publication:
         writer = self.writer
         tag = self.address.tag
         setbacks = 0
         tagged_on = None
-        while setbacks < _SETBACKS:
+        while setbacks < SETBACKS:
             refs = writer.refs()
             if tag in refs.tags:
-                return Publication(self._check_tagged(refs), tagged_on)
+                return Publication(self._check_tagged(refs), self.is_private, tagged_on)
             branch, head, held = self._choose_branch(refs)
-            tree = writer.tree(head)
-            whole = self._change(head, held)
-            if not held and CARD in tree:
-                self.say(
-                    f"The {CARD} in {writer.repo} gives way to the card; it stays in the repo's history."
-                )
+            whole, documents = self._change(head, held)
+            self._check_exposure(held)
             if dry_run:
-                return Publication(None, branch, whole)
+                return Publication(None, self.is_private, branch, whole)
             if branch not in refs.branches:
                 writer.branch(branch, head)
             elif not whole:
                 writer.tag(tag, head)
                 tagged_on = branch
-            elif self._commit(whole, branch, head):
+            elif self._commit(whole, documents, branch, head):
                 continue
             setbacks += 1
-        raise HayrickError(f"{writer.repo} keeps changing: someone else is writing to it. Try again later.")
+        raise writer.unsettled()
 
-    def _change(self, head: str, held: list[Manifest]) -> Commit:
+    def _check_exposure(self, held: list[Manifest]) -> None:
+        """The user's own text goes into a public repo only at their word, or if it is there already."""
+        shown = {record.sha256 for manifest in held for record in manifest.inputs}
+        names = list(dict.fromkeys(each.name for each in self.parcel.own_text if each.sha256 not in shown))
+        if names and not self.is_private and self.asked_private is None:
+            raise HayrickError(
+                f"{self.address.repo} is public, and the rows hold your own text, from "
+                f"{some_of(names, _NAMES_SHOWN)}. Say --public, or publish to a new repo, which will be private."
+            )
+
+    def _change(self, head: str, held: list[Manifest]) -> tuple[Commit, dict[str, str]]:
+        """What the branch lacks of the version, and the version's small files."""
         tree = self.writer.tree(head)
         for name in CARD_OVERRIDES:
             if name in tree:
                 raise HayrickError(
                     f"{self.writer.repo} has a {name}, which would override the card. Delete it."
                 )
-        uploads = self.uploads
-        ours = [file.path for manifest in held for file in manifest.files]
+        ours = self._ours(head, held)
+        twin = self._twin(tree, held, ours)
+        manifest = self.manifest
+        if twin:
+            manifest = manifest.model_copy(update={"configs": twin.configs, "splits": twin.splits})
+            ours -= {file.path for file in twin.files}
+        documents = self.parcel.documents(manifest, self.home)
+        uploads = self.parcel.uploads(documents, with_shards=not twin)
+        if LICENSE in tree and LICENSE not in ours:  # The owner's, which says more than ours would.
+            uploads = [upload for upload in uploads if upload.path != LICENSE]
+        change = whole_change(uploads, tree, ours)
+        check_replaceable(self.writer, head, change.uploads, ours)
+        return change, documents
+
+    def _ours(self, head: str, held: list[Manifest]) -> set[str]:
+        """The files that earlier runs put on the branch, and that are as they left them."""
+        tree = self.writer.tree(head)
+        ours: set[str] = set()
+        for manifest in held:
+            paths = [*(file.path for file in manifest.files), *(file.path for file in manifest.companions)]
+            paths += [name for name in DOCUMENTS if name != LICENSE or _wrote_license(manifest, tree)]
+            ours |= unedited(self.writer, head, f"v{manifest.version}", paths)
         if STALE in tree:
             listing = self.writer.document(head, STALE) or b""
-            ours += filter(is_shard, listing.decode(errors="replace").splitlines())
-        if LICENSE in tree and any(_wrote_license(manifest, tree) for manifest in held):
-            ours.append(LICENSE)
-        elif LICENSE in tree:  # The owner's, which says more than ours would.
-            uploads = [upload for upload in uploads if upload.path != LICENSE]
-        return whole_change(uploads, tree, ours)
+            ours.update(filter(is_shard, listing.decode(errors="replace").splitlines()))
+        return ours
+
+    def _twin(self, tree: Tree, held: list[Manifest], ours: set[str]) -> Manifest | None:
+        """The version on the branch, if its shards hold these very rows and so can stay."""
+        if self.parcel.keeps_documents or PENDING in tree or not held:
+            return None
+        [other] = held
+        paths = [file.path for file in other.files]
+        is_same = other.digest == self.manifest.digest and paths == [
+            file.path for file in self.manifest.files
+        ]
+        # Rows name the version that made them, and a reader accepts only those in the history.
+        is_known = set(other.labels) <= set(self.manifest.labels)
+        return other if is_same and is_known and ours.issuperset(paths) else None
 
     def _choose_branch(self, refs: Refs) -> tuple[str, str, list[Manifest]]:
         """The branch to commit on, its head, and the manifests that are there."""
-        repo = self.address.repo
         tag = self.address.tag
         if tag in refs.branches:
             raise HayrickError(
-                f"{repo} has a branch called {tag}, which `load_dataset` could take for the version. "
-                "Delete it."
+                f"{self.address.repo} has a branch called {tag}, which `load_dataset` could take for the "
+                "version. Delete it."
             )
-        if MAIN not in refs.branches:
-            raise HayrickError(f"{repo} has no branch {MAIN}. Make one, or publish to a new repo.")
-        head = refs.branches[MAIN]
+        head = self.writer.main_head(refs)
         held = self._manifests(head)
         versions = [m.version for m in held] + refs.versions
         if all(version_order(version) <= version_order(self.manifest.version) for version in versions):
             return MAIN, head, held
-        # An older version must not roll main back.
+        # An older version must not roll main back. Its branch starts where its shards are, if anywhere.
         side = f"release-{self.manifest.version}"
+        twins = [f"v{label.partition('@')[2]}" for label in self.manifest.labels]
         if side in refs.branches:
-            return side, refs.branches[side], self._manifests(refs.branches[side])
-        return side, head, held
+            head = refs.branches[side]
+        elif tagged := [twin for twin in twins if twin in refs.tags]:
+            head = self.writer.tagged_commit(refs, tagged[-1])
+        return side, head, self._manifests(head)
 
     def _manifests(self, commit: str) -> list[Manifest]:
         names = [name for name in (MANIFEST, PENDING) if name in self.writer.tree(commit)]
@@ -211,9 +218,9 @@ class _Publisher:
                 "A version never changes: give the recipe a new `version`, freeze it, and publish that."
             )
 
-    def _commit(self, whole: Commit, branch: str, head: str) -> bool:
+    def _commit(self, whole: Commit, documents: dict[str, str], branch: str, head: str) -> bool:
         """Send the next part of the change. Returns False if someone else changed the branch first."""
-        change = next_commit(whole, self.documents, self.writer.tree(head), self.room)
+        change = next_commit(whole, documents, self.writer.tree(head), self.room)
         message = (
             f"Publish {self.manifest.label}" if change is whole else f"Upload part of {self.manifest.label}"
         )
@@ -244,12 +251,26 @@ class _Publisher:
             raise HayrickError(f"{taken}, which does not hold this version. {cure}")
         self._check_rival(theirs, "is published already,")
         tree = self.writer.tree(commit)
-        ours = {upload.sha256: upload for upload in self.uploads}
-        for file in theirs.files:
+        ours = {upload.sha256: upload for upload in self.parcel.uploads({}, with_shards=True)}
+        files: list[FileRecord | Companion] = [*theirs.files, *theirs.companions]
+        for file in files:
             # Another pyarrow writes the same rows as other bytes, whose git hash cannot be known here.
             entry = tree.get(file.path)
             same = ours.get(file.sha256)
             sound = entry and entry.size == file.bytes and (not entry.lfs or entry.lfs.sha256 == file.sha256)
             if not sound or (same and not same.is_in(tree)):
                 raise HayrickError(f"{taken}, where {file.path} is missing or altered. {cure}")
+        self._check_same_card(theirs, refs)
         return commit
+
+    def _check_same_card(self, theirs: Manifest, refs: Refs) -> None:
+        """Compare what the user wrote. The card's wording and links are a release's, and may differ."""
+        changed = causes(theirs, self.manifest)
+        if changed:
+            patch = next_version(self.manifest.version, "patch", refs.versions)
+            lines = [
+                f"{self.address} is published with these rows and another card, which is never replaced. It differs in:",
+                *indented(changed),
+                f"To publish this card, set `version: {patch}`, freeze that and publish it. No shard is uploaded.",
+            ]
+            raise HayrickError("\n".join(lines))

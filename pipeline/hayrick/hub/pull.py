@@ -9,10 +9,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from hayrick.dataset.folder import Dataset, holds, work_folder
-from hayrick.dataset.manifest import MANIFEST
+from hayrick.dataset.manifest import MANIFEST, Companion, FileRecord
 from hayrick.errors import HayrickError, IntegrityError
 from hayrick.hub.address import Address
-from hayrick.hub.cache import DOCUMENTS, Progress, cached_folder, fetch
+from hayrick.hub.cache import SMALL_FILES, Progress, cached_folder, fetch
+from hayrick.hub.corrections import tell_of_corrections
 from hayrick.hub.remote import Remote
 from hayrick.text.hub_retrying import HubError
 from hayrick.versions.verify import can_solve, verify_dataset
@@ -35,6 +36,7 @@ def pull_dataset(
         _check_tag(address, described)
     folder = out / described.manifest.name / address.version
     _what_is_there(folder, described)  # Before the download, which may be long.
+    tell_of_corrections(described)
     cached = fetch(address, only, rows=True, every_format=True, progress=progress)
     verify_dataset(cached, only=only, recount="none", mapper=mapper, solve=can_solve(cached))
     work = work_folder(folder)
@@ -78,7 +80,10 @@ def _what_is_there(folder: Path, cached: Dataset) -> Dataset | None:
     there = Dataset.open(folder)
     if (there.manifest.label, there.manifest.digest) != (cached.manifest.label, cached.manifest.digest):
         raise HayrickError(f"{folder} holds other rows, with the digest {there.manifest.digest}. {_CURE}")
-    if there.manifest.files != cached.manifest.files:
+    if (there.manifest.files, there.manifest.companions) != (
+        cached.manifest.files,
+        cached.manifest.companions,
+    ):
         raise HayrickError(f"{folder} holds the same rows already, in files with other bytes. {_CURE}")
     return there
 
@@ -87,11 +92,12 @@ def _place(cached: Dataset, staging: Path, folder: Path) -> None:
     assert cached.provenance
     there = _what_is_there(folder, cached)
     wanted = cached.provenance.configs
-    files = [file for name in wanted for file in cached.manifest.all_configs[name].files]
+    files: list[FileRecord | Companion] = [*cached.manifest.companions]
+    files += [file for name in wanted for file in cached.manifest.all_configs[name].files]
     for file in files:
         if os.path.lexists(folder / file.path) and not holds(folder, file):
             raise IntegrityError(f"{folder / file.path} has been altered. Delete it, and pull again.")
-    documents = [name for name in DOCUMENTS if name in cached.provenance.documents]
+    documents = [name for name in SMALL_FILES if name in cached.provenance.documents]
     names = [name for name in (*documents, *(f.path for f in files)) if not os.path.lexists(folder / name)]
     for name in names:
         (staging / name).parent.mkdir(parents=True, exist_ok=True)

@@ -4,11 +4,19 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from huggingface_hub import HfApi, get_session
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 
-from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, FileRecord, Manifest, parse_manifest
+from hayrick.dataset.manifest import (
+    MANIFEST,
+    VERSION_PATTERN,
+    Companion,
+    FileRecord,
+    Manifest,
+    parse_manifest,
+)
 from hayrick.dataset.provenance import COMMIT_PATTERN
 from hayrick.errors import HayrickError, IntegrityError
 from hayrick.files import hash_file
@@ -40,10 +48,7 @@ class Remote:
     def refs(self) -> Refs:
         def request() -> Refs:
             # `list_repo_refs` takes no timeout.
-            url = f"{self.endpoint}/api/datasets/{self.repo}/refs"
-            response = get_session().get(url, headers=build_hf_headers(), timeout=timeout())
-            hf_raise_for_status(response)
-            found = response.json()
+            found = self._json(f"api/datasets/{self.repo}/refs")
             try:
                 return Refs(*({r["name"]: r["targetCommit"] for r in found[k]} for k in ("branches", "tags")))
             except (KeyError, TypeError):
@@ -86,7 +91,11 @@ class Remote:
             return None
         return parse_manifest(content.decode(errors="replace"), f"{name} of {self.repo} at {commit[:12]}")
 
-    def download(self, commit: str, file: FileRecord, folder: Path) -> None:
+    def manifest_data(self, revision: str) -> Any:
+        """A manifest as plain JSON, by one request that is not repeated."""
+        return self._json(f"datasets/{self.repo}/resolve/{revision}/{MANIFEST}")
+
+    def download(self, commit: str, file: FileRecord | Companion, folder: Path) -> None:
         """The file appears in `folder` only if it has the manifest's hash."""
         path = folder / file.path
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,6 +106,11 @@ class Remote:
                 fault = "has been altered: its hash is not the manifest's" if fetched else "is missing"
                 raise IntegrityError(f"{file.path} of {self.repo} at {commit[:12]} {fault}.")
             fetched.resolve().replace(path)
+
+    def _json(self, path: str) -> Any:
+        response = get_session().get(f"{self.endpoint}/{path}", headers=build_hf_headers(), timeout=timeout())
+        hf_raise_for_status(response)
+        return response.json()
 
     def _fetch(self, commit: str, name: str, cache: Path) -> Path | None:
         return fetch_file(self.repo, name, commit, kind="dataset", cache=cache, endpoint=self.endpoint)

@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from huggingface_hub import (
     CommitOperationAdd,
@@ -18,9 +18,13 @@ from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from hayrick.errors import HayrickError
-from hayrick.hub.remote import Remote
+from hayrick.hub.remote import Refs, Remote
 from hayrick.hub.uploads import Commit, Tree
 from hayrick.text.hub_retrying import HubError, retrying, timeout
+
+MAIN = "main"
+SETBACKS = 10
+"""How often a publisher reads a repo afresh without getting on, before it gives up."""
 
 _settings_lock = threading.Lock()
 
@@ -44,8 +48,11 @@ class Writer(Remote):
         super().__init__(repo, endpoint)
         self._trees: dict[str, Tree] = {}
 
-    def check_access(self, private: bool) -> bool:
-        """Refuse a token that may not write, or another visibility. Returns whether the repo exists."""
+    def check_access(self, private: bool | None) -> bool | None:
+        """Refuse a token that may not write, or a visibility other than the one that is asked for.
+
+        Returns whether the repo is private, or None if there is none.
+        """
         if not get_token():
             raise HayrickError(
                 "Publishing needs a token that may write: run `hf auth login`, or set HF_TOKEN."
@@ -67,31 +74,59 @@ class Writer(Remote):
             # A fine-grained token may not show its organizations; then creating the repo is the test.
             if role == "read" or (role == "write" and self.repo.partition("/")[0].lower() not in owners):
                 raise refusal from None
-            return False
+            return None
         try:
             retrying(
                 "check the token", lambda: self.api.auth_check(self.repo, repo_type="dataset", write=True)
             )
         except HubError as error:
             raise (refusal if error.status in (401, 403) else error) from None
-        if bool(info.private) != private:
-            state, cure = ("private", "Say") if info.private else ("public", "Leave out")
+        if private not in (None, bool(info.private)):
+            state, flag = ("private", "--public") if info.private else ("public", "--private")
             raise HayrickError(
-                f"{self.repo} is {state}, and publishing never changes that. {cure} --private, "
+                f"{self.repo} is {state}, and publishing never changes that. Leave out {flag}, "
                 f"or change it at {self.endpoint}/datasets/{self.repo}/settings."
             )
-        return True
+        return bool(info.private)
 
-    def create(self, private: bool) -> None:
+    def create(self, private: bool | None) -> bool:
+        """Make the repo; with None, as visible as its owner's default. Returns whether it is private."""
         retrying(
             f"create {self.repo}",
             lambda: self.api.create_repo(self.repo, repo_type="dataset", private=private, exist_ok=True),
         )
         # Someone else may have made it first, with another visibility.
-        if not self.check_access(private):
+        is_private = self.check_access(private)
+        if is_private is None:
             raise HayrickError(
                 f"{self.repo} was created, but the token cannot see it. Check its permissions."
             )
+        return is_private
+
+    def main_head(self, refs: Refs) -> str:
+        if MAIN not in refs.branches:
+            raise HayrickError(f"{self.repo} has no branch {MAIN}. Make one, or publish to a new repo.")
+        return refs.branches[MAIN]
+
+    def unsettled(self) -> HayrickError:
+        return HayrickError(
+            f"{self.repo} keeps changing, or does not keep what is sent. Check that nobody else is writing to "
+            "it, and that it has no .gitignore. Then try again."
+        )
+
+    def collect(self, repos: Sequence[str]) -> str:
+        """Put this repo and those others into a collection, named and as visible as this one. Returns its URL."""
+        owner, _, name = self.repo.partition("/")
+        create = partial(self.api.create_collection, name, namespace=owner, exists_ok=True)
+        collection = retrying(
+            f"make the collection {name}", partial(create, private=bool(self.check_access(None)))
+        )
+        held = {item.item_id for item in collection.items}
+        for repo in [self.repo, *repos]:
+            if repo not in held:
+                add = partial(self.api.add_collection_item, collection.slug, repo, "dataset", exists_ok=True)
+                retrying(f"add {repo} to the collection", add)
+        return collection.url
 
     def tree(self, commit: str) -> Tree:
         def request() -> Tree:
@@ -99,7 +134,8 @@ class Writer(Remote):
             return {entry.path: entry for entry in entries if isinstance(entry, RepoFile)}
 
         if commit not in self._trees:
-            self._trees = {commit: retrying(f"list the files of {self.repo}", request)}
+            latest = list(self._trees.items())[-1:]  # A head is compared with one tag.
+            self._trees = dict([*latest, (commit, retrying(f"list the files of {self.repo}", request))])
         return self._trees[commit]
 
     def branch(self, name: str, commit: str) -> None:

@@ -43,7 +43,9 @@ class Lock(Record):
 
     def history(self, version: str) -> list[PastVersion]:
         return [
-            PastVersion(version=past.version, digest=past.digest, changes=past.recipe.get("changes"))
+            PastVersion(
+                version=past.version, digest=past.digest, changes=past.recipe.get("changes"), date=past.dated
+            )
             for past in self.in_order()
             if version_order(past.version) < version_order(version)
         ]
