@@ -26,15 +26,19 @@ refreeze: .venv/installed
 	$(BIN)/python scripts/refreeze.py $(OUT) $(RECIPES)
 
 NEED_NAMESPACE = $(if $(HF_NAMESPACE),,$(error Say whose repos these are: make $@ HF_NAMESPACE=ORG))
-NAME_AND_VERSION := import sys, hayrick.recipe as r; x = r.load_recipe(sys.argv[1]); print(x.name, x.version, sep="/")
+INDEX ?= hayrick
+WHEELS ?= build/wheel
+FOLDERS := import sys, hayrick.recipe as r; \
+	print(*(f"$(OUT)/{x.name}/{x.version}" for x in map(r.load_recipe, sys.argv[1:])))
 
+# Every dataset, an index with Hayrick's wheel, and a collection. If it stops, run it again.
 publish: .venv/installed
 	$(NEED_NAMESPACE)
 	$(BIN)/hayrick build $(RECIPES) --out $(OUT)
-	@set -e; for recipe in $(RECIPES); do \
-		dataset=$$($(BIN)/python -c '$(NAME_AND_VERSION)' $$recipe); \
-		$(BIN)/hayrick publish $(OUT)/$$dataset --repo $(HF_NAMESPACE)/$${dataset%/*} $(PUBLISH_FLAGS); \
-	done
+	rm -f $(WHEELS)/hayrick-*.whl
+	$(BIN)/uv build --quiet --wheel --out-dir $(WHEELS)
+	$(BIN)/hayrick publish $$($(BIN)/python -c '$(FOLDERS)' $(RECIPES)) \
+		--org $(HF_NAMESPACE) --index $(INDEX) --attach $(WHEELS)/hayrick-*.whl $(PUBLISH_FLAGS)
 
 hub-round-trip: .venv/installed
 	$(NEED_NAMESPACE)

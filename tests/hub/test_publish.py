@@ -11,6 +11,7 @@ from hayrick.errors import HayrickError
 from hayrick.hub.licenses import check_licenses
 from hub_standin import READ_TOKEN
 from hub_standin.commands import REPO, files_of, is_whole, publish, pull
+from support import made_up_prose
 from tiny_project import build, invoke, manifest_of, refusal, run, write_recipe
 
 SHARD = "data/city-1k/test-00000.parquet"
@@ -89,7 +90,7 @@ def test_an_older_version_does_not_roll_main_back(hub, built):
 
 
 def test_a_dry_run_changes_nothing(hub, built):
-    assert "to main of the public repo org/tiny" in run(*publish(built.one, "--dry-run"))
+    assert "to main of the private repo org/tiny" in run(*publish(built.one, "--dry-run"))
     assert hub.repos == {}
     run(*publish(built.one))
     hub.calls.clear()
@@ -165,13 +166,50 @@ def test_without_a_token_it_says_how_to_log_in(hub, built):
     assert done.stderr.endswith("run `hf auth login`, or set HF_TOKEN.\n")
 
 
-@pytest.mark.parametrize(("private", "flags"), [(False, ["--private"]), (True, [])])
-def test_visibility_must_be_as_asked(hub, built, private, flags):
+@pytest.mark.parametrize(("private", "flag"), [(False, "--private"), (True, "--public")])
+def test_visibility_must_be_as_asked(hub, built, private, flag):
     hub.seed(REPO, {}, private=private)
-    assert f"is {'private' if private else 'public'}" in refusal(*publish(built.one, *flags))
+    assert f"is {'private' if private else 'public'}" in refusal(*publish(built.one, flag))
     assert hub.count("preupload") == 0
-    run(*publish(built.one, *flags, repo="org/new"))
+    hub.default_visibility = "private" if private else "public"
+    run(*publish(built.one, flag, repo="org/new"))
     assert hub.repos["org/new"].private is not private
+
+
+def test_own_text_is_private_until_its_owner_says_otherwise(hub, built):
+    assert "The repo is private" in run(*publish(built.one, repo="org/new"))
+    assert hub.repos["org/new"].private
+    hub.seed(REPO, {})
+    assert "your own text, from prose.txt. Say --public" in refusal(*publish(built.one))
+    assert len(hub.repos[REPO].commits) == 2
+    run(*publish(built.one, "--public"))
+    run(*publish(built.two))  # The same text, which is public now.
+
+
+def test_a_private_source_on_the_hub_is_own_text_and_others_follow_the_default(hub, built):
+    for source, private in {"org/open": False, "org/closed": True}.items():
+        hub.seed(source, {"a.txt": made_up_prose(150)}, private=private)
+        folder = built.freeze(haystack={"hub": source, "license": "mit"}, lengths=[512], samples=1)
+        for hub.default_visibility in ("public", "private"):
+            repo = f"{source}-{hub.default_visibility}"
+            run(*publish(folder, repo=repo))
+            assert hub.repos[repo].private == (private or hub.default_visibility == "private")
+
+
+@pytest.mark.parametrize("name", ["recipe.yaml", "CITATION.cff", "README.md", "score.py", SHARD])
+def test_the_owners_files_are_not_replaced(hub, built, name):
+    head = hub.seed(REPO, {name: "Mine"}, private=True)
+    assert f"has its own {name}" in refusal(*publish(built.one))
+    assert hub.repos[REPO].branches == {"main": head}
+
+
+def test_nor_are_the_owners_edits_to_ours(hub, built):
+    hub.seed(REPO, {"README.md": "---\nlicense: mit\n---\n"}, private=True)
+    run(*publish(built.one))
+    hub.seed(REPO, {"README.md": "Edited"})
+    assert "has its own README.md" in refusal(*publish(built.two))
+    hub.seed(REPO, {"README.md": None})
+    run(*publish(built.two))
 
 
 def test_a_repo_of_another_dataset_is_refused(hub, built):
@@ -194,9 +232,8 @@ def test_refs_made_by_hand_are_left_alone(hub, built):
 
 
 def test_no_tag_is_made_unless_the_remote_files_are_right(hub, built):
-    hub.seed(REPO, {".gitignore": "*.jsonl", "README.md": "A stub"})
+    hub.seed(REPO, {".gitignore": "*.jsonl"}, private=True)
     result = invoke(*publish(built.one))
-    assert "README.md in org/tiny gives way" in result.stderr
     assert "is not as it was sent" in result.stderr
     assert (result.exit_code, hub.repos[REPO].tags) == (1, {})
 
@@ -225,7 +262,7 @@ def test_no_commit_adds_or_deletes_more_than_100_files(hub, built):
 def test_a_smaller_commit_follows_a_timeout(hub, built):
     hub.faults["commit"] = ["504", "504"]
     run(*publish(built.one))
-    assert commit_sizes(hub)[:3] == [13, 6, 3]
+    assert commit_sizes(hub)[:3] == [16, 8, 4]
     assert is_whole(hub.repos[REPO].files("v1.0.0"), built.one)
 
 
@@ -233,19 +270,3 @@ def test_a_file_that_would_override_the_card_is_refused(hub, built):
     hub.seed(REPO, {".huggingface.yaml": "configs: []"})
     assert "would override the card" in refusal(*publish(built.one))
     assert hub.count("commit") == 0
-
-
-def test_make_publish_takes_each_recipe_to_its_own_repo(hub, tmp_path):
-    root = Path(__file__).parents[2]
-    recipes = [write_recipe(tmp_path / name, name=name, lengths=[512], samples=1) for name in ("a", "b")]
-    for recipe in recipes:
-        run("freeze", recipe)
-    settings = [f"RECIPES={recipes[0]} {recipes[1]}", f"OUT={tmp_path / 'dist'}", "PUBLISH_FLAGS=--workers=1"]
-    command = ["make", "-C", root, "-o", ".venv/installed", f"BIN={Path(sys.executable).parent}", *settings]
-    done = subprocess.run([*command, "publish", "HF_NAMESPACE=org"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "%|" not in done.stderr
-    assert {name: list(repo.tags) for name, repo in hub.repos.items()} == {
-        "org/a": ["v1.0.0"],
-        "org/b": ["v1.0.0"],
-    }

@@ -79,6 +79,14 @@ def test_a_passing_fault_is_retried_and_a_damaged_file_is_refused(hub, tmp_path)
         read()
 
 
+def test_a_large_file_that_arrives_altered_is_refused(hub):
+    content = jsonl(["Words."]).ljust(65 * 2**20)
+    hub.seed("org/text", {"a.jsonl": content})
+    hub.altered["a.jsonl"] = content.replace(b"Words", b"Other")
+    with pytest.raises(HayrickError, match="arrived altered"):
+        read()
+
+
 def test_configs_and_splits_come_from_the_card(hub):
     hub.seed("org/text", {"README.md": CARD} | {f"{n}.jsonl": jsonl([n]) for n in ("de/a", "en/a", "en/b")})
     assert [read(), read(config="de"), read(split="held")] == ["en/a", "de/a", "en/b"]

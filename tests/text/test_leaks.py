@@ -124,7 +124,8 @@ def test_ordinary_code_and_needles_raise_no_alarm():
     code = b"".join(path.read_bytes() for path in sorted(Path(os.__file__).parent.glob("[hsu]*/*.py")))
     talk = (
         "The secret password is swordfish. The API key is 4817392. Key: 3f2504e0-4f89-41d3-9a0c-0305e82c3301\n"
-        f'{hashlib.sha1().hexdigest()}\ntoken = os.environ["HF_TOKEN"]\npostgres://user:password@host/db\n'
+        f'{hashlib.sha1().hexdigest()}\ntoken = os.environ["HF_TOKEN"]\n'
+        "postgres://user:password@host/db\n"
         'if line == "-----BEGIN RSA PRIVATE KEY-----":\n    return load_pem_private_key(line)\n'
     )
     assert len(code) > 100_000

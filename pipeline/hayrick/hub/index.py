@@ -214,14 +214,14 @@ def _card(repo: str, listing: Listing) -> str:
     blocks = [
         f"---\nviewer: false\ntags: [{', '.join(KEYWORDS)}]\n---",
         f"# {text(repo.partition('/')[2])}",
-        f"Frozen datasets for long-context models, release {listing.release}. Each dataset's card says what it "
-        "tests, whose test that was first, and how to load and score it. A version's rows never change, and "
-        f"`{LISTING}` has the whole digest of each.",
+        f"Frozen datasets for long-context models, release {listing.release}. Each card says what its "
+        "dataset tests, who devised that test, and how to load and score it. A version's rows never change, "
+        f"and `{LISTING}` has the whole digest of each.",
         table(columns, ["Tasks"]),
     ]
     if listing.wheel:
         blocks += ["Hayrick builds these datasets, and runs models on them:"]
-        blocks += [fence(shlex.join(["pip", "install", listing.wheel]), "sh")]
+        blocks += [fence(shlex.join(["pip", "install", f"hayrick[eval] @ {listing.wheel}"]), "sh")]
     if others := [name for name, file in listing.files.items() if file.url != listing.wheel]:
         blocks += ["## Files", "\n".join(f"- [{text(name)}]({listing.files[name].url})" for name in others)]
     blocks += ["## Citation", "Also name the version of each dataset that you use."]

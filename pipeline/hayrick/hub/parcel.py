@@ -97,9 +97,9 @@ class Parcel:
         if read_text(path) != render_documents(self.manifest)[CARD]:
             patch = next_version(self.manifest.version, "patch")
             raise HayrickError(
-                f"{path} is not as a build writes it, and a card is published from its recipe. Put your prose "
-                f"in the recipe's `card`, and build again. If {self.manifest.label} is published already, also "
-                f"set `version: {patch}` and freeze that."
+                f"{path} is not as a build writes it, and a card is published from its recipe. Put your "
+                f"prose in the recipe's `card`, and build again. If {self.manifest.label} is published "
+                f"already, also set `version: {patch}` and freeze that."
             )
 
 

@@ -125,7 +125,8 @@ class Publisher:
         if names and not self.is_private and self.asked_private is None:
             raise HayrickError(
                 f"{self.address.repo} is public, and the rows hold your own text, from "
-                f"{some_of(names, _NAMES_SHOWN)}. Say --public, or publish to a new repo, which will be private."
+                f"{some_of(names, _NAMES_SHOWN)}. Say --public, or publish to a new repo, "
+                "which will be private."
             )
 
     def _change(self, head: str, held: list[Manifest]) -> tuple[Commit, dict[str, str]]:
@@ -269,8 +270,10 @@ class Publisher:
         if changed:
             patch = next_version(self.manifest.version, "patch", refs.versions)
             lines = [
-                f"{self.address} is published with these rows and another card, which is never replaced. It differs in:",
+                f"{self.address} is published with these rows and another card, which is never replaced.",
+                "What changed:",
                 *indented(changed),
-                f"To publish this card, set `version: {patch}`, freeze that and publish it. No shard is uploaded.",
+                f"To publish this card, set `version: {patch}`, freeze it and publish it. "
+                "That uploads no shard.",
             ]
             raise HayrickError("\n".join(lines))

@@ -110,12 +110,12 @@ class Writer(Remote):
 
     def unsettled(self) -> HayrickError:
         return HayrickError(
-            f"{self.repo} keeps changing, or does not keep what is sent. Check that nobody else is writing to "
+            f"{self.repo} keeps changing, or does not keep what is sent. Check that nobody else writes to "
             "it, and that it has no .gitignore. Then try again."
         )
 
     def collect(self, repos: Sequence[str]) -> str:
-        """Put this repo and those others into a collection, named and as visible as this one. Returns its URL."""
+        """Put this repo and others into a collection with its name and visibility. Returns its URL."""
         owner, _, name = self.repo.partition("/")
         create = partial(self.api.create_collection, name, namespace=owner, exists_ok=True)
         collection = retrying(

@@ -256,7 +256,8 @@ def _check_shipped_namesake(built: Manifest, recipe: Recipe) -> None:
     if not has_its_configs or not _digests(built).items() <= _digests(shipped).items():
         raise IntegrityError(
             f"Hayrick ships a frozen {built.label} with other rows, and results on these would be taken for "
-            f"results on those. Give the recipe another `name` or, for the shipped rows, copy {lock} beside it."
+            "results on those. Give the recipe another `name` or, to get the shipped rows, "
+            f"copy {lock} beside it."
         )
 
 
