@@ -70,9 +70,9 @@ _SQUAD = {"questions": _saved("squad.json", squad())}
 
 SHAPES = {
     "aggregation": {
-        "count": {"questions_per_context": 11},
-        "rank": {"ask": "rank", "questions_per_context": 11},
-        "count_shown": {"labels": "shown", "questions_per_context": 11},
+        "count": {"questions_per_context": 2, "lengths": ["2k", "4k"]},
+        "rank": {"ask": "rank", "questions_per_context": 2, "lengths": ["2k", "4k"]},
+        "count_shown": {"labels": "shown", "questions_per_context": 2, "lengths": ["2k", "4k"]},
     },
     "association": {"direct": {"form": "direct"}, "distractor": {"form": "distractor"}},
     "facts": {

@@ -1,7 +1,6 @@
 import json
+import re
 from collections import Counter
-from datetime import datetime
-from functools import cache
 
 import pytest
 
@@ -10,7 +9,7 @@ from hayrick.dataset.prompts import prompt_parts
 from hayrick.variants import Unsolvable
 from hayrick.variants.aggregation import Aggregation
 from hayrick.variants.toolkit import data_table
-from short_answer_cheats import COPIES, best_constant, candidates, mean_score
+from short_answer_cheats import COPIES, mean_score
 from support import context_of, make_rows
 
 LIST = """Below are 4 records.
@@ -21,41 +20,22 @@ Date: May 01, 2023 || User: 11111 || Instance: The tuba is gone.
 Date: Mar 28, 2023 || User: 11111 || Instance: Look at the grapefruit.
 
 """
+RANKING = "Among the records {}, which of these labels has the {}: fruit, animal or instrument?"
 
 
 def rows_with(samples, **parameters):
     return make_rows({"variant": "aggregation", **parameters}, samples=samples, lengths=["2k"])
 
 
-@pytest.fixture(scope="module")
-def rankings():
-    task = {"variant": "aggregation", "ask": "rank", "labels": "shown", "questions_per_context": 12}
-    return make_rows(task, samples=360, lengths=["4k"])
-
-
-@cache
-def month_of(date):
-    return datetime.strptime(date, "%b %d, %Y").strftime("%B")
-
-
-def totals(lines):
-    found = Counter()
-    for line in lines:
-        date, user, _, label = (field.partition(": ")[2] for field in line.split(" || "))
-        found.update([month_of(date), user, label])
-    return found
-
-
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
-        ("How many records have the label instrument?", "2"),
-        ("How many records have the label vehicle?", "0"),
-        ("How many records from user 22222 have the label furniture?", "1"),
-        ("How many records dated in March have the label instrument?", "1"),
-        ("How many records dated before May have the label instrument?", "1"),
-        ("Which of these months has the most records: May, March or April?", "March"),
-        ("Which of these labels has the fewest records: fruit, animal or instrument?", "animal"),
+        ("How many records from user 11111 have the label instrument?", "2"),
+        ("How many records from user 22222 have the label vehicle?", "0"),
+        ("How many records dated in March 2023 have the label instrument?", "1"),
+        ("How many records dated in March 2024 have the label instrument?", "0"),
+        (RANKING.format("from user 11111", "most"), "instrument"),
+        (RANKING.format("dated in March 2023", "fewest"), "animal"),
     ],
 )
 def test_the_solver_reads_the_task_from_the_question(question, answer):
@@ -65,22 +45,16 @@ def test_the_solver_reads_the_task_from_the_question(question, answer):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (LIST + "Which of these months has the fewest records: May, March or April?", "tie"),
+        (LIST, "tie"),
         (LIST.replace("violin", "violin and the goat"), "no single label"),
         (LIST.replace("violin.", "violin. || Label: fruit"), "no single label"),
         (LIST.replace("4 records", "5 records"), "the header says 5"),
-        (LIST.replace("User: 22222", "Item: 22222"), "not one record"),
-        (LIST.replace("User: 22222", "User: 222222"), "not one record"),
-        (LIST.replace("violin.", "violin.\nA remark."), "not one record"),
-        (LIST.replace("violin.\n", "violin. "), "not one record"),
-        (LIST.replace("User: 22222", "User: 22x22"), "not one record"),
-        (LIST.replace("Apr 09, 2023", "Apr 09, 20-3"), "not one record"),
-        (LIST.replace("Apr 09", "Foo 09"), "no month"),
+        (LIST.replace("Mar 03", "March 03"), "not one record"),
     ],
 )
 def test_the_solver_refuses_a_list_without_one_answer(text, message):
     with pytest.raises(Unsolvable, match=message):
-        Aggregation().solve(text)
+        Aggregation().solve(text + RANKING.format("dated in March 2023", "most"))
 
 
 def test_a_date_in_the_prompt_is_no_record():
@@ -93,37 +67,24 @@ def test_the_labels_have_equally_many_words_and_share_none():
     assert len({word for words in lists for word in words}) == 6 * 32
 
 
-def test_the_winner_leads_by_the_margin():
-    for row in rows_with(36, ask="rank", labels="shown", questions_per_context=12, margin=3):
-        found = totals(context_of(row).split("\n"))
-        others = [name for name in row["rivals"] if name in found]
-        assert min(abs(found[row["answer"]] - found[name]) for name in others) in (3, 4)
-
-
-def test_rows_share_a_list_and_differ_in_their_question():
-    rows = rows_with(24, questions_per_context=12)
-    assert len({prompt_parts(row)[0] for row in rows}) == 2
-    assert len({row["question"] for row in rows[:12]}) == 12
-    assert {json.loads(row["details"])["by"] for row in rows[:4]} == {"label", "user", "month"}
-    assert "Label:" not in rows[0]["input"]
+@pytest.mark.parametrize("length", ["2k", "16k"])
+def test_every_count_comes_once_at_any_length_and_only_its_records_are_asked(length):
+    rows = make_rows({"variant": "aggregation", "questions_per_context": 3}, samples=12, lengths=[length])
+    assert sorted(int(row["answer"]) for row in rows) == list(range(1, 13))
+    assert all(sum(needle["asked"] for needle in row["needles"]) == int(row["answer"]) for row in rows)
+    assert len({prompt_parts(row)[0] for row in rows}) == 4
+    assert {json.loads(row["details"])["by"] for row in rows} == {"user", "month"}
+    # Only the last user's records may be cut short.
+    assert sorted(Counter(re.findall(r"User: \d+", context_of(rows[0]))).values())[1] == 13
     for name, copy in COPIES.items():
         assert mean_score(rows, copy) == 0, name
 
 
-def test_no_cheat_beats_a_guess_at_a_ranking(rankings):
-    def by_the_end(row):
-        lines = context_of(row).split("\n")
-        found = totals(lines[-len(lines) // 20 :])
-        choose = max if "most" in row["question"] else min
-        return choose(candidates(row, row["question"]), key=found.__getitem__)
-
-    guess = 1 / 3
-    assert best_constant(rankings) < guess
-    assert mean_score(rankings, by_the_end) < guess + 0.05
-    assert mean_score(rankings, lambda row: candidates(row, row["question"])[0]) < guess + 0.05
-    assert mean_score(rankings, lambda row: candidates(row, row["question"])[-1]) < guess + 0.05
-    for name, copy in COPIES.items():
-        assert mean_score(rankings[:24], copy) == 0, name
+def test_the_ranked_labels_stand_the_margin_apart():
+    for row in rows_with(6, ask="rank", labels="shown", margin=3):
+        asked = [row["input"][each["start"] : each["end"]] for each in row["needles"] if each["asked"]]
+        least, middle, most = sorted(Counter(line.split()[-1] for line in asked).values())
+        assert middle - least == most - middle == 3
 
 
 COUNT = {

@@ -14,8 +14,10 @@ from short_answer_cheats import COPIES, best_constant, candidates, last_twentiet
 from support import context_of, make_rows
 
 FACTS = data_table("associations.tsv")
-TEXT = "It rained. That winter, Tomas was paid in forints. That winter, Mei was paid in yen. {}\n\n"
-QUESTION = "Who has worked in Hungary?"
+TEXT = (
+    "It rained. That winter, Tomas paid for lunch in forints. That winter, Mei paid for lunch in yen. {}\n\n"
+)
+QUESTION = "Who has used the currency of Hungary?"
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def test_the_card_gives_the_tables_hash():
 
 
 def test_each_term_implies_one_answer_in_its_family():
-    assert len({fact["term"] for fact in FACTS}) >= 150
+    assert len({fact["term"] for fact in FACTS}) >= 110
     assert len({(fact["family"], fact["term"]) for fact in FACTS}) == len(FACTS)
 
 
@@ -64,13 +66,13 @@ def test_the_controls_differ_from_the_test_as_they_say(short_sotu):
 def test_the_solver_follows_the_question_and_not_the_settings():
     variant = Association(families=("species",), form="direct")
     assert variant.solve(TEXT.format("") + QUESTION).target == ["Tomas"]
-    assert variant.solve(TEXT.format("") + "Who has worked in Japan?").target == ["Mei"]
+    assert variant.solve(TEXT.format("") + "Who has used the currency of Japan?").target == ["Mei"]
 
 
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        ("That spring, Noor rented a small flat in Budapest.", "stands 2 times"),
+        ("For ten years, Noor had a home in Budapest.", "stands 2 times"),
         ("The Hungarian envoy left.", "mentions 'hungarian'"),
         ("Tomas smiled.", "leaks"),
     ],

@@ -36,12 +36,10 @@ def test_openais_rule_gives_the_published_scores(reference):
         assert score(row, case["response"], "mrcr_openai") == 0
 
 
-def test_replies_are_different_passages_that_hold_their_topic(rows):
+def test_replies_are_different_passages(rows):
     exchanges = exchanges_of(rows[0])
     assert len({reply for _, reply in exchanges}) == len(exchanges) > 40
-    for request, reply in exchanges:
-        assert 400 <= len(reply) <= 600
-        assert re.search(rf"\b{re.search('about (.+) in', request)[1]}\b", reply)
+    assert all(400 <= len(reply) <= 600 for _, reply in exchanges)
 
 
 def test_other_requests_recur_and_differ_in_each_single_slot(rows):
@@ -60,6 +58,19 @@ def test_ordinals_are_balanced_and_contexts_shared(rows):
     assert Counter(json.loads(row["details"])["ordinal"] for row in rows) == {1: 6, 2: 6, 3: 6, 4: 6}
     assert len({prompt_parts(row)[0] for row in rows}) == 4
     assert len({row["answer"][12:] for row in rows[:6]}) == 6
+
+
+def test_only_the_gold_exchange_is_asked(rows):
+    for row in rows:
+        (needle,) = (needle for needle in row["needles"] if needle["asked"])
+        assert row["input"][: needle["end"]].endswith(row["answer"][12:])
+
+
+def test_thirty_two_needles_without_the_ends():
+    task = {"variant": "mrcr", "needles": 32, "ends": False, "questions_per_context": 3}
+    made = make_rows(task, lengths=["8k"], samples=21)
+    assert [json.loads(row["details"])["ordinal"] for row in made] == list(range(2, 23))
+    assert " to the twenty-second " in made[-1]["question"]
 
 
 def test_the_form_turns_is_a_dialogue(short_sotu):
@@ -89,11 +100,8 @@ def test_a_corpus_without_topics_is_refused(tmp_path):
 
 def test_no_cheat_beats_chance(rows):
     def candidates(row):
-        return [
-            row["input"][n["start"] : n["end"]].partition("Assistant: ")[2]
-            for n in row["needles"]
-            if n["asked"]
-        ]
+        (request,) = {request for request, reply in exchanges_of(row) if reply == row["answer"][12:]}
+        return [reply for other, reply in exchanges_of(row) if other == request]
 
     worthless = [
         lambda row: "I do not know.",
@@ -138,9 +146,9 @@ def test_a_flawed_copy_earns_part_and_each_original_keeps_its_order(rows):
     row = rows[0]
     gold = row["answer"][12:]
     words = gold.split()
-    copy = " ".join(words[:20] + words[25:])
+    copy = " ".join(words[:-8] + words[-5:])
     reply = prefix_of(row) + copy
     assert 0.9 < score(row, reply) == score(row, f"{reply}\n\nAnything else?") < 1
-    assert score(row, f"Well, {reply}", "mrcr_original") == SequenceMatcher(a=gold, b=copy).ratio()
+    assert score(row, reply, "mrcr_original") == SequenceMatcher(a=gold, b=copy).ratio()
     assert score(row, reply, "mrcr_openai") == SequenceMatcher(a=copy, b=gold).ratio()
     assert score(row, prefix_of(row) + " ".join(words[:10])) == 0

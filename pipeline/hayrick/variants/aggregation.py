@@ -1,28 +1,30 @@
-"""Counting over a long list of records, after Oolong. No record can be skipped."""
+"""Counting over a long list of records, after Oolong. The answer's range is the same at every length."""
 
 import re
-import threading
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import product, zip_longest
-from typing import Annotated, Any, Literal, Self, TypeVar
+from functools import cache
+from itertools import product
+from typing import Annotated, Literal
 
 import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Draft,
     Frame,
     Growing,
+    Guesses,
     Items,
     Locate,
     Needle,
     Pool,
+    Shown,
     Solution,
+    Span,
     Unsolvable,
     Variant,
     origins,
@@ -30,21 +32,25 @@ from hayrick.variants import (
 )
 from hayrick.variants.toolkit import (
     Ints,
-    Rng,
     any_of,
     data_table,
     fill,
     fill_around,
+    in_turn,
+    places_of,
     pools,
     the_one,
 )
 
-_RECORD = "Date: {date} || User: {user} || Instance: {instance}"
+_RECORD = "Date: {month} {day}, {year} || User: {user} || Instance: {instance}"
 _HEADER = (
     "Below are {count} records, one on each line. The instance in a record mentions one thing, and the kind "
     "of that thing is the record's label: animal, clothing, fruit, furniture, instrument or vehicle. "
     "Work out exact figures; do not estimate."
 )
+_COUNT = "How many records {scope} have the label {label}?"
+_RANK = "Among the records {scope}, which of these labels has the {extreme}: {labels}?"
+_ANSWER_FORMAT = ' End your reply with "Answer:" and the {what}.'
 _SENTENCES = (
     *("I saw the {}.", "We sold the {}.", "She drew the {}.", "He found the {}.", "They liked the {}."),
     *("The {} is gone.", "The {} was there.", "Ann chose the {}.", "Look at the {}.", "We miss the {}."),
@@ -54,77 +60,57 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_YEARS = (2022, 2023, 2024, 2025)
-_DAYS = 28
+_MONTH_MARKS = pools.listed([month[:3] for month in reversed(_MONTHS)])
+_YEARS = pools.listed([str(year) for year in range(2025, 999, -1)])
+_DAYS = pools.listed([f"{day:02}" for day in range(1, 29)])
 _USERS = pools.counting_from(10_000, 90_000)
-_VALUES = 6
-"""How many labels, users and months a list has. Each six are two trios."""
-_TRIO = 3
-_ENDS = 2
-_MOST_RANKINGS = 12
+_MOST_GROUPS = _MONTH_MARKS.size * _YEARS.size
 _WORDS_OF_A_RECORD = 13
-_WORDS_AND_MARKS_OF_A_RECORD = 18
+_LARGEST_COUNT = 12
+_SMALLEST_RANKED = range(1, 5)
+_FROM_HALF = "counting in the second half of the list, and doubling"
 
-T = TypeVar("T")
-Column = Literal["label", "user", "month"]
-_COLUMNS: tuple[Column, ...] = ("label", "user", "month")
-
-
-@dataclass(frozen=True)
-class _Count:
-    """Asks how many records have a label and, if there is a column, one of some values in it."""
-
-    text: str
-    label: int
-    column: Column
-    values: Sequence[int]
+Column = Literal["user", "month"]
+Columns = Mapping[str, tuple[Pool, Ints]]
 
 
 @dataclass(frozen=True)
-class _Ranking:
-    """Asks which value of a trio has the most records, or the fewest."""
+class _Groups:
+    """The records of one user, or of one month, are a group. These tables have a row for each group."""
 
-    text: str
-    column: Column
-    trio: Sequence[int]
-    most: bool
-
-
-_Question = _Count | _Ranking
+    labels: Ints
+    counts: Ints
+    """How many records have each of those labels."""
 
 
 class Aggregation(Variant):
     """Each record holds a model-written word that decides its label.
 
-    Rows have no depth, and `needles` marks the first and the last record. A model that counts aloud needs a
-    large `reserve`.
+    A question is about the records of one user or one month, which are spread over the whole list. Each has as
+    many records at any length, so a longer list has more users and months. Rows have no depth.
     """
 
     name = "aggregation"
-    summary = "Count or rank the records of a long list by label, user or month."
+    summary = "Count or rank, by label, the records of one user or month in a long list."
     origin = origins.OOLONG
     scorers = ("one_count", "one_answer")
     has_depth = False
+    newest_revision = 2
+    partial_credit = (_FROM_HALF,)
 
     ask: Literal["count", "rank"] = "count"
-    """count: how many records have a label, in all, from a user or in some months. rank: which of three
-    labels, users or months has the most records, or the fewest."""
+    """count: how many of the 13 records have a label; each answer from 1 to 12 comes equally often. rank:
+    which of three labels has the most records, or the fewest."""
     labels: Literal["hidden", "shown"] = "hidden"
     """hidden: the model must tell that a violin is an instrument. shown: each record states its label."""
     margin: int = Field(2, ge=1, le=10_000)
-    """The three that are ranked stand this many records apart, or one more."""
+    """The three that are ranked stand this many records apart."""
     questions_per_context: int = Field(1, ge=1, le=100)
-    """So many rows in a run share one list, and ask different questions about it."""
+    """So many rows in a run share one list, and ask about different users or months."""
     prompt: Annotated[Frame, template("header", "context", "question")] = (
         "{header}\n\n{context}\n\n{question}"
     )
     """The header gives the number of records and names the labels."""
-
-    @model_validator(mode="after")
-    def _check_questions(self) -> Self:
-        if self.ask == "rank" and self.questions_per_context > _MOST_RANKINGS:
-            raise ValueError(f"a list has {_MOST_RANKINGS} rankings; lower `questions_per_context`")
-        return self
 
     @property
     def rows_per_draft(self) -> int:
@@ -132,136 +118,139 @@ class Aggregation(Variant):
 
     @property
     def default_reserve(self) -> int:
-        return 400
+        return 512
 
     @property
     def purpose(self) -> str:
-        task = "Count records" if self.ask == "count" else "Name the most or least frequent of three"
+        task = "Count records" if self.ask == "count" else "Name the most or least frequent of three labels"
         return f"{task}, with the labels {self.labels}"
 
-    @property
-    def shortcut(self) -> str:
-        if self.ask == "rank":
-            return (
-                "A guess scores 0.33. With a margin of 2, going by the last twentieth of the list scores "
-                "0.37 with 85 records (about 4k) and 0.35 with 900 (about 32k). It gains from a wider margin "
-                "or a shorter list."
-            )
-        return (
-            "Counts are small in a short list. Giving the commonest count for each kind of question scores "
-            "0.17 with 85 records (about 4k) and 0.03 with 900 (about 32k)."
-        )
-
     def draft(self, cell: Cell) -> Growing:
-        rng = cell.rng()
-        first_month = rng.below(len(_MONTHS) - _VALUES + 1)
-        year = rng.below(len(_YEARS))
-        # The place of each value in its column's pool. Which of them form a trio is drawn too.
-        places = {
-            "label": rng.shuffled(range(_VALUES)),
-            "user": rng.sample(range(_USERS.size), _VALUES),
-            "month": rng.shuffled(range(first_month, first_month + _VALUES)),
-        }
-        names = {
-            "label": [list(_classes())[place] for place in places["label"]],
-            "user": [_USERS.render(place) for place in places["user"]],
-            "month": [_MONTHS[place] for place in places["month"]],
-        }
-        questions = (_counts if self.ask == "count" else _rankings)(names, self.questions_per_context, rng)
-        fewest = _VALUES * self.margin
-        usual = fewest + cell.length // _WORDS_AND_MARKS_OF_A_RECORD
-        most = fewest + cell.length // _WORDS_OF_A_RECORD
-        instances = _instances(self.labels == "shown")
-        per_label = instances.size // _VALUES
+        rows = cell.rows()
+        by: Column = "month" if cell.index // len(rows) % 2 else "user"
+        groups = self._groups(cell)
+        columns = self._columns(cell, groups, by)
+        ends = groups.counts.sum(axis=1).cumsum()
+        hidden = int(ends[len(rows) - 1])
+        texts = [fill(_RECORD, **_record(columns, number)) for number in range(hidden)]
+        drafts = []
+        evidence = []
+        for group, row in enumerate(rows):
+            counts = groups.counts[group]
+            start = int(ends[group] - counts.sum())
+            drafts.append(self._row(row, groups.labels[group], counts, _record(columns, start), by))
+            evidence.append(range(start, start + counts[0] if self.ask == "count" else ends[group]))
         orders = cell.haystack_orders("order")
 
-        @cache
-        def unshuffled(count: int) -> tuple[dict[Column, Ints], Ints, Ints, Ints]:
-            """The values of each column, and the ids of the users, sentences and days that stand for them."""
-            draws = cell.haystack_rng("records")
-            shares = cell.rng("shares")  # Not `rng`, whose draws so far depend on what is asked.
-            values = {column: self._column(shares.between(25, 75), draws, count) for column in _COLUMNS}
-            place = {column: np.array(places[column])[values[column]] for column in _COLUMNS}
-            sentences = place["label"] * per_label + draws.integers(per_label, count)
-            days = (year * len(_MONTHS) + place["month"]) * _DAYS + draws.integers(_DAYS, count)
-            return values, place["user"], sentences, days
+        def at_size(size: int, _locate: Locate) -> Draft:
+            order = orders.of(hidden + size)
+            others = order[order >= hidden]
+            filler = {name: (pool, ids[others]) for name, (pool, ids) in columns.items()}
+            haystack = Items(_RECORD, size, filler, loose=True)
+            spots = np.flatnonzero(order < hidden).tolist()
+            gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
+            header = fill(_HEADER, count=hidden + size)
+            first, *rest = (
+                replace(
+                    draft,
+                    frame=fill_around(self.prompt, "context", header=header, question=draft.frame[1]),
+                    haystack=haystack,
+                    needles=[Needle(texts[each], asked=each in asked, gap=gap) for each, gap in gaps.items()],
+                )
+                for draft, asked in zip(drafts, evidence, strict=True)
+            )
+            return replace(first, others=rest)
 
-        def at_size(size: int, locate: Locate) -> Draft:
-            # Only a tokenizer that keeps marks with their words needs more than the usual records.
-            values, users, sentences, days = unshuffled(usual if size <= usual else most)
-            # The columns are shuffled once, twice and thrice, so a label says nothing of its user or date.
-            once = orders.of(size)
-            twice = once[once]
-            order = {"label": once, "user": twice, "month": once[twice]}
-            columns = {
-                "date": (_dates(), days[order["month"]]),
-                "user": (_USERS, users[order["user"]]),
-                "instance": (instances, sentences[order["label"]]),
-            }
-            records = {column: values[column][order[column]] for column in _COLUMNS}
-            haystack, needles = _with_marked_ends(columns, size)
-            first, *others = (self._row(each, records, names, haystack, needles) for each in questions)
-            return replace(first, others=others)
+        return Growing(at_size, most=int(ends[-1]) - hidden)
 
-        return Growing(at_size, fewest, most)
+    def _groups(self, cell: Cell) -> _Groups:
+        """More groups than the length can hold, all drawn alike. The rows ask about the first ones."""
+        rows = cell.rows()
+        smallest = _LARGEST_COUNT + 1 if self.ask == "count" else 3 * (1 + self.margin)
+        size = min(len(rows) + 1 + cell.length // (_WORDS_OF_A_RECORD * smallest), _MOST_GROUPS)
+        labels = cell.rng("labels").integers(2**32, size * len(_classes())).reshape(size, -1)
+        labels = labels.argsort(axis=1, kind="stable")
+        if self.ask == "rank":
+            least = _SMALLEST_RANKED.start + cell.rng("counts").integers(len(_SMALLEST_RANKED), size)
+            return _Groups(labels[:, :3], least[:, None] + self.margin * np.arange(3))
+        counts = 1 + cell.rng("counts").integers(_LARGEST_COUNT, size)
+        counts[: len(rows)] = [1 + in_turn(row, _LARGEST_COUNT) for row in rows]
+        # All groups are of one size, so that it tells nothing.
+        return _Groups(labels[:, :2], np.stack([counts, smallest - counts], axis=1))
 
-    def _column(self, percent: int, draws: Rng, size: int) -> Ints:
-        """The values of a column before it is shuffled. Any first part of it is such a column too.
+    def _columns(self, cell: Cell, groups: _Groups, by: Column) -> Columns:
+        """The fields of all records, group by group."""
+        sizes = groups.counts.sum(axis=1)
+        own = np.arange(len(sizes)).repeat(sizes)
+        # The field that is not asked about is dealt at random.
+        other = cell.haystack_rng("other field").integers(len(sizes), len(own))
+        users, months = (own, other) if by == "user" else (other, own)
+        users = cell.rng("users").distinct(_USERS.size, len(sizes))[users]
+        years, months = np.divmod(cell.haystack_rng("months").permutation(len(sizes))[months], len(_MONTHS))
+        instances = _instances(self.labels == "shown")
+        per_label = instances.size // len(_classes())
+        labels = groups.labels.ravel().repeat(groups.counts.ravel())
+        return {
+            "month": (_MONTH_MARKS, months),
+            "day": (_DAYS, cell.rng("days").integers(_DAYS.size, len(own))),
+            "year": (_YEARS, years),
+            "user": (_USERS, users),
+            "instance": (instances, labels * per_label + cell.rng("words").integers(per_label, len(own))),
+        }
 
-        The first trio gets `percent` of the records, so that no count follows from the length. The values
-        of a trio take turns, after head starts that keep them `margin` apart.
-        """
-        head_starts = np.repeat(np.arange(_VALUES), [2 * self.margin, self.margin, 0] * 2)
-        first_trio = draws.integers(100, size - len(head_starts)) < percent
-        values = np.empty(len(first_trio), dtype=np.int64)
-        for places, first_value in ((np.flatnonzero(first_trio), 0), (np.flatnonzero(~first_trio), _TRIO)):
-            for turn in range(_TRIO):
-                values[places[turn::_TRIO]] = first_value + turn
-        return np.concatenate([head_starts, values])
-
-    def _row(
-        self,
-        question: _Question,
-        records: Mapping[Column, Ints],
-        names: Mapping[str, Sequence[str]],
-        haystack: Items,
-        needles: Sequence[Needle],
-    ) -> Draft:
-        rivals = []
-        if isinstance(question, _Count):
-            labelled = records[question.column][records["label"] == question.label]
-            gold = str(np.bincount(labelled, minlength=_VALUES)[list(question.values)].sum())
+    def _row(self, cell: Cell, labels: Ints, counts: Ints, record: Mapping[str, str], by: Column) -> Draft:
+        """The row about the group of this record, with no list yet. Its frame holds only what is asked."""
+        month = next(month for month in _MONTHS if month.startswith(record["month"]))
+        scope = f"from user {record['user']}" if by == "user" else f"dated in {month} {record['year']}"
+        names = [list(_classes())[label] for label in labels]
+        if self.ask == "count":
+            question = fill(_COUNT, scope=scope, label=names[0])
+            gold, *rivals = [str(counts[0])]
         else:
-            totals = np.bincount(records[question.column], minlength=_VALUES)
-            ranked = sorted(question.trio, key=totals.__getitem__, reverse=question.most)
-            gold, *rivals = (names[question.column][value] for value in ranked)
-        header = fill(_HEADER, count=haystack.count + _ENDS)
-        frame = fill_around(self.prompt, "context", header=header, question=question.text)
+            rng = cell.rng("ranking")
+            extreme = rng.choice(("most", "fewest"))
+            options = "{}, {} or {}".format(*rng.shuffled(names))
+            question = fill(_RANK, scope=scope, extreme=extreme, labels=options)
+            gold, *rivals = names[::-1] if extreme == "most" else names
+        what = "number" if self.ask == "count" else "label"
         return Draft(
-            frame=frame,
-            haystack=haystack,
-            needles=needles,
-            question=question.text,
+            frame=("", question if cell.answer_line else question + fill(_ANSWER_FORMAT, what=what)),
+            haystack=Items("", 0),
+            needles=[],
+            question=question,
             answer_prefix="Answer:",
             target=[gold],
             answer=gold,
-            aliases=[_other_spellings(gold)],
-            rivals=[spelling for rival in rivals for spelling in (rival, *_other_spellings(rival))],
+            answer_form=f"<{what}>",
+            aliases=[_plurals(gold)],
+            rivals=[spelling for rival in rivals for spelling in (rival, *_plurals(rival))],
             scorer="one_count" if self.ask == "count" else "one_answer",
-            details={"ask": self.ask, "by": question.column},
+            details={"ask": self.ask, "by": by},
         )
 
+    def candidates(self, row: Shown) -> list[Candidate]:
+        if self.ask == "count":
+            return [Candidate([str(count)]) for count in range(1, _LARGEST_COUNT + 1)]
+        return [Candidate([label]) for label in _options(_read_question(row.question))]
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        question = _read_question(row.question)
+        start, end = row.context
+        found = _labels_in_scope(question, row.text[(start + end) // 2 : end].partition("\n")[2])
+        doubled = Counter(2 * [label for label, _ in found])
+        return {_FROM_HALF: [[answer] for answer in _best_answers(question, doubled)]}
+
     def solve(self, text: str) -> Solution:
-        first = _WRITTEN_RECORD.search(text)
-        if not first:
-            raise Unsolvable("there are no records")
-        last = _last_record(text)
-        around = f"{text[: first.start()]}\n{text[last.end() :]}"
-        stated = int(the_one(re.finditer(r"Below are (\d+) records", around), "the header")[1])
-        records = _read_records(text[first.start() : last.end()])
-        if len(records.labels) != stated:
-            raise Unsolvable(f"the header says {stated} records, and there are {len(records.labels)}")
-        return Solution([_answer(around, records)], [first.span(), last.span()])
+        stated = int(the_one(re.finditer(r"Below are (\d+) records", text), "the header")[1])
+        if (lines := text.count(" || User: ")) != stated:
+            raise Unsolvable(f"the header says {stated} records, and there are {lines}")
+        question = _read_question(text)
+        found = _labels_in_scope(question, text)
+        answer, *tied = _best_answers(question, Counter(label for label, _ in found))
+        if tied:
+            raise Unsolvable(f"{answer} and {tied[0]} tie")
+        evidence = [span for label, span in found if label in _options(question)]
+        return Solution([answer], evidence, complete=False)
 
 
 @cache
@@ -282,228 +271,61 @@ def _instances(show_labels: bool) -> Pool:
     )
 
 
-@cache
-def _dates() -> Pool:
-    days = product(_YEARS, _MONTHS, range(1, _DAYS + 1))
-    return pools.listed([f"{month[:3]} {day:02}, {year}" for year, month, day in days])
+def _record(columns: Columns, number: int) -> dict[str, str]:
+    return {name: pool.render(int(ids[number])) for name, (pool, ids) in columns.items()}
 
 
-def _counts(names: Mapping[str, Sequence[str]], count: int, rng: Rng) -> Sequence[_Question]:
-    """So many questions that ask for a count. Each scope is a kind."""
-    months = sorted(range(_VALUES), key=lambda value: _MONTHS.index(names["month"][value]))
-    scopes: list[list[tuple[str, Column, Sequence[int]]]] = [
-        [("", "label", range(_VALUES))],
-        [(f" from user {user}", "user", [value]) for value, user in enumerate(names["user"])],
-        [(f" dated in {month}", "month", [value]) for value, month in enumerate(names["month"])],
-        [(f" dated before {names['month'][months[n]]}", "month", months[:n]) for n in range(2, _VALUES)],
-    ]
-    question = 'How many records{} have the label {}? End your reply with "Answer:" and the number.'
-    kinds = [list(product(kind, enumerate(names["label"]))) for kind in scopes]
-    return [
-        _Count(question.format(words, name), label, column, values)
-        for (words, column, values), (label, name) in _drawn_in_turn(kinds, count, rng)
-    ]
-
-
-def _rankings(names: Mapping[str, Sequence[str]], count: int, rng: Rng) -> Sequence[_Question]:
-    """So many questions that ask for a ranking. Each column is a kind."""
-    question = (
-        'Which of these {}s has the {} records: {}, {} or {}? End your reply with "Answer:" and the {}.'
-    )
-    kinds = []
-    for column in _COLUMNS:
-        rankings: list[_Question] = []
-        for trio, extreme in product((range(_TRIO), range(_TRIO, _VALUES)), ("most", "fewest")):
-            options = [names[column][value] for value in rng.shuffled(trio)]
-            text = question.format(column, extreme, *options, column)
-            rankings.append(_Ranking(text, column, trio, extreme == "most"))
-        kinds.append(rankings)
-    return _drawn_in_turn(kinds, count, rng)
-
-
-def _drawn_in_turn(kinds: Sequence[Sequence[T]], count: int, rng: Rng) -> list[T]:
-    """So many different questions, of which the kinds take turns."""
-    rounds = zip_longest(*(rng.sample(kind, min(count, len(kind))) for kind in rng.shuffled(kinds)))
-    return [question for questions in rounds for question in questions if question][:count]
-
-
-def _with_marked_ends(columns: Mapping[str, tuple[Pool, Ints]], size: int) -> tuple[Items, list[Needle]]:
-    """The list, with its first and last records as needles: the answer needs all that they enclose."""
-
-    def record(position: int) -> str:
-        return fill(_RECORD, **{name: pool.render(ids[position]) for name, (pool, ids) in columns.items()})
-
-    inner = {name: (pool, ids[1:-1]) for name, (pool, ids) in columns.items()}
-    count = size - _ENDS
-    ends = [Needle(record(0), gap=0), Needle(record(-1), gap=count)]
-    return Items(_RECORD, count, inner, loose=True), ends
-
-
-def _other_spellings(name: str) -> list[str]:
-    if name in _MONTHS:
-        return [name[:3]] if len(name) > 3 else []
+def _plurals(name: str) -> list[str]:
     return [f"{name}s"] if name in ("animal", "fruit", "instrument", "vehicle") else []
 
 
-_NOT_A_RECORD = "a line of the list is not one record"
 _WRITTEN_RECORD = re.compile(
-    r"Date: (?P<month>[A-Z][a-z][a-z]) (?P<day>[0-9][0-9]), (?P<year>[0-9]{4}) "
-    r"\|\| User: (?P<user>[0-9]{5}) "
-    r"\|\| Instance: (?P<instance>[^.\n]+\.(?: \|\| Label: [a-z]+)?)"
+    r"Date: (?P<month>[A-Z][a-z][a-z]) [0-9][0-9], (?P<year>[0-9]{4}) \|\| User: (?P<user>[0-9]{5}) "
+    r"\|\| Instance: (?P<sentence>[^.|\n]+)\.(?: \|\| Label: (?P<label>[a-z]+))?"
 )
-_WRITTEN_COUNT = re.compile(
-    r"How many records(?: from user (?P<user>\d+)| dated (?P<when>in|before) (?P<month>\w+))?"
-    r" have the label (?P<label>\w+)\?"
+_WRITTEN_QUESTION = re.compile(
+    r" records (?:from user (?P<user>\d+)|dated in (?P<month>\w{3})\w* (?P<year>\d+))"
+    r"(?: have the label|, which of these labels has the (?P<extreme>most|fewest):) (?P<labels>[a-z, ]+)\?"
 )
-_WRITTEN_RANKING = re.compile(r"Which of these (\w+)s has the (most|fewest) records: (\w+), (\w+) or (\w+)\?")
 
 
-def _last_record(text: str) -> re.Match[str]:
-    """The last record of a text that has one."""
-    start = text.rindex("Date: ")
-    while not (record := _WRITTEN_RECORD.match(text, start)):
-        start = text.rindex("Date: ", 0, start)
-    return record
+def _read_question(text: str) -> re.Match[str]:
+    return the_one({match[0]: match for match in _WRITTEN_QUESTION.finditer(text)}.values(), "the question")
 
 
-@dataclass(frozen=True)
-class _Records:
-    """The fields of the records. A user or a month is its characters, read as one number."""
-
-    labels: NDArray[np.int8]
-    users: Ints
-    months: Ints
-
-    def having(self, column: str, value: str) -> NDArray[np.bool_]:
-        """Which of the records have this label, user or month."""
-        if column == "label":
-            return np.equal(
-                self.labels, list(_written_words()).index(value) if value in _written_words() else -1
-            )
-        if column == "user":
-            return np.equal(self.users, int.from_bytes(value.encode(), "little"))
-        return np.equal(self.months, int.from_bytes(value[:3].encode(), "little"))
-
-    def dated_in(self, months: Sequence[str]) -> NDArray[np.bool_]:
-        found = np.zeros(len(self.months), dtype=bool)
-        for month in months:
-            found |= self.having("month", month)
-        return found
+def _labels_in_scope(question: re.Match[str], text: str) -> list[tuple[str, Span]]:
+    """The label and the place of each record of the user or the month that the question names."""
+    clue = f"User: {question['user']} " if question["user"] else f", {question['year']} || "
+    found = []
+    for place in places_of(clue, text):
+        record = _WRITTEN_RECORD.match(text, max(text.rfind("Date: ", 0, place), 0))
+        if not record or record.end() < place:
+            raise Unsolvable("a line of the list is not one record")
+        if question["month"] in (None, record["month"]):
+            found.append((_label_of(record), record.span()))
+    return found
 
 
-@lru_cache(maxsize=1)  # Rows that share a list follow one another.
-def _read_records(lines: str) -> _Records:
-    first = _WRITTEN_RECORD.match(lines)
-    assert first is not None
-    heads, instances = _cut_lines(lines, first.start("instance"))
-    if not _are_like(first, heads):
-        raise Unsolvable(_NOT_A_RECORD)
-    users, months = (_as_numbers(heads, *first.span(field)) for field in ("user", "month"))
-    records = _Records(_known_instances().labels_of(instances), users, months)
-    if not records.dated_in(_MONTHS).all():
-        raise Unsolvable("a record's date has no month")
-    return records
-
-
-def _are_like(first: re.Match[str], heads: NDArray[np.uint8]) -> bool:
-    """Whether each line begins as the first record does, but for its digits and its month."""
-    lowest = heads[0].copy()
-    leeway = np.zeros_like(lowest)
-    for field, characters in {"month": "Az", "day": "09", "year": "09", "user": "09"}.items():
-        low, high = characters.encode()
-        lowest[slice(*first.span(field))] = low
-        leeway[slice(*first.span(field))] = high - low
-    # A byte below the lowest wraps round, and so is too high.
-    return bool((heads.ravel() - np.tile(lowest, len(heads)) <= np.tile(leeway, len(heads))).all())
-
-
-def _as_numbers(table: NDArray[np.uint8], start: int, end: int) -> Ints:
-    """These bytes of each row, as one number."""
-    eight_bytes: Ints = table[:, start : start + 8].view("<i8").ravel()
-    return eight_bytes & (1 << 8 * (end - start)) - 1
-
-
-def _cut_lines(text: str, width: int) -> tuple[NDArray[np.uint8], Any]:
-    """A table of each line's first bytes, in which the fields of records line up, and the rests in Arrow."""
-    import pyarrow.compute as pc  # It is slow to import.
-
-    content = f"{text}\n".encode()
-    bounds = np.append(0, np.flatnonzero(np.frombuffer(content, dtype=np.uint8) == ord("\n")) + 1)
-    if np.diff(bounds).min() <= width:
-        raise Unsolvable(_NOT_A_RECORD)
-    count = len(bounds) - 1
-    lines = pa.Array.from_buffers(
-        pa.large_binary(), count, [None, pa.py_buffer(bounds), pa.py_buffer(content)]
-    )
-    heads = np.ndarray(len(content) - width + 1, f"V{width}", content, strides=1)[bounds[:-1]]
-    return heads.view(np.uint8).reshape(count, width), pc.binary_slice(lines, width, -1)
-
-
-class _KnownInstances:
-    """The instances that were read so far. A list repeats them, so each is labelled only once."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()  # Builds in several threads share the one memory.
-        self._instances = pa.nulls(0, pa.large_binary())
-        self._labels = np.zeros(0, dtype=np.int8)
-
-    def labels_of(self, instances: Any) -> NDArray[np.int8]:
-        """The place of each instance's label among the labels."""
-        names = list(_written_words())
-        with self._lock:
-            known = len(self._instances)
-            numbered = pa.concat_arrays([self._instances, instances]).dictionary_encode()
-            new = [
-                names.index(_label_of(each.decode(errors="replace")))
-                for each in numbered.dictionary[known:].to_pylist()
-            ]
-            self._labels = np.append(self._labels, np.array(new, dtype=np.int8))
-            self._instances = numbered.dictionary
-        return self._labels.take(
-            np.frombuffer(numbered.indices.buffers()[1], np.int32, len(instances), 4 * known)
-        )
-
-
-_known_instances = cache(_KnownInstances)
-
-
-def _label_of(instance: str) -> str:
-    sentence, _, stated = instance.partition(". || Label: ")
-    if " || " in sentence:
-        raise Unsolvable(_NOT_A_RECORD)
-    spaced = f" {sentence.removesuffix('.')} "
-    labels = [label for label, pattern in _written_words().items() if pattern.search(spaced)]
-    if len(labels) != 1 or stated not in ("", *labels):
-        raise Unsolvable(f"the instance {instance!r} has no single label")
+def _label_of(record: re.Match[str]) -> str:
+    labels = [label for label, pattern in _written_words().items() if pattern.search(record["sentence"])]
+    if len(labels) != 1 or record["label"] not in (None, *labels):
+        raise Unsolvable(f"the instance {record['sentence']!r} has no single label")
     return labels[0]
 
 
 @cache
 def _written_words() -> dict[str, re.Pattern[str]]:
-    """For each label, a pattern for any of its words between spaces."""
-    return {label: re.compile(f" (?:{any_of(words)}) ") for label, words in _classes().items()}
+    return {label: re.compile(rf"\b(?:{any_of(words)})\b") for label, words in _classes().items()}
 
 
-def _answer(text: str, records: _Records) -> str:
-    """The answer to the question that stands in the text."""
-    asked = {match[0]: match for each in (_WRITTEN_COUNT, _WRITTEN_RANKING) for match in each.finditer(text)}
-    question = the_one(asked.values(), "the question")
-    if question.re is _WRITTEN_COUNT:
-        return str(np.count_nonzero(_counted(question, records)))
-    column, extreme, *options = question.groups()
-    totals = {option: np.count_nonzero(records.having(column, option)) for option in options}
-    winner, runner_up, _ = sorted(options, key=totals.__getitem__, reverse=extreme == "most")
-    if totals[winner] == totals[runner_up]:
-        raise Unsolvable(f"{winner} and {runner_up} tie, with {totals[winner]} records each")
-    return str(winner)
+def _best_answers(question: re.Match[str], totals: Counter[str]) -> list[str]:
+    """The answer, given the records that each label has. There are several if they tie."""
+    options = _options(question)
+    if not question["extreme"]:
+        return [str(totals[options[0]])]
+    best = (max if question["extreme"] == "most" else min)(totals[option] for option in options)
+    return [option for option in options if totals[option] == best]
 
 
-def _counted(question: re.Match[str], records: _Records) -> NDArray[np.bool_]:
-    counted = records.having("label", question["label"])
-    if question["user"]:
-        counted &= records.having("user", question["user"])
-    if question["when"] == "in":
-        counted &= records.having("month", question["month"])
-    if question["when"] == "before":
-        counted &= records.dated_in(_MONTHS[: _MONTHS.index(question["month"])])
-    return counted
+def _options(question: re.Match[str]) -> list[str]:
+    return re.split(", | or ", question["labels"])

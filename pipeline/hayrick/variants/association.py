@@ -47,8 +47,8 @@ class _Wording:
 
 _VISIT = _Wording(
     (
-        "Years ago, {name} spent a whole afternoon standing by {term}.",
-        "Years ago, {term} stood right in front of {name}.",
+        "Years ago, {name} spent a whole afternoon at {term}.",
+        "Years ago, {term} had a visit from {name}.",
     ),
     "Who has been to {answer}?",
 )
@@ -57,17 +57,17 @@ _WORDINGS: dict[Family, _Wording] = {
     "landmark_country": _VISIT,
     "city": _Wording(
         (
-            "That spring, {name} rented a small flat in {term}.",
-            "That spring, a small flat in {term} became home to {name}.",
+            "For ten years, {name} had a home in {term}.",
+            "For ten years, {term} was home to {name}.",
         ),
         "Who has lived in {answer}?",
     ),
     "currency": _Wording(
         (
-            "That winter, {name} was paid in {term}.",
-            "That winter, a month's wages in {term} were handed to {name}.",
+            "That winter, {name} paid for lunch in {term}.",
+            "That winter, a bill in {term} was paid by {name}.",
         ),
-        "Who has worked in {answer}?",
+        "Who has used the currency of {answer}?",
     ),
     "species": _Wording(
         (
@@ -78,8 +78,8 @@ _WORDINGS: dict[Family, _Wording] = {
     ),
     "instrument": _Wording(
         (
-            "Long ago, {name} took weekly lessons on {term}.",
-            "Long ago, weekly lessons on {term} were given to {name}.",
+            "Long ago, {name} performed a solo on {term}.",
+            "Long ago, a solo on {term} was performed by {name}.",
         ),
         "Who has played {answer}?",
     ),
@@ -118,6 +118,7 @@ class Association(Variant):
     summary = "Name the person whom a fact in prose ties to the question, with which it shares no word."
     origin = origins.NOLIMA
     scorers = ("one_answer",)
+    newest_revision = 2
 
     families: tuple[Family, ...] = Field(tuple(_WORDINGS), min_length=1)
     """The kinds of fact: landmark (to its city), landmark_country (two hops), city and currency (to their
@@ -147,10 +148,7 @@ class Association(Variant):
 
     @property
     def shortcut(self) -> str:
-        return (
-            "The hidden sentences stand out from the prose. With five decoys, naming any one of their "
-            "people scores 0.18, and naming the last one 0.21 (measured at 4k)."
-        )
+        return "The hidden sentences stand out from the prose, so the choice is among their people."
 
     def draft(self, cell: Cell) -> Draft:
         facts = [fact for fact in _facts() if fact.family in self.families]
@@ -183,6 +181,7 @@ class Association(Variant):
             answer_prefix=self.answer_prefix,
             target=[gold],
             answer=gold,
+            answer_form="<first name>",
             rivals=rivals,
             scorer="one_answer",
             details={"family": fact.family, "term": fact.term},

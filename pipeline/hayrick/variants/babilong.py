@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from hayrick.variants import (
+    Candidate,
     Cell,
     Credit,
     Draft,
+    Guesses,
     LeftOut,
     Line,
     Needle,
     Prompt,
     Prose,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
@@ -110,7 +113,7 @@ class Babilong(Variant):
     examples: Annotated[bool | tuple[Example, ...], BeforeValidator(_switch)] = True
     """true, false, or a list of your own, each with `facts`, `question` and `answer`."""
     answer_format: Switchable = True
-    """true, false, or your own text."""
+    """true, false, or your own text. With `answer_line`, that line stands in for the built-in one."""
     prompt: Prompt = "<context>\n{context}\n</context>\n\nQuestion: {question}"
     """Follows the instruction, the examples and the answer format."""
     answer_prefix: str = "Answer:"
@@ -155,13 +158,14 @@ class Babilong(Variant):
         head, tail = fill_around(self.prompt, "context", question=story.question)
         depths = self._depths(story.facts, cell)
         return Draft(
-            frame=(self._preamble + head, tail),
+            frame=(self._preamble(cell.answer_line) + head, tail),
             haystack=Prose(terms=solver.TELLS[self.qa], names=solver.NAMES[self.qa], within=self.depth_range),
             needles=[Needle(fact, depths[n], asked=n in story.support) for n, fact in enumerate(story.facts)],
             question=story.question,
             answer_prefix=self.answer_prefix,
             target=story.answer,
             answer=",".join(story.answer),
+            answer_form=f"<{TEXTS[self.qa].answer_form}>",
             aliases=[answers.aliases_of(label) for label in story.answer],
             rivals=answers.rivals_of(self.qa, story.question, story.answer),
             scorer="labels",
@@ -195,8 +199,7 @@ class Babilong(Variant):
             depths.append(next(drawn) if new else depths[-1])
         return depths
 
-    @cached_property
-    def _preamble(self) -> str:
+    def _preamble(self, answer_line: bool) -> str:
         texts = TEXTS[self.qa]
         own = (
             [(e.facts, e.question, e.answer) for e in self.examples]
@@ -207,25 +210,35 @@ class Babilong(Variant):
         parts = [
             f"{OPENING} {texts.rule}" if self.instruction is True else self.instruction,
             *("<example>\n{}\nQuestion: {}\nAnswer: {}\n</example>".format(*e) for e in (*own, *ours)),
-            texts.answer_format if self.answer_format is True else self.answer_format,
+            (not answer_line and texts.answer_format) if self.answer_format is True else self.answer_format,
         ]
         return "".join(f"{part}\n\n" for part in parts if part)
 
     def solve(self, text: str) -> Solution:
-        opening, closing, ending = parse(self.prompt)[0]
+        opening, closing, _ = parse(self.prompt)[0]
         start = text.find(opening)
         end = text.rfind(closing)
         if not 0 <= start <= end - len(opening):
             raise Unsolvable("the context has no beginning or no end")
         _check_examples(self.qa, text[:start])
-        question = text[end + len(closing) :].removesuffix(ending)
+        question = "".join(text[end + len(closing) :].partition("?")[:2])
         reading = solver.solve(
             self.qa, text, question, start=start + len(opening), end=end, strict=not self.stories
         )
         return Solution(reading.answer, reading.facts, ordered=False)
 
-    def last_candidate(self, needles: Sequence[str], question: str) -> str | None:
-        return answers.last_named(self.qa, needles, question)
+    def candidates(self, row: Shown) -> list[Candidate]:
+        """Each possible label once, at the last fact that names it."""
+        unnamed = [Candidate([label]) for label in answers.candidates(self.qa, row.question)]
+        named: dict[str, Candidate] = {}
+        for fact, depth in row.needles:
+            for label in answers.named(self.qa, fact, row.question):
+                named.pop(label, None)
+                named[label] = Candidate([label], fact, depth)
+        return [*(each for each in unnamed if each.answer[0] not in named), *named.values()]
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        return answers.cheap_rules(self.qa, [fact for fact, _ in row.needles], row.question)
 
 
 @lru_cache(maxsize=64)

@@ -3,30 +3,36 @@
 import math
 import re
 import string
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import product
 from typing import Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from hayrick.text.words import other_nouns
 from hayrick.variants import (
-    Blocks,
+    Candidate,
     Cell,
     Draft,
+    Growing,
+    Guesses,
+    Items,
     LeftOut,
+    Locate,
     Needle,
+    Pool,
+    Shown,
     Solution,
     Unsolvable,
     Variant,
     origins,
 )
-from hayrick.variants.toolkit import Rng, Sentences, fill, nouns, places_of, refuse_leak
+from hayrick.variants.toolkit import Ints, Rng, Sentences, fill, nouns, places_of, pools, refuse_leak
 
 # Each starts with a consonant, as the requests say "a".
 FORMATS = (
@@ -34,8 +40,13 @@ FORMATS = (
     *("letter", "song", "speech", "news article", "diary entry"),
 )
 STYLES = ("formal", "casual", "humorous", "technical", "dramatic")
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-NUMERALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
+_UNITS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+ORDINALS = (
+    *(*_UNITS, "tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth"),
+    *("seventeenth", "eighteenth", "nineteenth", "twentieth", *(f"twenty-{unit}" for unit in _UNITS)),
+    *("thirtieth", "thirty-first", "thirty-second"),
+)
+NUMERALS = tuple(f"{number}{word[-2:]}" for number, word in enumerate(ORDINALS, start=1))
 
 REQUEST = {
     "message": "Write a {format} about {topic} in {style} style.",
@@ -67,32 +78,45 @@ OPENING = {
 }
 CLOSING = {"message": "\n\nUser: {question}\n\nAssistant:", "turns": "\n\nUser: {question}"}
 
-_KEYS_PER_TOPIC = 6
+_REQUESTS_PER_TOPIC = 4
+_REQUESTS_PER_SET = 2 * _REQUESTS_PER_TOPIC
+_POSITIONS = 2**20
 _MOST_ALIKE = 0.2
 _TRIES = 20
-_CHARACTERS_PER_TOKEN = 5
 _COMMON_SENTENCE = 40  # A shorter sentence may come twice without making two passages alike.
 _MOST_COSTLY = 0.05
 _COSTLY = re.compile("[0-9A-Z]")
 _MARKER = re.compile("User:|Assistant:|======")
-_LONG_WORD = re.compile(r"\b[^\W\d_]{5,}\b")
+_LONG_WORD = re.compile(r"\b[a-z]{5,}\b")
 _LAST_REQUEST = re.compile(
-    r"Prepend (?P<prefix>\w+) to the (?P<place>\w+)(?: \(1 indexed\))? (?P<format>.+?) about (?P<topic>\w+)"
-    r"(?: in a (?P<style>\w+) style)?\. Do not include any other text in your response\.(?:\n\nAssistant:)?"
+    r"Prepend (?P<prefix>\w+) to the (?P<place>[\w-]+)(?: \(1 indexed\))? (?P<format>.+?) "
+    r"about (?P<topic>\w+)(?: in a (?P<style>\w+) style)?\. "
+    r"Do not include any other text in your response\.(?:\n\nAssistant:)?"
 )
 
 Key = dict[str, str]
 """The format, topic and style of a request."""
-Topic = tuple[str, Sequence[str]]
-"""A word, and the passages that are set aside for it."""
+
+
+@dataclass(frozen=True)
+class _Talk:
+    """Every exchange that the corpus can supply, request by request. A row takes the first so many."""
+
+    columns: dict[str, tuple[Pool, Ints]]
+    """The format, topic, style and reply of each."""
+    positions: Ints
+    """The exchanges stand in the order of these, which rise within each request."""
+
+    def exchange(self, number: int) -> dict[str, str]:
+        return {name: pool.render(int(ids[number])) for name, (pool, ids) in self.columns.items()}
 
 
 class Mrcr(Variant):
     """No model wrote the replies.
 
-    Each is a run of sentences from the recipe's haystack that holds its topic, and no two share a sentence.
-    So the corpus must be longer than a row, with spaces between its words; the built-in one fills 1M
-    tokens. The wording is English.
+    Each is a run of sentences from the recipe's haystack, and no two share a sentence. So the corpus must be
+    longer than a row; the built-in one fills 1M tokens. The replies on a topic come from one stretch of it,
+    and the topic is a noun that is common there. The wording is English.
     """
 
     name = "mrcr"
@@ -100,11 +124,15 @@ class Mrcr(Variant):
     scorers = ("passage", "passage_exact", "mrcr_openai")
     origin = origins.MICHELANGELO
     has_depth = False
+    newest_revision = 2
+    takes_answer_line = False
 
     form: Literal["message", "turns"] = "message"
     """Whether the conversation is written out in one message (DeepMind's) or is chat turns (OpenAI's)."""
     needles: int = Field(2, ge=2, le=len(ORDINALS))
     """How many times each request is made. The originals have 2, 4 or 8."""
+    ends: bool = True
+    """Whether the first and the last reply are asked for too. Those can be found without counting."""
     shortest: int = Field(400, ge=400, le=10_000)
     """The fewest characters in a reply. To the originals' rules, shorter texts all look alike."""
     longest: int = Field(600, le=20_000)
@@ -118,7 +146,14 @@ class Mrcr(Variant):
             raise ValueError(
                 "`longest` must be at least 100 above `shortest`, as replies are whole sentences"
             )
+        if not self._places:
+            raise ValueError("with `ends: false`, `needles` must be at least 3")
         return self
+
+    @property
+    def _places(self) -> range:
+        """Which of a request's replies may be asked for, from 0."""
+        return range(self.needles) if self.ends else range(1, self.needles - 1)
 
     @property
     def uses_corpus(self) -> bool:
@@ -142,87 +177,95 @@ class Mrcr(Variant):
         return f"One of {self.needles} replies to the same request, in {layout}"
 
     @property
-    def shortcut(self) -> str:
-        return (
-            f"Copying any one of the {self.needles} replies to the request, without counting, scores "
-            f"{1 / self.needles:.2f}."
-        )
+    def shortcut(self) -> str | None:
+        return "The first and the last reply can be found without counting." if self.ends else None
 
     @property
     def default_reserve(self) -> int:
         return 100 + self.longest // 3
 
-    def draft(self, cell: Cell) -> Draft:
-        assert cell.corpus is not None
-        topics = _topics(cell.corpus, _KEYS_PER_TOPIC * self.needles, self.shortest, self.longest)
-        asked_keys = math.ceil(self.rows_per_draft / self.needles)
-        if len(topics) * _KEYS_PER_TOPIC <= asked_keys:
-            raise LeftOut("the haystack has too few passages that share a word")
-        for attempt in range(_TRIES):
-            requests = self._requests(cell.rng(f"requests {attempt}"), topics)
-            asked = [next(requests) for _ in range(asked_keys)]
-            # Ordinals take turns, so that any run of rows is balanced.
-            questions = [
-                (row // self.needles, (cell.index + row) % self.needles) for row in range(self.rows_per_draft)
-            ]
-            if not any(_has_a_double(asked[key][1], place) for key, place in questions):
-                break
-        else:
-            raise LeftOut("the haystack's passages are too much alike")
+    def draft(self, cell: Cell) -> Growing:
+        # Ordinals take turns, so that any run of rows is balanced.
+        places = self._places
+        wanted = [
+            row // len(places) * self.needles + places[(cell.index + row) % len(places)]
+            for row in range(self.rows_per_draft)
+        ]
+        hidden = math.ceil(self.rows_per_draft / len(places)) * self.needles
+        talk = self._fair_talk(cell, wanted, hidden)
+        template = f"User: {REQUEST[self.form]}\n\nAssistant: {{reply}}"
+        texts = [template.format_map(talk.exchange(number)) for number in range(hidden)]
+        drafts = [self._row(cell.rng(f"prefix {row}"), talk, number) for row, number in enumerate(wanted)]
 
-        rng = cell.rng("depths")
-        needles: list[Needle] = []
-        for key, replies in asked:
-            depths = sorted(100 * rng.fraction() for _ in replies)
-            needles += map(Needle, self._exchanges(key, replies), depths)
-        haystack = Blocks(self._filler(cell, requests))
-        first, *others = (
-            self._row(
-                cell.rng(f"prefix {row}"), *asked[key], place, _marked(needles, key, self.needles), haystack
+        def at_size(size: int, _locate: Locate) -> Draft:
+            order = talk.positions[: hidden + size].argsort(kind="stable")
+            others = order[order >= hidden]
+            columns = {name: (pool, ids[others]) for name, (pool, ids) in talk.columns.items()}
+            haystack = Items(template, size, columns, separator="\n\n", loose=True)
+            spots = np.flatnonzero(order < hidden).tolist()
+            gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
+            first, *rest = (
+                replace(
+                    draft,
+                    haystack=haystack,
+                    needles=[Needle(texts[each], asked=each == gold, gap=gap) for each, gap in gaps.items()],
+                )
+                for draft, gold in zip(drafts, wanted, strict=True)
             )
-            for row, (key, place) in enumerate(questions)
-        )
-        return replace(first, others=others)
+            return replace(first, others=rest)
 
-    def _requests(self, rng: Rng, topics: Sequence[Topic]) -> Iterator[tuple[Key, list[str]]]:
-        """Every request that the corpus can answer, with its replies.
+        return Growing(at_size, most=len(talk.positions) - hidden)
 
-        All topics get the same formats and styles, so each request has others that differ in one slot.
-        """
-        styles = rng.sample(STYLES, 1 if self.has_turns else 2)
-        kinds = list(product(rng.sample(FORMATS, _KEYS_PER_TOPIC // len(styles)), styles))
-        deal = rng.permutation(_KEYS_PER_TOPIC * self.needles).reshape(_KEYS_PER_TOPIC, -1).tolist()
-        for number in rng.permutation(len(topics)).tolist():
-            topic, passages = topics[number]
-            for (kind, style), places in zip(kinds, deal, strict=True):
-                yield {"format": kind, "topic": topic, "style": style}, [passages[place] for place in places]
+    def _fair_talk(self, cell: Cell, wanted: list[int], hidden: int) -> _Talk:
+        """A conversation in which no other reply to its request could pass for a wanted one."""
+        assert cell.corpus is not None
+        size = _REQUESTS_PER_TOPIC * self.needles
+        topics, passages = _topics(cell.corpus, size, self.shortest, self.longest)
+        if topics.size < 2 or passages.size <= hidden:
+            raise LeftOut("the haystack has too few passages")
+        for attempt in range(_TRIES):
+            talk = self._talk(cell.rng(f"requests {attempt}"), topics, passages)
+            if not any(_has_a_double(self._replies(talk, each), each % self.needles) for each in wanted):
+                return talk
+        raise LeftOut("the haystack's passages are too much alike")
 
-    def _exchanges(self, key: Key, replies: Sequence[str]) -> list[str]:
-        request = REQUEST[self.form].format_map(key)
-        return [f"User: {request}\n\nAssistant: {reply}" for reply in replies]
+    def _talk(self, rng: Rng, topics: Pool, passages: Pool) -> _Talk:
+        """Requests come in sets that cross two topics with four kinds, so each has the same look-alikes."""
+        sets = topics.size // 2
+        requests = sets * _REQUESTS_PER_SET
+        # The place of each request in its set is drawn, so the first, which is asked, is like the rest.
+        shuffled = _shuffled_in_runs(rng, requests, _REQUESTS_PER_SET).repeat(self.needles)
+        topic_ids = rng.permutation(topics.size)[shuffled // _REQUESTS_PER_TOPIC]
+        kinds = shuffled % _REQUESTS_PER_TOPIC
+        style_count = 1 if self.has_turns else 2
+        formats = rng.permutation(len(FORMATS))[kinds // style_count]
+        styles = rng.permutation(len(STYLES))[kinds % style_count]
+        per_topic = _REQUESTS_PER_TOPIC * self.needles
+        turns = np.arange(len(shuffled)) % self.needles
+        dealt = _shuffled_in_runs(rng, passages.size, per_topic)
+        columns = {
+            "format": (pools.listed(FORMATS), formats),
+            "topic": (topics, topic_ids),
+            "style": (pools.listed(STYLES), styles),
+            "reply": (passages, dealt[topic_ids * per_topic + kinds * self.needles + turns]),
+        }
+        return _Talk(columns, _positions(rng, requests, self.needles))
 
-    def _filler(self, cell: Cell, requests: Iterator[tuple[Key, list[str]]]) -> Iterator[str]:
-        """The other exchanges. They are shuffled a window's worth at a time, so that a request recurs."""
-        rng = cell.haystack_rng("order")
-        enough = 2 * _CHARACTERS_PER_TOKEN * cell.length // (self.shortest + self.longest)
-        batch: list[str] = []
-        for key, replies in requests:
-            batch += self._exchanges(key, replies)
-            if len(batch) >= enough:
-                yield from (batch[place] for place in rng.permutation(len(batch)).tolist())
-                batch = []
-        yield from (batch[place] for place in rng.permutation(len(batch)).tolist())
+    def _replies(self, talk: _Talk, number: int) -> list[str]:
+        """All replies to the request of that exchange, in order."""
+        first = number - number % self.needles
+        return [talk.exchange(each)["reply"] for each in range(first, first + self.needles)]
 
-    def _row(
-        self, rng: Rng, key: Key, replies: list[str], place: int, needles: list[Needle], haystack: Blocks
-    ) -> Draft:
+    def _row(self, rng: Rng, talk: _Talk, number: int) -> Draft:
+        """The row that asks for the reply of that exchange, with no conversation yet."""
+        place = number % self.needles
         prefix = "".join(rng.sample(string.ascii_letters + string.digits, PREFIX_LENGTH[self.form]))
-        question = self._question(key, place, prefix)
-        answers = [prefix + reply for reply in replies]
+        question = self._question(talk.exchange(number), place, prefix)
+        answers = [prefix + reply for reply in self._replies(talk, number)]
         return Draft(
             frame=(self._opening(), fill(CLOSING[self.form], question=question)),
-            haystack=haystack,
-            needles=needles,
+            haystack=Items("", 0),
+            needles=[],
             question=question,
             answer_prefix="Assistant:" if self.has_turns else "",
             target=[answers[place]],
@@ -245,31 +288,68 @@ class Mrcr(Variant):
         example = fill(EXAMPLE, request=request, question=self._question(key, 1, prefix), prefix=prefix)
         return fill(OPENING[self.form], instruction=INSTRUCTION, example=example)
 
+    def candidates(self, row: Shown) -> list[Candidate]:
+        asked = _read_question(row.question)
+        lead = _lead(asked)
+        return [
+            Candidate([asked["prefix"] + text.removeprefix(lead)], text, depth)
+            for text, depth in row.needles
+            if text.startswith(lead)
+        ]
+
+    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+        start, end = row.context
+        usual = start + (end - start) * (_place(_read_question(row.question)) + 1) / (self.needles + 1)
+        nearest = min(self.candidates(row), key=lambda reply: abs(row.text.find(reply.text) - usual))
+        return {"the reply that stands where that ordinal usually would": [nearest.answer]}
+
     def solve(self, text: str) -> Solution:
-        asked = _LAST_REQUEST.fullmatch(text[text.rfind("\n\nUser: ") :].removeprefix("\n\nUser: "))
-        if not asked:
-            raise Unsolvable("there is no question")
-        wanted = f"a {asked['format']} about {asked['topic']}"
-        request = f"Write {wanted} in {asked['style']} style." if asked["style"] else f"write {wanted}"
-        lead = f"User: {request}\n\nAssistant: "
+        asked = _read_question(text[text.rfind("\n\nUser: ") :].removeprefix("\n\nUser: "))
+        lead = _lead(asked)
         spans = [(start, text.find("\n\nUser: ", start)) for start in places_of(lead, text)]
         replies = [text[start + len(lead) : end] for start, end in spans]
         if len(replies) != self.needles or len(set(replies)) != self.needles:
             raise Unsolvable(f"the request has {len(replies)} replies, of which {len(set(replies))} differ")
-        names = NUMERALS if asked["place"][0].isdigit() else ORDINALS
-        if asked["place"] not in names[: len(replies)]:
+        if _place(asked) >= len(replies):
             raise Unsolvable(f"there is no {asked['place']} reply")
-        reply = replies[names.index(asked["place"])]
+        reply = replies[_place(asked)]
         refuse_leak(reply, text, spans)
         return Solution([asked["prefix"] + reply], spans, complete=False)
 
 
-def _marked(needles: list[Needle], key: int, repeats: int) -> list[Needle]:
-    """The needles, with those of one request marked as asked: each of them counts towards the ordinal."""
-    return [
-        Needle(needle.text, needle.depth, asked=number // repeats == key)
-        for number, needle in enumerate(needles)
-    ]
+def _read_question(text: str) -> re.Match[str]:
+    asked = _LAST_REQUEST.fullmatch(text)
+    if not asked or asked["place"] not in ORDINALS + NUMERALS:
+        raise Unsolvable("there is no question")
+    return asked
+
+
+def _place(asked: re.Match[str]) -> int:
+    return (ORDINALS + NUMERALS).index(asked["place"]) % len(ORDINALS)
+
+
+def _lead(asked: re.Match[str]) -> str:
+    """What stands before each reply to the request that the question names."""
+    wanted = f"a {asked['format']} about {asked['topic']}"
+    request = f"Write {wanted} in {asked['style']} style." if asked["style"] else f"write {wanted}"
+    return f"User: {request}\n\nAssistant: "
+
+
+def _shuffled_in_runs(rng: Rng, count: int, run: int) -> Ints:
+    """The numbers below `count`, with each run of so many in an order of its own."""
+    order = rng.permutation(count)
+    return order[(order // run).argsort(kind="stable")]
+
+
+def _positions(rng: Rng, requests: int, repeats: int) -> Ints:
+    """Each request keeps to a stretch of its own, from a quarter to three quarters of the conversation.
+
+    Spread over all of it, the k-th reply would stand near k times the usual gap.
+    """
+    widths = _POSITIONS // 4 + rng.integers(_POSITIONS // 2, requests)
+    starts = rng.integers(_POSITIONS, requests) * (_POSITIONS - widths) // _POSITIONS
+    shares = np.sort(rng.integers(_POSITIONS, requests * repeats).reshape(requests, repeats))
+    return (starts[:, None] + shares * widths[:, None] // _POSITIONS).ravel()
 
 
 def _has_a_double(replies: list[str], place: int) -> bool:
@@ -296,36 +376,18 @@ def _matcher_against(text: str) -> SequenceMatcher[str]:
 
 
 @lru_cache(maxsize=4)
-def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> list[Topic]:
-    """Words, each with `size` passages that hold it. No passage is given to two words."""
-    passages, holders = _indexed_passages(corpus, shortest, longest)
-    common = [word for word in holders if len(holders[word]) >= size and word.islower()]
-    # English nouns make the most natural topics. A corpus in another language has next to none.
-    english = {noun for noun in (*nouns(), *other_nouns()) if not noun.endswith("ing")}.intersection(common)
-    words = english if len(english) * 20 > len(common) else common
-    taken: set[int] = set()
-    topics: list[Topic] = []
-    # Rare words choose first, as common ones can still find passages among those that are left.
-    for word in sorted(words, key=lambda word: (len(holders[word]), word)):
-        free = [number for number in holders[word] if number not in taken]
-        if len(free) >= size:
-            spread = free[:: len(free) // size][:size]
-            taken.update(spread)
-            topics.append((word, [passages[number] for number in spread]))
-    return topics
-
-
-@lru_cache(maxsize=2)
-def _indexed_passages(
-    corpus: Sentences, shortest: int, longest: int
-) -> tuple[list[str], dict[str, list[int]]]:
-    """The passages, and for each long word the numbers of those that hold it."""
+def _topics(corpus: Sentences, size: int, shortest: int, longest: int) -> tuple[Pool, Pool]:
+    """A different topic for each run of `size` passages, and those passages."""
     passages = list(dict.fromkeys(_passages(corpus, shortest, longest)))
-    holders = defaultdict(list)
-    for number, passage in enumerate(passages):
-        for word in set(_LONG_WORD.findall(passage)):
-            holders[word].append(number)
-    return passages, holders
+    unused = dict.fromkeys(noun for noun in (*nouns(), *other_nouns()) if not noun.endswith("ing"))
+    topics = []
+    for start in range(0, min(len(passages) // size, len(unused)) * size, size):
+        counts = Counter(_LONG_WORD.findall(" ".join(passages[start : start + size])))
+        common = (word for word, _ in counts.most_common() if word in unused)
+        # A corpus in another language has none of the nouns.
+        topics.append(next(common, None) or next(iter(unused)))
+        del unused[topics[-1]]
+    return pools.listed(topics), pools.listed(passages[: len(topics) * size])
 
 
 def _passages(corpus: Sentences, shortest: int, longest: int) -> Iterator[str]:

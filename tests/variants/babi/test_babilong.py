@@ -1,12 +1,14 @@
 import json
 import re
+from collections import Counter
+from statistics import fmean
 
 import pytest
 
 import hayrick
 from hayrick import HayrickError
 from hayrick.engine.audit import audit
-from hayrick.engine.stats import RowStats
+from hayrick.engine.shortcuts import credits_of
 from hayrick.variants.babi import solver
 from hayrick.variants.babi.worlds import story_at
 from support import checked_rows, hay_of, made_up_prose, make_recipe, make_rows, needles_of, write_haystack
@@ -33,15 +35,25 @@ def task(qa, **parameters):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("qa", ALL)
-def test_a_thousand_rows_are_distinct_solved_and_defeat_shortcuts(qa):
-    rows = make_rows(task(qa), lengths=[0], samples=1000)
-    assert len({row["input"] for row in rows}) == 1000
-    tally, variant = RowStats(), make_recipe(task(qa)).tasks["t"].variant
-    for row in rows:
-        tally.add(row, variant)
-    baselines = tally.baselines()
-    assert 0.05 < baselines.most_common_answer <= 0.55
-    assert (baselines.last_candidate or 0) <= 0.55
+def test_rows_are_distinct_and_no_answer_prevails(qa):
+    rows = make_rows(task(qa), lengths=[0], samples=200)
+    assert len({row["input"] for row in rows}) == 200
+    assert max(Counter(row["answer"] for row in rows).values()) <= 110
+
+
+@pytest.mark.parametrize("qa", [1, 3])
+def test_crowded_stories_balance_their_answers_and_defeat_cheap_rules(qa):
+    crowded = task(qa, crowded=True)
+    rows = make_rows(crowded, lengths=[0], samples=120)
+    assert set(Counter(row["answer"] for row in rows[:24]).values()) == {4}
+    for row in rows[:24]:
+        support = [
+            fact for fact, needle in zip(needles_of(row), row["needles"], strict=True) if needle["asked"]
+        ]
+        assert solver.solve(qa, " ".join(support), row["question"]).answer == (row["answer"],)
+    read = make_recipe(crowded).tasks["t"]
+    credits = [credits_of(row, read) for row in rows]
+    assert all(fmean(each[rule] for each in credits) < 0.33 for rule in credits[0])
 
 
 @pytest.mark.parametrize("qa", ALL)
@@ -83,7 +95,8 @@ def test_facts_keep_to_a_range_of_depths(low, high, short_sotu):
 
 def test_each_part_of_the_preamble_can_be_switched_off_or_replaced():
     def head(**parameters):
-        return make_rows(task(1, **parameters), lengths=[0], samples=1)[0]["input"].partition("<context>")[0]
+        (row,) = make_rows(task(1, **parameters), lengths=[0], samples=1, answer_line=False)
+        return row["input"].partition("<context>")[0]
 
     assert head(instruction=False, examples=False, answer_format=False) == ""
     assert head(instruction="Think.", examples=False) == "Think.\n\nReply with one word: the place.\n\n"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hayrick.scoring.originals.babi_labels import GOALS, LABELS, OBJECTS, PATHS, PEOPLE, STATES
 
@@ -54,9 +55,28 @@ def rivals_of(qa: int, question: str, answer: Sequence[str]) -> list[str]:
     return [spelling for label in wrong for spelling in (label, *aliases_of(label))]
 
 
-def last_named(qa: int, facts: Sequence[str], question: str) -> str | None:
+def named(qa: int, fact: str, question: str) -> list[str]:
+    """The candidates that a fact names, in order."""
     labels = {word: label for label in candidates(qa, question) for word in (label, *aliases_of(label))}
     if "no" in labels:  # "no longer" offers no answer.
-        return None
-    words = re.findall(r"\w+", " ".join(facts))
-    return next((labels[w] for word in reversed(words) for w in (word, word.lower()) if w in labels), None)
+        return []
+    spellings = (word if word in labels else word.lower() for word in re.findall(r"\w+", fact))
+    return [labels[word] for word in spellings if word in labels]
+
+
+def cheap_rules(qa: int, facts: Sequence[str], question: str) -> dict[str, list[list[str]]]:
+    """What some rules answer that skip a step of qa1, qa2 or qa3."""
+    if qa > 3:
+        return {}
+    pairs = [(words[0], words[-1]) for words in (re.findall(r"\w+", f.replace(" there", "")) for f in facts)]
+    *_, asked = words = re.findall(r"\w+", question)
+    moves = [(person, room) for person, room in pairs if room not in OBJECTS]
+    if qa == 1:
+        return {"any place named with the person": [[room] for person, room in moves if person == asked]}
+    handler = next((person for person, thing in reversed(pairs) if thing == words[3]), None)
+    route = [room for person, room in moves if person == handler]
+    if qa == 2:
+        return {"the last place of the object's last handler": [route[-1:]]}
+    origins = [[origin] for origin, room in pairwise(route) if room == asked]
+    guess = [[label] for label in candidates(qa, question)]
+    return {"the object's last handler, before the place": origins[-1:] or guess}

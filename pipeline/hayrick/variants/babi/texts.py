@@ -12,6 +12,11 @@ class Texts(NamedTuple):
     examples: tuple[str, ...]
     """Each is facts, question and answer, parted by bars."""
 
+    @property
+    def answer_form(self) -> str:
+        """What `answer_format` asks for, such as "one word: the place"."""
+        return self.answer_format.removeprefix("Reply with ").removesuffix(".").replace("or with ", "or ")
+
 
 OPENING = "A few short facts are scattered through the unrelated text below. Answer from those facts alone."
 
