@@ -14,9 +14,7 @@ from short_answer_cheats import COPIES, best_constant, candidates, last_twentiet
 from support import context_of, make_rows
 
 FACTS = data_table("associations.tsv")
-TEXT = (
-    "It rained. That winter, Tomas paid for lunch in forints. That winter, Mei paid for lunch in yen. {}\n\n"
-)
+TEXT = "That winter, Tomas paid for lunch in forints. That winter, Mei paid for lunch in yen. {}\n\n"
 QUESTION = "Who has used the currency of Hungary?"
 
 

@@ -86,8 +86,8 @@ class _Groups:
 class Aggregation(Variant):
     """Each record holds a model-written word that decides its label.
 
-    A question is about the records of one user or one month, which are spread over the whole list. Each has as
-    many records at any length, so a longer list has more users and months. Rows have no depth.
+    A question is about the records of one user or one month, which are spread over the whole list. Each has
+    as many records at any length, so a longer list has more users and months. Rows have no depth.
     """
 
     name = "aggregation"

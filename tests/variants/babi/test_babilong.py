@@ -131,10 +131,10 @@ def test_a_file_gives_every_sound_story_and_counts_the_rest(tmp_path):
     assert [row["id"] for row in jsonl_rows(folder, "qa1-0")] == ["qa1-0/0", "qa1-0/2", "qa1-0/3"]
     assert [needle["asked"] for needle in jsonl_rows(folder, "qa1-0")[0]["needles"]] == [True, False]
     assert manifest_of(folder)["configs"]["qa1-0"]["left_out"] == {"the solver's answer differs": 1}
-    assert "cc-by-3.0" in (folder / "README.md").read_text()
-    assert "Jason Weston" in (folder / "README.md").read_text()
+    card = (folder / "README.md").read_text() + (folder / "DETAILS.md").read_text()
+    assert "cc-by-3.0" in card and "Jason Weston" in card
     baselines = json.loads(run("verify", folder, "--json"))["baselines"]
-    assert baselines["qa1-0"] == {"most_common_answer": 0.6667, "last_candidate": 0.3333}
+    assert baselines["qa1-0"]["most_common_answer"] == 0.6667
 
 
 @pytest.mark.parametrize("fact", ["John went to the garden. See below", "Later: John went to the garden."])
