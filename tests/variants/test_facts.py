@@ -222,7 +222,7 @@ def test_asking_the_same_questions_again_does_not_narrow_the_interval(tmp_path):
     def width(samples):
         home = tmp_path / str(samples)
         folder = build(
-            home, tasks={"t": {"variant": "facts", "table": str(NEEDLES)}}, samples=samples, lengths=[0]
+            home, tasks={"t": {"variant": "facts", "table": str(NEEDLES)}}, samples=samples, lengths=[512]
         )
         results = evaluate(folder, lambda row: row["answer"] * (len(row["question"]) % 2), progress=False)
         assert 0.2 < results.overall.accuracy < 0.8

@@ -26,7 +26,8 @@ KAMRADT = Origin(
     url="https://github.com/gkamradt/LLMTest_NeedleInAHaystack",
     differences=(
         "The haystack is not Paul Graham's essays, which have no licence, and each row starts elsewhere.",
-        "The instruction is in our own words, and is part of the user's message.",
+        "The instruction is in our own words, and is part of the user's message. It asks for every detail "
+        "rather than for brevity, as each keyword is scored.",
         "Replies are scored by keywords, not by a model, and the haystack is screened for them.",
         "The multi-needle form is Lance Martin's (2024); its question is in our own words.",
     ),
@@ -53,6 +54,7 @@ LRT = Origin(
         "README describes; its script put it two lines above the target and never shuffled.",
         "Length is set in tokens, not lines, and depth places the asked line.",
         "No other line has the asked line's value.",
+        "With `answer_line`, the user asks for the instruction to be followed; the original's does not.",
     ),
 )
 
@@ -107,7 +109,8 @@ LWM = Origin(
     parents=(ARIZE.title,),
     differences=(
         "Cities and numbers never repeat within a row, and no needle is trimmed away.",
-        "Depth places the first city asked for; the other needles stand at random depths.",
+        "Depth places the first city asked for. As large a share of the unasked ones stand on the depth grid "
+        "too, and the rest anywhere.",
         "A number given for the wrong city earns nothing, and neither do more numbers than were asked for.",
         "The prompt has no chat markup, and its instruction and its list of cities are our own.",
     ),
@@ -247,7 +250,8 @@ RULER = Origin(
         "`document_qa`, and Hayrick's example recipe `ruler13` has all 13.",
         "RULER starts the reply with an answer prefix for chat models too. Here only base models get one, "
         "so a chat model may answer at more length.",
-        "Instructions and worked examples are in our own words, and the examples are short and fixed.",
+        "Instructions are in our own words, and the question of `vt` says how many variables there are.",
+        "Random letters that could spell something offensive are not drawn.",
         "The essay haystack is the recipe's corpus, and depth places the first needle asked for.",
         "Every row fills its window, and no key, value or variable that is asked for has a double.",
         "In `cwe`, compounds extend the word lists, and no common word is part of another word.",
