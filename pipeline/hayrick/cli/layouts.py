@@ -62,8 +62,7 @@ def _echo_audit(result: Mapping[str, Any]) -> None:
 
 
 def _counts(group: Mapping[str, Any]) -> list[str]:
-    faulty = group["rows"] - group["solved"] - group["unread"]
-    return [f"{count:,}" for count in (group["rows"], group["solved"], faulty, group["unread"])]
+    return [f"{group[name]:,}" for name in ("rows", "solved", "faulty", "unread")]
 
 
 def _echo_measures(groups: Sequence[Mapping[str, Any]]) -> None:

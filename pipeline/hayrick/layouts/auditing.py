@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median_low
 from typing import Any
 
@@ -11,7 +11,7 @@ from hayrick.dataset.formats import Message
 from hayrick.dataset.prompts import flat_text
 from hayrick.engine.given import depths_of
 from hayrick.layouts.base import Case, Fault, Unread
-from hayrick.layouts.judging import SOLVED, Verdict, judge
+from hayrick.layouts.judging import Verdict, judge
 from hayrick.layouts.sources import Source, records_of
 from hayrick.text.tokenizer import Tokenizer
 
@@ -56,7 +56,9 @@ def findings(sources: Sequence[Source]) -> Iterator[Finding]:
             file, earlier = first.setdefault(prompt, (source, row))
             if verdict.reading and not verdict.fault and (file, earlier) != (source, row):
                 where = f"row {earlier}" if file == source else f"row {earlier} of {file.name}"
-                verdict = Verdict(verdict.reading, Fault("duplicate", f"it has the prompt of {where}"))
+                verdict = replace(
+                    verdict, fault=Fault("duplicate", f"it has the prompt of {where}"), unread=None
+                )
             yield Finding(source, row, case, verdict)
 
 
@@ -64,7 +66,7 @@ def findings(sources: Sequence[Source]) -> Iterator[Finding]:
 class _Group:
     """The rows of one task and length in one file."""
 
-    verdicts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
     tokens: list[int] = field(default_factory=list)
     stated: list[int] = field(default_factory=list)
     too_long: int = 0
@@ -76,9 +78,8 @@ class _Group:
         self.tokens.append(tokens)
         self.stated += [case.stated_tokens] if case.stated_tokens else []
         if finding.window and not finding.source.layout.is_binned:
-            self.too_long += (
-                tokens + tokenizer.count(case.answer_prefix) + case.max_new_tokens > finding.window
-            )
+            needed = tokens + tokenizer.count(case.answer_prefix) + case.max_new_tokens
+            self.too_long += needed > finding.window
         if reading := finding.verdict.reading:
             for depth in depths_of(reading.needles, text, reading.context, tokenizer.count):
                 self.depths[min(int(depth * DEPTH_BINS / 100), DEPTH_BINS - 1)] += 1
@@ -99,7 +100,7 @@ def audit_files(
     tokenizer: Tokenizer | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Any]:
-    """What `audit --json` prints. Each row counts once: as solved, as unread, or among the faults."""
+    """What `audit --json` prints. A row has one fault at most."""
     groups: dict[tuple[Source, str | None, int | None], _Group] = {}
     faults = []
     unread: Counter[str] = Counter()
@@ -107,7 +108,9 @@ def audit_files(
         source = finding.source
         verdict = finding.verdict
         group = groups.setdefault((source, finding.case and finding.case.task, finding.window), _Group())
-        group.verdicts[verdict.name] += 1
+        group.counts.update(
+            rows=1, solved=verdict.is_solved, faulty=bool(verdict.fault), unread=bool(verdict.unread)
+        )
         if verdict.fault:
             faults.append(
                 {"file": source.name, "row": finding.row, "kind": verdict.name, "text": verdict.fault.text}
@@ -119,20 +122,20 @@ def audit_files(
         if not finding.row:
             progress(sources.index(source), len(sources))
     return {
-        **_counts(sum((group.verdicts for group in groups.values()), Counter())),
+        **_counts(sum((group.counts for group in groups.values()), Counter())),
         "unread_reasons": dict(unread),
         "faults": faults,
         "groups": [
             {"file": source.name, "layout": source.layout.name, "task": task, "length": length}
-            | _counts(group.verdicts)
+            | _counts(group.counts)
             | group.measures()
             for (source, task, length), group in groups.items()
         ],
     }
 
 
-def _counts(verdicts: Counter[str]) -> dict[str, Any]:
-    return {"rows": verdicts.total(), "solved": verdicts[SOLVED], "unread": verdicts["unread"]}
+def _counts(counts: Counter[str]) -> dict[str, Any]:
+    return {name: int(counts[name]) for name in ("rows", "solved", "faulty", "unread")}
 
 
 def _spread(counts: Sequence[int]) -> dict[str, int]:

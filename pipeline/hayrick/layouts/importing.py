@@ -109,7 +109,7 @@ class _Files:
     """The sources under the names that the dataset gives them, which hold no path of this machine."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        local = [os.path.dirname(os.path.abspath(source.path)) for source in sources if source.is_local]
+        local = [os.path.normpath(source.path.absolute().parent) for source in sources if source.is_local]
         self.folder = Path(os.path.commonpath(local)) if local else None
         if self.folder and not self.folder.name:
             raise HayrickError("The files have no folder in common. Put them under one.")
@@ -171,9 +171,7 @@ def _row(finding: Finding, case: Case, length: int | None, tokenizer: Tokenizer)
 def _settle_lengths(rows: Sequence[_Row], tokenizer: str) -> Iterator[str]:
     """Give a length to the rows of files that name none, and say how lengths were found."""
     if any(row.tokens and row.length for row in rows):
-        published = (
-            f" OpenAI's bins are by `--tokenizer {_OPENAI_TOKENIZER}`, so a row near an edge may differ."
-        )
+        published = f" OpenAI counts with `--tokenizer {_OPENAI_TOKENIZER}`, so its bins may differ."
         yield (
             "A row's length is the next power of two at or above the tokens of its prompt and answer."
             + ("" if tokenizer == _OPENAI_TOKENIZER else published)
@@ -198,7 +196,7 @@ def _task(name: str, configs: Configs, files: _Files, license: str) -> dict[str,
     layouts = list(dict.fromkeys(row.source.layout for rows in own.values() for row in rows))
     if len(layouts) > 1:
         raise HayrickError(
-            f"The task {name} comes in the layouts {layouts[0].name} and {layouts[1].name}. Import them apart."
+            f"The task {name} comes as {layouts[0].name} and as {layouts[1].name}. Import them apart."
         )
     parts = [
         {
@@ -252,9 +250,8 @@ def _card(
     files: _Files, works: str, dropped: Mapping[Source, Sequence[int]], notes: Sequence[str], has_qa: bool
 ) -> str:
     lines = [
-        f"These rows are the work of the makers of {works}: cite them too. Hayrick audited them, and gave them "
-        "its columns. Unless `import --license` set it, the licence is the one that those makers give; text "
-        "that they took from essays or books keeps its own."
+        f"These rows are the work of the makers of {works}: cite them too. Hayrick only audited the rows, "
+        "and gave them its columns. Text that the makers took from essays or books keeps its own licence."
     ]
     if has_qa:
         lines[0] += " RULER's QA tasks hold text of SQuAD and HotpotQA, which is share-alike."

@@ -13,12 +13,14 @@ UNREAD = "unread"
 
 @dataclass(frozen=True)
 class Verdict:
-    """A row is solved, faulty or unread, and never two of these."""
+    """What was found in a row. One that is unread is never faulty."""
 
     reading: Reading | None = None
     fault: Fault | None = None
     unread: str | None = None
     """Why nothing can be said of the gold."""
+    is_solved: bool = False
+    """Whether the text bears out the gold, as that of a duplicate may."""
 
     @property
     def name(self) -> str:
@@ -38,10 +40,9 @@ def judge(
     if isinstance(reading.answer, Fault):
         return Verdict(reading, reading.answer)
     if set(reading.answer) == set(gold):
-        return Verdict(reading)
-    difference = (
-        f"the text gives {_shown(reading.answer, gold)}, and the gold is {_shown(gold, reading.answer)}"
-    )
+        return Verdict(reading, is_solved=True)
+    found = _shown(reading.answer, gold)
+    difference = f"the text gives {found}, and the gold is {_shown(gold, reading.answer)}"
     return Verdict(reading, Fault("wrong_gold", difference))
 
 

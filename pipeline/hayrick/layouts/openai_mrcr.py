@@ -32,7 +32,7 @@ _BUDGET = 2048  # OpenAI states none. Its longest gold has about 3,900 character
 
 class OpenaiMrcr(Layout):
     name = "openai-mrcr"
-    signs = ({"prompt", "answer", "random_string_to_prepend"},)
+    signs = ({"prompt", "answer", "random_string_to_prepend"}, {"messages", "random_string_to_prepend"})
     variant = "imported_mrcr"
     exports = ("mrcr",)
     license = "mit"
@@ -43,7 +43,7 @@ class OpenaiMrcr(Layout):
         gold = text_of(record, "answer")
         needles = number_of(record, "n_needles")
         return Case(
-            turns=_turns_in(record.get("prompt")),
+            turns=_turns_in(record.get("prompt", record.get("messages"))),
             task=task or (f"{needles}needle" if needles else "mrcr"),
             target=[gold],
             answer=gold,
