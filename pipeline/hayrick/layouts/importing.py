@@ -237,13 +237,14 @@ def _license(sources: Sequence[Source], has_qa: bool) -> str:
 
 def _errata(configs: Configs) -> Iterator[str]:
     for kind, title in _FAULTS.items():
-        places = [
-            f"`{task}-{length_name(length)}/` {as_ranges(indexes)}"
+        ids = [
+            f"`{task}-{length_name(length)}/{index}`"
             for (task, length), rows in configs.items()
-            if (indexes := [index for index, row in enumerate(rows) if row.verdict == kind])
+            for index, row in enumerate(rows)
+            if row.verdict == kind
         ]
-        if places:
-            yield f"{title}, in the rows {'; '.join(places)}."
+        if ids:
+            yield f"{title}: {', '.join(ids)}."
 
 
 def _card(

@@ -1,0 +1,136 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import foreign_rows as rows
+import hayrick
+from foreign_rows import SMALL, read, write
+from hayrick.files import hash_file
+from tiny_project import jsonl_rows, manifest_of, refusal, run
+
+FOLDER = Path("dist/theirs/1.0.0")
+FAULTY = [rows.niah(0), rows.niah(1) | {"outputs": ["1"]}, rows.niah(2), rows.niah(0)]
+
+
+def imported(*words):
+    run("import", *words, "--name", "theirs", *SMALL)
+    return {config: jsonl_rows(FOLDER, config) for config in manifest_of(FOLDER)["configs"]}
+
+
+@pytest.mark.parametrize(
+    ("layout", "path", "table", "columns", "configs"),
+    [
+        (
+            "ruler",
+            "4096/niah_single_1/validation.jsonl",
+            [rows.niah(0), rows.niah(1)],
+            ["input", "outputs", "answer_prefix"],
+            ["niah_single_1-4k"],
+        ),
+        ("ruler", "8192/qa_1/validation.jsonl", [rows.qa()], ["input", "outputs"], ["qa_1-8k"]),
+        (
+            "kvpress",
+            "4096/test-00000-of-00001.parquet",
+            [rows.kvpress(), rows.kvpress(rows.qa(), "qa_2")],
+            list(rows.kvpress()),
+            ["niah_single_1-4k", "qa_2-4k"],
+        ),
+        ("babilong", "0k/qa1-00000-of-00001.parquet", [rows.babilong()], list(rows.babilong()), ["qa1-0"]),
+        (
+            "longeval",
+            "lines/testcases/2_lines.jsonl",
+            [rows.longeval()],
+            ["prompt", "expected_number"],
+            ["lines-500"],
+        ),
+        ("openai-mrcr", "2needle/2needle-64.parquet", [rows.mrcr()], list(rows.mrcr()), ["2needle-64"]),
+        (
+            "openai-graphwalks",
+            "graphwalks_128k_and_shorter.parquet",
+            [rows.graphwalks("Perform a BFS from node d with depth 1.", ""), rows.graphwalks()],
+            list(rows.graphwalks()),
+            ["bfs-64"],
+        ),
+    ],
+)
+def test_an_imported_file_verifies_and_comes_out_as_it_went_in(layout, path, table, columns, configs):
+    dataset = imported(write(Path("in", path), table))
+    assert list(dataset) == configs
+    for row in (row for config in dataset.values() for row in config):
+        assert hayrick.score(row, row["answer"]) == hayrick.score(row, row["answer"], "original") == 1
+        assert hayrick.score(row, "I cannot tell.") == 0
+    run("verify", FOLDER, "--inputs", "words.json", "--recount", "all")
+    run("export", FOLDER, "--to", layout, "--out", "out")
+    assert [[row[c] for c in columns] for row in read(Path("out", path))] == [
+        [row[c] for c in columns] for row in table
+    ]
+
+
+def test_rows_have_the_originals_scorer_budget_and_prefix():
+    dataset = imported(write("a.jsonl", [rows.vt(), rows.qa()]), "--length", "4k")
+    settings = [(row["scorer"], row["max_new_tokens"], row["answer_prefix"]) for (row,) in dataset.values()]
+    assert settings == [("ruler_original", 30, "Answer:"), ("ruler_qa_original", 32, " Answer:")]
+    (vt,), (qa,) = dataset.values()
+    assert [vt["input"][n["start"] : n["end"]] for n in vt["needles"]] == ["VAR AA = 123", "VAR BB = VAR AA"]
+    assert hayrick.score(qa, "4") == 1
+    assert manifest_of(FOLDER)["recipe"]["license"] == "cc-by-sa-4.0"
+    assert list(manifest_of(FOLDER)["checked_only"]) == ["qa"]
+
+
+def test_faulty_rows_stay_and_are_listed_unless_they_are_dropped():
+    path = write("4096/niah/validation.jsonl", FAULTY)
+    (kept,) = imported(path).values()
+    assert [json.loads(row["details"])["audit"] for row in kept][:3] == ["solved", "wrong_gold", "solved"]
+    card = (FOLDER / "README.md").read_text()
+    assert "Wrong gold: `niah-4k/1`" in card and "earlier row: `niah-4k/3`" in card
+    assert hash_file(path) in card and "Hsieh" in run("cite", FOLDER)
+    run("verify", FOLDER)
+    (sound,) = imported(path, "--drop-faulty").values()
+    assert [row["input"] for row in sound] == [FAULTY[0]["input"], FAULTY[2]["input"]]
+    assert "| 1, 3 |" in (FOLDER / "README.md").read_text()
+
+
+def test_it_is_frozen_and_built_again_from_files_found_by_hash(home):
+    for length in (4096, 8192):
+        write(f"theirs/{length}/niah/validation.jsonl", [rows.niah(length), rows.niah(length + 1)])
+        write(f"theirs/{length}/vt/validation.jsonl", [rows.vt() | {"max_length": length}])
+    assert list(imported("theirs")) == ["niah-4k", "niah-8k", "vt-4k", "vt-8k"]
+    run("freeze", "dist/theirs/theirs.yaml")
+    manifest = manifest_of(FOLDER)
+    assert manifest["frozen"] and str(home) not in json.dumps(manifest)
+    shutil.move("theirs", "moved")
+    shutil.copy("words.json", "moved")
+    Path("moved/4096/niah/validation.jsonl").rename("moved/renamed.jsonl")
+    assert "--inputs" in refusal("build", FOLDER / "recipe.yaml", "--out", "again")
+    run("build", FOLDER / "recipe.yaml", "--out", "again", "--inputs", "moved")
+    assert manifest_of(Path("again/theirs/1.0.0"))["digest"] == manifest["digest"]
+    assert "frozen" in refusal("import", "moved/renamed.jsonl", "--name", "theirs", *SMALL)
+    assert manifest_of(FOLDER) == manifest
+
+
+def test_a_changed_source_is_refused():
+    path = write("in/a.jsonl", [rows.niah()])
+    imported(path)
+    write(path, [rows.niah(1)])
+    assert "has changed" in refusal("build", "dist/theirs/theirs.yaml")
+
+
+def test_workers_make_the_same_rows():
+    path = write("4096/a.parquet", [rows.kvpress(rows.niah(n), f"niah_{n % 2}") for n in range(6)])
+    alone = imported(path)
+    shutil.rmtree("dist")
+    run("import", path, "--name", "theirs", "--tokenizer", "words.json", "--workers", "2")
+    assert {config: jsonl_rows(FOLDER, config) for config in alone} == alone
+
+
+def test_what_cannot_be_imported_is_refused_and_an_edited_recipe_is_kept():
+    path = write("a.jsonl", [rows.niah(), rows.niah(1) | {"outputs": []}])
+    assert "Row 1 of a.jsonl cannot be scored" in refusal("import", path, "--name", "theirs", *SMALL)
+    assert "not a name" in refusal("import", path, "--name", "../up", "--drop-faulty", *SMALL)
+    assert not Path("dist").exists()
+    imported(path, "--drop-faulty")
+    recipe = Path("dist/theirs/theirs.yaml")
+    recipe.write_text(recipe.read_text() + "title: Mine\n")
+    assert "overwritten" in refusal("import", path, "--name", "theirs", "--drop-faulty", *SMALL)
