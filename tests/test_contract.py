@@ -12,6 +12,7 @@ from damage import appended, asked_needle
 from hayrick import HayrickError, score
 from hayrick.engine.audit import audit
 from hayrick.engine.rows import make_row
+from hayrick.engine.shortcuts import credits_of
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.variants import all_variants
 from shapes import DAMAGE, SHAPES, WITHOUT_NEEDLE
@@ -57,6 +58,10 @@ def check_contract(tasks, tokenizer, haystack, samples):
             check_fit(row, spec)
             check_offsets(row, spec.config.task)
             assert score(row, row["answer"]) == 1, row["id"]
+            if spec.config.task.answer_line:
+                assert score(row, f"Let me see.\n{row['answer_prefix']} {row['answer']}") == 1, row["id"]
+            credits = credits_of(row, spec.config.task)
+            assert all(0 <= credit <= 1 for credit in credits.values()), row["id"]
             for wrong in ("", "It is 987654321098, or a walrus.", *row["rivals"]):
                 assert score(row, wrong) == 0, row["id"]
     assert len(set(ids)) == len(tasks) * 2 * samples

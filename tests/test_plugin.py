@@ -41,7 +41,7 @@ def test_an_installed_variant_is_listed_built_and_verified(site, tmp_path):
     assert hayrick([site], "freeze", recipe, "--out", tmp_path, "--workers", "2").returncode == 0
     folder = tmp_path / "tiny/1.0.0"
     assert [len(row["answer"]) for row in jsonl_rows(folder, "t-1k")] == [8, 8, 8]
-    assert "The locker test" in (folder / "README.md").read_text()
+    assert "The locker test" in (folder / "DETAILS.md").read_text()
     assert "is sound" in hayrick([site], "verify", folder, "--workers", "1").stdout
     assert "no variant 'lockers'" in hayrick([], "verify", folder).stderr
 

@@ -9,7 +9,7 @@ from damage import appended, spliced
 from hayrick import AuditError, HayrickError, score
 from hayrick.engine.audit import audit
 from hayrick.recipe import load_recipe
-from hayrick.text.tokenizer import DEFAULT_TOKENIZER, find_tokenizer
+from hayrick.text.tokenizer import find_tokenizer
 from hayrick.variants.document_qa import DocumentQa
 from hub_standin import StandIn
 from shapes.tables import SHAPES, hotpotqa, squad
@@ -132,7 +132,7 @@ def test_questions_that_their_documents_do_not_settle_are_counted_and_left_out(t
     config = manifest_of(folder)["configs"]["t-1k"]
     assert config["rows"] == 2
     assert sorted(config["left_out"].values()) == [1, 1, 2]
-    assert "share-alike, which passes to this dataset" in (folder / "README.md").read_text("utf-8")
+    assert "share-alike, which passes to this dataset" in (folder / "DETAILS.md").read_text("utf-8")
     assert "is sound" in run("verify", folder, "--inputs", tmp_path)
 
 
@@ -180,10 +180,10 @@ def test_any_accepted_answer_counts_under_rulers_rule():
 
 
 def test_the_example_recipe_builds_all_of_rulers_tasks_from_the_hub(tmp_path, monkeypatch):
-    recipes = Path(__file__).parents[2] / "recipes"
-    example = recipes / "examples/ruler13.yaml"
+    example = "ruler13"
     tasks = load_recipe(example).tasks
-    find_tokenizer(DEFAULT_TOKENIZER, None)  # The stand-in does not have it.
+    for spec in load_recipe(example).tokenizers:
+        find_tokenizer(spec, None)  # The stand-in does not have it.
     with StandIn() as hub:
         for name, value in hub.environment(tmp_path).items():
             if name != "HAYRICK_CACHE":  # It holds the index of the corpus.
@@ -205,4 +205,4 @@ def test_the_example_recipe_builds_all_of_rulers_tasks_from_the_hub(tmp_path, mo
         )
     (manifest,) = tmp_path.glob("dist/ruler13*/[0-9]*/manifest.json")
     built = [config["task"] for config in manifest_of(manifest.parent)["configs"].values()]
-    assert built == [*load_recipe(recipes / "ruler.yaml").tasks, "qa_1", "qa_2"]
+    assert built == [*load_recipe("ruler").tasks, "qa_1", "qa_2"]

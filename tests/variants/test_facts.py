@@ -212,7 +212,7 @@ def test_the_starter_builds_the_same_dataset_from_any_saved_form(tmp_path):
     assert jsonl_rows(clean, "t-1k") == jsonl_rows(excel, "t-1k")
     assert manifest_of(clean)["inputs"] == manifest_of(excel)["inputs"]
     assert "cc-by-4.0" in [record["license"] for record in manifest_of(clean)["inputs"]]
-    assert "Written by our lab." in (clean / "README.md").read_text("utf-8")
+    assert "Written by our lab." in (clean / "DETAILS.md").read_text("utf-8")
     assert "is sound" in run("verify", clean, "--inputs", tmp_path / "excel")
 
 

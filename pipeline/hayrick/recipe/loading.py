@@ -66,7 +66,7 @@ def _find(spec: str | Path) -> Path:
         exists = path.exists()
     except OSError as error:
         raise RecipeError(f"Cannot read {path}: {error.strerror}.") from None
-    shipped = shipped_recipes() | shipped_recipes("large")
+    shipped = shipped_recipes() | shipped_recipes("large") | shipped_recipes("online")
     if str(spec) in shipped:
         return shipped[str(spec)]
     if exists:

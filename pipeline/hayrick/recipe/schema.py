@@ -152,7 +152,7 @@ class Options(BaseModel):
     answer_line: bool = True
     answer_request: Request = ANSWER_REQUEST
     scorer: Annotated[str, AfterValidator(_known_scorer)] | None = None
-    max_new_tokens: int | None = Field(None, ge=1, le=MAX_LENGTH)
+    max_new_tokens: int | None = Field(default=None, ge=1, le=MAX_LENGTH)
 
 
 class TaskOptions(Options):

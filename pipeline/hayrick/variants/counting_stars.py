@@ -125,7 +125,7 @@ class CountingStars(Variant):
             question=question,
             answer_prefix=self.answer_prefix,
             target=[str(count) for count in counts],
-            answer=json.dumps({self.label: counts}, ensure_ascii=False),
+            answer=json.dumps(counts if cell.answer_line else {self.label: counts}, ensure_ascii=False),
             rivals=[str(slip) for slip in wrong],
             scorer="counts",
             answer_form="[<count>, <count>, ...]",

@@ -110,7 +110,7 @@ class VariableTracking(Variant):
         links = self.hops + 1
         names = _draw_names(rng, 5, self.chains * links)
         *values, spare_value = rng.sample(range(10_000, 99_999), self.chains + 1)
-        needles = []
+        needles: list[Needle] = []
         for chain, value in enumerate(values):
             depths = sorted(100 * rng.fraction() for _ in range(links))
             lines = _assignments(names[chain * links :][:links], value)
