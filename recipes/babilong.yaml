@@ -1,13 +1,21 @@
 name: babilong
 version: 2.0.0
-changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
+changes: >-
+  The prose no longer holds the slurs and racist argument of its time. The rows now fit their windows under today's
+  vocabularies, and answers get the whole reserve.
 title: BABILong
 description: >-
-  The facts of a short story are scattered, in order, through prose, and a question needs reasoning over them.
-  There are twenty kinds of question. Each has the same stories at every length, from the facts alone upwards.
+  The facts of a short story are scattered through prose, and a question needs reasoning over them. There are twenty
+  kinds of question, each with the same stories at every length; length 0, the facts alone, is a control. The
+  stories are shaped like the original's, so simple rules answer most rows of many tasks.
 license: apache-2.0
 year: 2026
 seed: 2024
+tokenizer:
+  - openai-community/gpt2
+  - HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+headroom: 3%
+answer_line: false
 lengths: [0, 1k, 2k, 4k, 8k, 16k]
 samples: 100
 tasks:
@@ -31,22 +39,3 @@ tasks:
   qa18: {variant: babilong, qa: 18}
   qa19: {variant: babilong, qa: 19}
   qa20: {variant: babilong, qa: 20}
-errata:
-  - >-
-    The rows are sized with gpt2, and 128k rows can overflow a window of 131,072 tokens. In the first 3 to 10
-    rows of each config, the prompt and its answer budget, without a chat template, overflowed by up to so
-    many tokens. Under Qwen3: `qa1` 3,500, `qa2` 4,800, `qa3` 3,500, `qa4` 2,300, `qa5` 4,200. Under Gemma 3:
-    `qa1` 2,100, `qa2` 3,200, `qa3` 1,800, `qa4` 700, `qa5` 2,800. Under Llama 3.1, none did.
-  - >-
-    The prose is not screened, so a model's refusals can look like a length effect. By a model-written list of
-    words, each of the first 20 rows of `qa1-128k` has 15 to 55 paragraphs with a slur or a dated racial term,
-    of about 1,000. On average a row also has 83 on race, slavery and like subjects, some of them racist
-    argument; 1.4 with a word for sexual violence or lynching; and 18 with web debris.
-  - >-
-    Simple rules answer most rows of many tasks without the reasoning that they are meant to test: see the
-    shortcuts below.
-  - >-
-    The budget of 32 tokens holds the one word that is asked for, and no explanation.
-  - >-
-    For new work, use Hayrick's dataset `standard`, which fits today's vocabularies and has a screened corpus.
-    It has `babilong_qa2` and `babilong_qa3`.

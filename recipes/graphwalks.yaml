@@ -1,8 +1,10 @@
 name: graphwalks
 version: 2.0.0
-changes: Rows record the first and last words of their prompts, and lists are sized by one search.
+changes: Graphs are drawn anew. Nodes with an empty answer stand in a graph whether or not they are asked about.
 title: Graphwalks
-description: The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance from it.
+description: >-
+  The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance. As in the
+  original, a search seldom meets a node twice. Every answer of the control `no_parents` is empty.
 license: apache-2.0
 year: 2026
 seed: 2026

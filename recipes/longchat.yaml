@@ -1,22 +1,20 @@
 name: longchat
 version: 2.0.0
-changes: The prose is screened, depths rotate with length, and answers get the whole reserve.
+changes: >-
+  Keys come from new word lists, which cannot be paired into an insult. The rows now fit their windows under today's
+  vocabularies, a question's depth changes with length, and answers get the whole reserve.
 title: LongEval line retrieval
-description: Lines with random keys each hold a number, and the model reports the number of one key.
+description: >-
+  Lines with random keys each hold a number, and the model reports the number of one key. As in the original, no key
+  is made to resemble the asked one. Some rows have the needle at the very start or end.
 license: apache-2.0
 year: 2026
 seed: 2023
+tokenizer:
+  - openai-community/gpt2
+  - HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+headroom: 3%
+answer_line: false
 lengths: [1k, 2k, 4k, 8k, 16k, 32k, 64k, 128k]
 tasks:
   lines: {variant: longchat}
-errata:
-  - >-
-    The rows are sized with gpt2, and 128k rows can overflow a window of 131,072 tokens. In the first 3 rows
-    of each config, the prompt and its answer budget, without a chat template, overflowed as follows. Under
-    Qwen3, none did. Under Gemma 3, by up to 1,000. Under Llama 3.1, none did.
-  - >-
-    A question stands at the same depth at every length, so a hard question can look like a bad depth. Two of
-    the eleven depths are 0 and 100, where a needle is found without a search.
-  - >-
-    For new work, use Hayrick's dataset `standard`, which fits today's vocabularies. Its `longchat` corrects
-    this task, and has distractors.

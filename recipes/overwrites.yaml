@@ -1,8 +1,11 @@
 name: overwrites
 version: 2.0.0
-changes: Rows record the first and last words of their prompts, and lists are sized by one search.
+changes: >-
+  Keys and values come from new word lists, which cannot be paired into an insult. Other keys have a history like
+  that of the asked ones. Each prompt asks for a last line with the answer.
 title: Overwritten values
-description: A stream of updates gives keys new values again and again, and the model reports a key's last value, or its first.
+description: >-
+  A stream of updates overwrites keys again and again, and the model reports a key's last value or its first.
 license: apache-2.0
 year: 2026
 seed: 2026
@@ -15,6 +18,6 @@ depths: [10, 20, 30, 40, 50, 60, 70, 80, 90]
 samples: 54
 reserve: 768
 tasks:
-  last_of_4: {variant: overwrites, asked: 3, updates: 4}
-  last_of_32: {variant: overwrites, updates: 32}
-  first_of_32: {variant: overwrites, updates: 32, which: first}
+  last_of_4: {variant: overwrites, asked: 3, updates: 4, distractors: 8}
+  last_of_32: {variant: overwrites, updates: 32, distractors: 8}
+  first_of_32: {variant: overwrites, updates: 32, distractors: 8, which: first}

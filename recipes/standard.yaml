@@ -1,10 +1,16 @@
 name: standard
 version: 2.0.0
-changes: Rows record the first and last words of their prompts, and lists are sized by one search.
+changes: >-
+  Each prompt but those of MRCR and Graphwalks asks for a last line with the answer. Word pairs can no longer
+  offend, and the prose is screened more strictly. An asked needle no longer differs from its distractors by its
+  place or its look-alikes. The bAbI stories, `kinship`, `graphwalks_bfs` and `mrcr` no longer yield to simple
+  rules, `aggregation` has one range of answers at every length, and the prompts of the LRT and `kamradt` ask for
+  what is scored.
 title: The Hayrick standard suite
 description: >-
-  Twenty tests of long context on one grid, from 4k to 128k tokens: the classic needle tests in their forms with
-  distractors, and the harder ones that model reports cite. The rows fit their windows under today's vocabularies.
+  Twenty tests of long context on one grid, from 4k to 128k tokens. They are the classic needle tests in their forms
+  with distractors, and the harder ones that model reports cite. The rows fit their windows under today's
+  vocabularies.
 license: apache-2.0
 year: 2026
 seed: 1225
@@ -20,7 +26,7 @@ reserve: 512
 tasks:
   lrt_ordered: {variant: lrt, order: ordered, distractors: 2, decoys: 11}
   lrt_shuffled: {variant: lrt, order: shuffled, distractors: 2, decoys: 11}
-  longchat: {variant: longchat, distractors: 7}
+  longchat: {variant: longchat, distractors: 35}
   kamradt:
     variant: kamradt
     distractors: 7
@@ -39,17 +45,17 @@ tasks:
   lwm: {variant: lwm, needles: 16, retrieve: 4}
   babilong_qa1: {variant: babilong, qa: 1, crowded: true}
   babilong_qa3: {variant: babilong, qa: 3, crowded: true}
-  multivalue: {variant: ruler_niah, haystack: essay, keys: 4, values: 4, distractors: 4}
+  multivalue: {variant: ruler_niah, haystack: essay, keys: 4, values: 4, distractors: 5}
   key_value: {variant: key_value, distractors: 7}
   uuid_chain: {variant: uuid_chain, members: 4, distractors: 7}
   vt: {variant: vt, chains: 8}
-  mrcr: {variant: mrcr, needles: 8, longest: 800}
-  graphwalks_bfs: {variant: graphwalks, operation: bfs, reserve: 1024}
-  graphwalks_parents: {variant: graphwalks, operation: parents, reserve: 1024}
+  mrcr: {variant: mrcr, needles: 8, ends: false, longest: 800}
+  graphwalks_bfs: {variant: graphwalks, operation: bfs, clique: 3, empty: 0.08, reserve: 1024}
+  graphwalks_parents: {variant: graphwalks, operation: parents, empty: 0.08, reserve: 1024}
   association: {variant: association}
   aggregation: {variant: aggregation, reserve: 1024}
-  kinship: {variant: kinship, hops: 4, reserve: 1024}
-  overwrites: {variant: overwrites, asked: 3, updates: 16, reserve: 768}
+  kinship: {variant: kinship, hops: 8, reserve: 1024}
+  overwrites: {variant: overwrites, asked: 3, distractors: 5, updates: 12, reserve: 768}
 card: |
   ## Why these tasks
 
@@ -57,23 +63,23 @@ card: |
   |---|---|
   | `lrt_ordered` | The first needle test. The instruction is hidden too, and 11 other lines have look-alikes, so these give nothing away |
   | `lrt_shuffled` | The same, where a line's number does not tell its place |
-  | `longchat` | Lines with word keys, of which 7 share a word with the asked key |
+  | `longchat` | Lines with word keys. The asked key is one of 36 that pair 6 first with 6 second words |
   | `kamradt` | The best-known needle. City, food and park change with each row, so that the famous answer does not help |
   | `arize` | A plain look-up in prose, among 8 sentences of one form: the easiest task, and a check of the set-up |
   | `arize_money` | A look-up whose numbers must then be worked on |
   | `lwm` | Several look-ups at once, of which most needles are not asked for |
-  | `babilong_qa1` | The latest of several facts counts |
-  | `babilong_qa3` | Three facts must be joined. Simple rules score over 0.8 on most other bAbI tasks |
-  | `multivalue` | RULER's test of finding every value of a key, with other keys beside it |
-  | `key_value` | Lost in the Middle's test, with keys that differ from the asked one in one digit |
+  | `babilong_qa1` | The latest fact counts, and everyone has been to every room |
+  | `babilong_qa3` | Three facts must be joined, and everyone has carried every object |
+  | `multivalue` | RULER's test of finding every value of a key, among keys that share its words and have as many |
+  | `key_value` | Lost in the Middle's test, with 8 keys that differ in one digit |
   | `uuid_chain` | Each look-up gives the next key, among 8 chains |
   | `vt` | RULER's variable tracking. With one chain, listing every variable would solve it |
-  | `mrcr` | Cited in model reports, in its hardest form: the order of 8 like requests decides |
-  | `graphwalks_bfs` | Cited in model reports: each edge found leads to others |
+  | `mrcr` | Cited in model reports: the order of 8 like requests decides. The first and the last are not asked for |
+  | `graphwalks_bfs` | Cited in model reports: each edge found leads to others, and some lead back |
   | `graphwalks_parents` | Cited with it: every edge to a node must be found |
   | `association` | Matching words does not find the needle |
-  | `aggregation` | The answer depends on the whole text, so no search finds it |
-  | `kinship` | A chain of 4 facts, in a haystack of nothing but their like |
+  | `aggregation` | Records all over the list must be found, classified and counted |
+  | `kinship` | Generations must be counted along 4 to 8 facts, in a haystack of nothing but their like |
   | `overwrites` | Earlier values of the same key interfere with the last |
 
   A config has 24 rows, so compare models by their mean over the tasks at a length, which rests on 480.

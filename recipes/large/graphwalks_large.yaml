@@ -1,8 +1,10 @@
 name: graphwalks_large
 version: 2.0.0
-changes: Rows record the first and last words of their prompts, and lists are sized by one search.
+changes: Rows are sized by a new search, which changes their graphs. The tasks are the same.
 title: Graphwalks, 256k to 1M
-description: The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance from it.
+description: >-
+  The edges of a random graph are listed, and the model finds a node's parents or the nodes at a distance. As in the
+  original, a search seldom meets a node twice.
 license: apache-2.0
 year: 2026
 seed: 2026

@@ -1,8 +1,12 @@
 name: mrcr_large
 version: 2.0.0
-changes: Rows record the first and last words of their prompts, and lists are sized by one search.
+changes: >-
+  A reply's place no longer tells its ordinal, the asked request has no more look-alikes than any other, and only
+  the asked reply is marked as evidence. The prose is screened more strictly.
 title: MRCR, 256k to 1M
-description: A user makes one request several times in a long conversation, and the model copies the i-th reply.
+description: >-
+  A user makes one request several times in a long conversation, and the model copies the i-th reply. As in the
+  originals, the first and the last reply are asked for too, and those need no counting.
 license: apache-2.0
 year: 2026
 seed: 2026

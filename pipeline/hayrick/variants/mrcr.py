@@ -342,11 +342,11 @@ def _shuffled_in_runs(rng: Rng, count: int, run: int) -> Ints:
 
 
 def _positions(rng: Rng, requests: int, repeats: int) -> Ints:
-    """Each request keeps to a stretch of its own, from a quarter to three quarters of the conversation.
+    """Each request keeps to a stretch of its own, from a fifth to three fifths of the conversation.
 
     Spread over all of it, the k-th reply would stand near k times the usual gap.
     """
-    widths = _POSITIONS // 4 + rng.integers(_POSITIONS // 2, requests)
+    widths = _POSITIONS // 5 + rng.integers(2 * _POSITIONS // 5, requests)
     starts = rng.integers(_POSITIONS, requests) * (_POSITIONS - widths) // _POSITIONS
     shares = np.sort(rng.integers(_POSITIONS, requests * repeats).reshape(requests, repeats))
     return (starts[:, None] + shares * widths[:, None] // _POSITIONS).ravel()

@@ -276,13 +276,15 @@ MICHELANGELO = Origin(
     arxiv="2409.12640",
     scorer="mrcr_original",
     differences=(
-        "No model wrote the replies. Each is a passage of the haystack corpus that holds its topic as a "
-        "word, and has nothing of the format or style that was requested.",
+        "No model wrote the replies. Each is a passage of the haystack corpus, from a stretch in which "
+        "its topic is a common word, and has nothing of the format or style that was requested.",
         "The form `message` follows DeepMind's MRCR v2, and `turns` follows OpenAI's MRCR of 2025 "
         "(huggingface.co/datasets/openai/mrcr), whose rule is the scorer `mrcr_openai`.",
         "The instruction and the one short example are in our own words, and the formats and styles are "
         "our lists. In `turns` the assistant acknowledges the instruction, so that the speakers alternate.",
-        "A row has six requests for each topic, and as many topics as fill it. Every row fills its window.",
+        "A row has four requests for each topic, and as many topics as fill it. Every row fills its window.",
+        "The replies to a request keep to a stretch of the conversation, so that a place does not tell an "
+        "ordinal. A request may be made up to 32 times.",
         "Each ordinal is asked equally often, and by default the wrong reply earns nothing.",
     ),
 )
@@ -301,6 +303,7 @@ GRAPHWALKS = Origin(
         "distance, and do not ask for reasoning.",
         "Each graph draws its own node ids, and its edges are shuffled unless `order` is `grouped`.",
         "A task has one out-degree and one depth of search, and a stated share of empty answers.",
+        "With `clique`, nodes form groups that link to each other, so that a search meets nodes again.",
         "Length is set in tokens, and the size of an answer is capped.",
         "By default each wrong node cancels a right one. The original's F1 pays for a list of every node.",
     ),
@@ -339,7 +342,7 @@ NOLIMA = Origin(
         "are not NoLiMa scores.",
         "The facts are our own model-written table, checked against WordNet 3.0, tzdata and CLDR. Rows are "
         "solved relative to that table, whose SHA-256 is "
-        "3a77b91ad027a36e1c94151687d1fc911d0564d1875f39fce463e21a8bd926e1.",
+        "ab948e9158ee1f8a73585c38ec37d47015c088678e538d0a272affe8891188fa.",
         "Each row has decoys: other people, in the same wording, tied to other answers. Naming the one "
         "person who is out of place is not enough, and naming a decoy too earns nothing.",
         "The haystack is screened for a list of words for each fact, not for passages that could answer.",
@@ -359,12 +362,11 @@ OOLONG = Origin(
     differences=(
         "An instance is a short sentence with one word from our model-written lists, not an example from a "
         "classification dataset, so that its label is certain.",
-        "A list has six labels, six users and six months. The header and the questions are in our own words, "
-        "and the header is not repeated after the list.",
-        "Questions ask for a count, or for the most or least frequent of three. None compares two labels, "
-        "or asks about single dates.",
-        "The three that are ranked never tie, and differ by a few records, so a sample says little about the "
-        "winner.",
+        "There are six labels. The header and the questions are in our own words, and the header is not "
+        "repeated after the list.",
+        "A question is about the records of one user or one month, which are as many at every length. The "
+        "original also asks about the whole list, so its counts grow with the length.",
+        "Questions ask for a count, or for the most or least frequent of three labels, which never tie.",
         "Only the exact count earns anything under the default scorer.",
     ),
 )
