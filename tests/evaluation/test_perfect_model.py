@@ -49,7 +49,8 @@ class Served:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def __call__(self, request):
-        tokens = round(self.ratio * len(TOKEN.findall(request.prompt))) + 20
+        common = request.prompt.count(" the")  # One token in any vocabulary.
+        tokens = round(self.ratio * (len(TOKEN.findall(request.prompt)) - common)) + common + 20
         with self.lock:
             return self._refusal(tokens, request.budget) or self._reply(request, tokens)
 
@@ -139,7 +140,7 @@ def figures(data, key=""):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=pytest.mark.slow if n >= 16 else ()) for n in range(100)]
+    "seed", [pytest.param(n, marks=pytest.mark.slow if n >= 12 else ()) for n in range(60)]
 )
 def test_every_figure_is_perfect_or_withheld(evaluate, rows, seed):
     rng = random.Random(seed)

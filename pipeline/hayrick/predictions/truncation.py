@@ -168,17 +168,15 @@ class TokenCounts:
         if written <= _BARE_ANSWER and not any(tokens <= window < total for window in windows):
             return False
         # The first probe is generous, to vouch for the other rows of this length too.
-        spare = total // 20
-        held = self._ask_count(_uncached(row, padding=written + spare))
-        if held is None:  # A server that refuses what is too long drops nothing.
-            held = total + spare
-        if held < total:  # Unless the padding is cheap, and more of it counts for more, that is the window.
+        held = self._ask_count(_uncached(row, padding=written + total // 20)) or 0
+        if held < total:
+            # A server that refuses what is too long drops nothing.
             exact = self._ask_count(_uncached(row, padding=written)) or total
+            # The padding may be cheap, but only at the window does more of it count for no more.
             if exact <= tokens or held <= exact < total:
                 self._least_dropped = total
                 return True
-            held = total
-        self._most_held = max(self._most_held, held)
+        self._most_held = max(self._most_held, held, total)
         return False
 
     def _with_cached(self, usage: Usage, expected: int | None) -> int:

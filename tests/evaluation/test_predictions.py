@@ -1,0 +1,131 @@
+"""Files of predictions that `run` did not write."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import openpyxl
+import pandas
+import pytest
+
+from hayrick import score_file
+from hayrick.predictions.file_counts import piled_up
+from tiny_project import CONFIGS, build, jsonl_rows, refusal, run
+
+GUIDE = Path(__file__).parents[2] / "docs/running.md"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("predictions"))
+
+
+@pytest.fixture(scope="module")
+def rows(folder):
+    return [row for config in CONFIGS for row in jsonl_rows(folder, config)]
+
+
+def saved(path, records):
+    path.write_text("\n".join(map(json.dumps, records)))
+    return path
+
+
+def statuses(results):
+    return {(outcome.length, outcome.status) for outcome in results.outcomes}
+
+
+def test_replies_to_other_rows_of_the_same_ids_are_named_as_that(rows, tmp_path):
+    path = saved(tmp_path / "a.jsonl", [{"id": row["id"], "response": row["answer"]} for row in rows])
+    assert "other rows" in run("score", build(tmp_path, seed=7), path)
+
+
+def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(folder, rows, tmp_path):
+    def reply(row):
+        return {
+            "id": row["id"],
+            "response": "?",
+            "usage": {"prompt_tokens": min(row["prompt_tokens"] + 90, 850)},
+        }
+
+    results = score_file(folder, saved(tmp_path / "a.jsonl", map(reply, rows)))
+    assert statuses(results) == {(512, "scored"), (1024, "truncated")}
+
+
+def test_rows_of_one_size_or_a_thin_spread_of_counts_are_no_pile():
+    assert piled_up([(8000, 8030)] * 50) is None
+    assert piled_up([(7950 + n, 8000 + n % 9) for n in range(60)]) is None
+
+
+def test_prompt_and_reply_over_the_window_that_other_rows_show_are_truncated(folder, rows, tmp_path):
+    def reply(row):
+        written = 500 if row["task"] == "city" else 5
+        usage = {"prompt_tokens": min(row["prompt_tokens"], 600), "completion_tokens": written}
+        return {"id": row["id"], "response": "?", "usage": usage}
+
+    results = score_file(folder, saved(tmp_path / "a.jsonl", map(reply, rows)))
+    assert {outcome.config for outcome in results.outcomes if outcome.status == "scored"} == {"lines-512"}
+
+
+@pytest.mark.parametrize(("usage", "status"), [(None, "failed"), ({"completion_tokens": 1}, "scored")])
+def test_an_empty_completion_with_no_counts_has_failed(folder, rows, tmp_path, usage, status):
+    body = {"choices": [{"message": {"content": ""}, "finish_reason": "stop"}], "usage": usage}
+    path = saved(tmp_path / "a.jsonl", [{"id": rows[0]["id"], "response": body}])
+    assert score_file(folder, path).outcomes[0].status == status
+
+
+def test_a_workbook_under_a_title_and_with_an_empty_reply_reads_as_its_csv(folder, rows, tmp_path):
+    grid = [["My replies"], [], ["id", "response"], [rows[0]["id"], None]]
+    grid += [[row["id"], row["answer"]] for row in rows[1:]]
+    book = openpyxl.Workbook()
+    for cells in grid:
+        book.active.append(cells)
+    book.save(tmp_path / "a.xlsx")
+    pandas.DataFrame(grid).to_csv(tmp_path / "a.csv", header=False, index=False)
+    results = score_file(folder, tmp_path / "a.xlsx")
+    assert results == score_file(folder, tmp_path / "a.csv")
+    assert [outcome.score for outcome in results.outcomes] == [0] + [1] * 11
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_kvpress_predictions_are_matched_in_any_order(folder, rows, tmp_path, has_ids):
+    columns = ["task", "question", "answer_prefix", "max_new_tokens", *(["id"] if has_ids else [])]
+    whole = pandas.DataFrame([row for row in rows if row["length"] == 1024])
+    whole[columns].assign(answer=whole.target, gold=whole.answer).to_parquet(tmp_path / "rows.parquet")
+    table = pandas.read_parquet(tmp_path / "rows.parquet").rename(columns={"gold": "predicted_answer"})
+    table.loc[0, "predicted_answer"] = "No idea"
+    path = tmp_path / "predictions.csv"
+    table.sample(frac=1, random_state=0).to_csv(path, index=False)
+    assert [outcome.score for outcome in score_file(folder, path, only="1k").outcomes] == [0] + [1] * 5
+    if not has_ids:
+        assert "--only" in refusal("score", folder, path)
+        assert "made on" in refusal("score", build(tmp_path, seed=7), path)
+
+
+def test_the_vllm_example_sets_a_row_that_is_too_long_aside(folder, rows, tmp_path, monkeypatch):
+    answers = {row["input"]: row["answer"] for row in rows}
+
+    class Llm:
+        """Its tokens are characters, and an overflow fails the whole batch."""
+
+        def __init__(self, name, max_model_len):
+            self.window = max_model_len
+
+        def get_tokenizer(self):
+            return SimpleNamespace(apply_chat_template=lambda turns, **_: turns[0]["content"])
+
+        def generate(self, prompts, sampling):
+            texts = [prompt["prompt_token_ids"] for prompt in prompts]
+            assert all(len(text) < self.window for text in texts)
+            outputs = [SimpleNamespace(text=answers[text], finish_reason="stop") for text in texts]
+            return [SimpleNamespace(outputs=[output]) for output in outputs]
+
+    monkeypatch.setitem(sys.modules, "vllm", SimpleNamespace(LLM=Llm, SamplingParams=dict))
+    monkeypatch.chdir(tmp_path)
+    window = max(len(row["input"]) for row in rows if row["length"] == 512) + 1
+    (example,) = re.findall(
+        r"```python\n([^`]*from vllm.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL
+    )
+    exec(example.replace("32768", str(window)).replace('"passkey"', repr(str(folder))), {})
+    assert statuses(score_file(folder, "vllm.jsonl")) == {(512, "scored"), (1024, "failed")}
