@@ -23,10 +23,8 @@ def niah(n=0):
 
 
 def multiquery():
-    question = (
-        "What are all the special magic numbers for a-b, c d-e, and f-g mentioned in the provided text?"
-    )
-    text = f"Read on.\n{needle('f-g', 3)}{needle('a-b', 1)}{needle('c d-e', 2)}{needle('h-i', 4)}{question}"
+    question = "What are all the special magic numbers for a-b, c d, and f-g mentioned in the provided text?"
+    text = f"Read on.\n{needle('f-g', 3)}{needle('a-b', 1)}{needle('c d', 2)}{needle('h-i', 4)}{question}"
     return {"input": text, "outputs": ["1", "2", "3"]}
 
 
@@ -45,9 +43,7 @@ def cwe():
 
 
 def fwe():
-    question = (
-        "Question: Be brief. What are the three most frequently appeared words in the above coded text?"
-    )
+    question = "Question: Well. What are the three most frequently appeared words in the above coded text?"
     text = f"Count coded words, coded words. aa ... bb ... cc aa ... bb cc dd ...\n{question}"
     return {"input": text, "outputs": ["aa", "bb", "cc"]}
 
@@ -71,7 +67,7 @@ def kvpress(row=None, task="niah_single_1"):
 
 
 def babilong():
-    text = "Mary went to the garden. Mary sighed, said John.\nMary moved to the office. John went to the hallway."
+    text = "Mary went to the garden. Mary, said John.\nMary moved to the office. John went to the hallway."
     return {"input": text, "question": "Where is Mary? ", "target": "office"}
 
 

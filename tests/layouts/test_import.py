@@ -117,6 +117,7 @@ def test_a_changed_source_is_refused():
     assert "has changed" in refusal("build", "dist/theirs/theirs.yaml")
 
 
+@pytest.mark.slow
 def test_workers_make_the_same_rows():
     path = write("4096/a.parquet", [rows.kvpress(rows.niah(n), f"niah_{n % 2}") for n in range(6)])
     alone = imported(path)

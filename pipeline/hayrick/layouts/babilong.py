@@ -24,6 +24,7 @@ class Babilong(Layout):
     variant = "imported_babilong"
     exports = ("babilong",)
     license = "apache-2.0"
+    protocol = "BABILong's files hold no instruction, so the prompts are those that it gives to base models."
     suffix = ".parquet"
 
     def task_in(self, path: Sequence[str]) -> str | None:

@@ -75,6 +75,8 @@ class Layout(ABC):
     exports: ClassVar[tuple[str, ...]]
     """The variants of ours that its consumer scores rightly."""
     license: ClassVar[str]
+    protocol: ClassVar[str] = ""
+    """What a user must do to ask a model as the original does, for the card of an import."""
     is_binned: ClassVar[bool] = False
     """Whether a file mixes lengths, which results report in doubling bins."""
     suffix: ClassVar[str]

@@ -74,6 +74,7 @@ def plan_import(sources: Sequence[Source], options: Options, out: Path) -> Impor
     counter = load_tokenizer(find_tokenizer(tokenizer, Path()))
     rows, dropped = _kept_rows(sources, options, counter)
     notes = list(_settle_lengths(rows, tokenizer))
+    notes += filter(None, dict.fromkeys(source.layout.protocol for source in sources))
     configs = defaultdict(list)
     for row in rows:
         configs[row.task, row.length or 0].append(row)

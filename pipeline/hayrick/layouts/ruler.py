@@ -23,6 +23,7 @@ class Ruler(Layout):
         *("lrt", "longchat", "association", *_ANY_ANSWER),
     )
     license = "apache-2.0"
+    protocol = "RULER's budgets presume that a reply starts with `answer_prefix`, as under `run --prefill`."
     suffix = ".jsonl"
 
     def task_in(self, path: Sequence[str]) -> str | None:
