@@ -22,6 +22,7 @@ from hayrick.cards.tables import changed_parameters
 from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import FORMAT_2
 from hayrick.dataset.manifest import Example, PastVersion, Release, read_manifest
+from hayrick.scoring import SCORERS, Scorer
 from hayrick.variants import find_variant
 from mock_model import MockModel
 from tiny_project import CONFIGS, build, jsonl_rows
@@ -75,6 +76,12 @@ def test_the_details_have_every_config_column_and_reference(folder):
     assert details.count("<summary><code>") == 2 and details.count("@misc") == 3
     for config in CONFIGS:
         assert f"`{config}`" in details and f"- `{jsonl_rows(folder, config)[0]['scorer']}`: " in details
+
+
+def test_a_plugins_scorer_is_said_not_to_travel(manifest, monkeypatch):
+    assert "does not travel" not in render_card(manifest)
+    monkeypatch.setitem(SCORERS, "numbers", Scorer("numbers", "Mine", lambda row, response: 1))
+    assert "cannot score the rows that name `numbers`" in render_card(manifest)
 
 
 def test_the_card_leads_with_the_newest_correction(manifest):

@@ -233,3 +233,31 @@ def test_no_value_of_the_wrong_type_in_a_manifest_passes_or_crashes(folder):
         if invoke("verify", folder).exit_code != 1:
             passed.append((*parents, key))
     assert passed == []
+
+
+@pytest.mark.parametrize("name", ["score.py", "answers.jsonl", "DETAILS.md"])
+def test_a_companion_must_be_there_unaltered(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes() + b"\n")
+    assert f"{name} has been altered" in refusal("verify", folder)
+    (folder / name).unlink()
+    assert f"{name} is missing" in refusal("verify", folder)
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda rows: rows[:-1], lambda rows: [*rows[:-1], rows[-1] | {"target": ["1"]}], lambda rows: []]
+)
+def test_answers_that_have_their_hash_must_still_be_the_rows(folder, edit):
+    path = folder / "answers.jsonl"
+    answers = [json.loads(line) for line in path.read_bytes().splitlines()]
+    assert [answer | {"input": ""} for answer in answers] == [row | {"input": ""} for row in changed(folder)]
+    path.write_text("".join(f"{json.dumps(answer)}\n" for answer in edit(answers)))
+    manifest = manifest_of(folder)
+    manifest["companions"][0] |= {"sha256": hash_file(path), "bytes": path.stat().st_size}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    assert "answers.jsonl does not have" in refusal("verify", folder)
+
+
+def test_a_script_of_other_rules_is_told(folder):
+    assert "scoring rules" not in run("verify", folder)
+    (folder / "manifest.json").write_text(json.dumps(manifest_of(folder) | {"rules": 99}))
+    assert "score.py of tiny@1.0.0 has scoring rules 99" in run("verify", folder)

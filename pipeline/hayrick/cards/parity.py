@@ -1,6 +1,7 @@
 """How far a dataset's scores lie from those of the test that it follows, where that was measured."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ def _why_not(recipe: Recipe) -> str:
 
 
 def _table(rows: list[dict[str, Any]]) -> Markup:
-    figures = {
+    figures: dict[str, Sequence[object]] = {
         "Original": [f"{row['original']:.1f}" for row in rows],
         "Ours": [f"{row['ours']:.1f}" for row in rows],
         "Difference": [Markup(f"{row['difference']:+.1f}") for row in rows],

@@ -100,7 +100,13 @@ class Dataset:
         """Refuse a config unless every row is the digest's, and agrees with the manifest's record of it."""
         self._check_held([config])
         check_config(self.folder, Claims.of(self.manifest, config))
+        _ = self._settings_checked
+
+    @cached_property
+    def _settings_checked(self) -> bool:
+        """Once for all configs, as it writes out the whole recipe."""
         check_read_settings(self.folder, self.manifest)
+        return True
 
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
         """The rows of a config. All of them are checked, whole, before the first is given."""

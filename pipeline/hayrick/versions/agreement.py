@@ -54,12 +54,15 @@ def _answer_faults(dataset: Dataset, names: Sequence[str]) -> Iterator[str]:
                 continue
             files = manifest.all_configs[name].main_files
             rows = (row for file in files for row in file_rows(dataset.folder, file, columns))
-            # A patch version's answers may stand beside an earlier version's shards.
-            label = {"dataset": None}
-            if any(answer | label != row | label for answer, row in zip_longest(answers, rows, fillvalue={})):
+            if any(a != b for a, b in zip_longest(map(_unlabelled, answers), map(_unlabelled, rows))):
                 yield f"does not have the rows of {name}"
     if found != list(manifest.configs):
         yield "does not have the manifest's configs"
+
+
+def _unlabelled(row: dict[str, object]) -> dict[str, object]:
+    """A patch version's answers may stand beside an earlier version's shards."""
+    return row | {"dataset": None}
 
 
 def altered_recipe_file(dataset: Dataset) -> Iterator[str]:

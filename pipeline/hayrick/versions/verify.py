@@ -27,6 +27,7 @@ from hayrick.recipe import Task
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
 from hayrick.variants import all_variants
 from hayrick.variants.given import Given
+from hayrick.variants.registry import IMPORTED
 from hayrick.version import VERSION
 from hayrick.versions.agreement import altered_recipe_file, companion_faults, disagreements, unlisted_shards
 from hayrick.versions.earlier import is_earlier
@@ -192,7 +193,7 @@ def can_solve(dataset: Dataset) -> bool:
 
 
 def _has_variants(dataset: Dataset) -> bool:
-    return {config.variant for config in dataset.manifest.configs.values()} <= all_variants().keys()
+    return {config.variant for config in dataset.manifest.configs.values()} <= {*all_variants(), *IMPORTED}
 
 
 def _is_checked_only(dataset: Dataset, config: ConfigRecord, solve: bool) -> bool:
