@@ -7,8 +7,9 @@ import pyarrow as pa
 import pytest
 
 from hayrick.errors import HayrickError
-from hayrick.predictions.harness_logs import inspect_predictions, lm_eval_prediction
+from hayrick.predictions.harness_logs import inspect_predictions
 from hayrick.predictions.prediction import Prediction, status_of
+from hayrick.predictions.records import lm_eval_prediction
 
 HEADER = {"version": 2, "status": "success", "eval": {"run_id": "r", "model": "m"}, "x": float("nan")}
 USAGE = {"input_tokens": 100, "input_tokens_cache_read": 20, "input_tokens_cache_write": 3}

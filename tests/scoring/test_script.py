@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 import hayrick
 from hayrick.cards.bundling import Bundle
 from hayrick.cards.script import library
-from hayrick.scoring import SCORERS, command, patterns
+from hayrick.predictions import standalone
+from hayrick.scoring import SCORERS, patterns
 from mock_model import Answer, MockModel, failure
 from release.pinning import stored
 from scoring.reply_rows import ROWS, babi
@@ -131,7 +132,7 @@ def test_no_name_is_defined_twice_and_every_scorer_travels():
     exec(library(), script)
     ours = {name for name, each in SCORERS.items() if each.function.__module__.startswith("hayrick.scoring")}
     assert set(script["SCORERS"]) == ours
-    for function in (hayrick.score, command.main):
+    for function in (hayrick.score, standalone.main):
         assert script[function.__name__].__doc__ == function.__doc__
 
 
@@ -234,7 +235,10 @@ def test_the_text_leads_with_the_official_score_and_says_why_one_is_lacking(fold
     title, lengths, official, *rest = bare(folder / "score.py", path).stdout.splitlines()
     assert title.startswith(f"tiny@1.0.0+{manifest_of(folder)['digest'][:12]}")
     assert (lengths.split(), official.split()) == (["512", "1k"], ["official", "100.0%", "-"])
-    assert "no official score at 1k. Rows without a score: no reply (1)" in rest[2] and "row_hash" in rest[3]
+    assert (
+        "no official score at 1k. Rows without a score: no prediction (1)" in rest[2]
+        and "row_hash" in rest[3]
+    )
 
 
 @pytest.mark.parametrize(
@@ -244,7 +248,7 @@ def test_the_text_leads_with_the_official_score_and_says_why_one_is_lacking(fold
         ([{"id": f"city-512/{n}", "response": "1"} for n in range(4)], "has no row 'city-512/3'"),
         ([{"id": "city-512/0", "response": "1", "dataset": "other@1.0.0"}], "not to tiny"),
         ([{"id": "city-512/0", "response": "1", "model": name} for name in "ab"], "mixes the models"),
-        ([{"id": "city-512/0", "answer": "1"}], "r.jsonl:1: a line must be like"),
+        ([{"id": "city-512/0", "answer": "1"}], "r.jsonl:1: Each prediction needs"),
         ([], "holds no replies"),
     ],
 )

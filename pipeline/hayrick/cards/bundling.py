@@ -1,4 +1,4 @@
-"""The modules of `hayrick.scoring` as one Python source, in which each stands as it was written.
+"""Modules of a package as one Python source, in which each stands as it was written.
 
 Only two things change. Imports are gathered at the top, and a name that is taken already gets its
 module's name after it.
@@ -60,8 +60,9 @@ class Bundle:
         for node in tree.body:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 self._import(node, names, submodules)
+            if isinstance(node, ast.Import | ast.ImportFrom) or _is_list_of_exports(node):
                 edits.append((node.lineno, 0, (node.end_lineno or 0) + 1, 0, ""))
-        for name in _bound_in(tree):
+        for name in sorted(_bound_in(tree) - {"__all__"}):
             is_taken = name in self._meanings
             names[name] = f"{name}_{module.rpartition('.')[2]}" if is_taken else name
             self._claim(names[name], module)
@@ -69,7 +70,7 @@ class Bundle:
             return
         if submodules or any(name != there for name, there in names.items()):
             edits += self._renamings(tree, names, submodules, frozenset())
-        title = f"# ---- {path.relative_to(self._folder.parent).as_posix()} ".ljust(110, "-")
+        title = f"# ---- {path.relative_to(self._folder).as_posix()} ".ljust(110, "-")
         self._sections.append(f"{title}\n{_tidy(_edited(source, edits), tree)}\n")
 
     def _import(
@@ -113,21 +114,25 @@ class Bundle:
             yield from self._renamings(child, names, submodules, local)
 
 
+def _is_list_of_exports(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+
+
 def _replacing(node: ast.expr, name: str, local: frozenset[str]) -> Edit:
     if name in local:
         raise HayrickError(f"A local name hides `{name}` where `{ast.unparse(node)}` is used. Rename it.")
     return node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0, name
 
 
-def _bound_in(scope: ast.AST) -> dict[str, None]:
-    """The names that a scope binds, other than by importing, in order."""
-    bound: dict[str, None] = {}
+def _bound_in(scope: ast.AST) -> set[str]:
+    """The names that a scope binds, other than by importing."""
+    bound = set()
     for node in ast.iter_child_nodes(scope):
         match node:
             case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.MatchAs(name=str(name)):
-                bound[name] = None
+                bound.add(name)
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.ExceptHandler(name=str(name)):
-                bound[name] = None
+                bound.add(name)
         if not isinstance(node, _SCOPES):
             bound |= _bound_in(node)
     return bound

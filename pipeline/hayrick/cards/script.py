@@ -3,7 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-import hayrick.scoring as scoring
 from hayrick.cards.bundling import Bundle
 from hayrick.dataset.manifest import ANSWERS, SHORT_DIGEST, Manifest
 from hayrick.recipe import stored_recipe
@@ -24,8 +23,8 @@ row of that length has a score.
     from score import score
     score(row, reply)  # From 0 to 1.
 
-This file is the package `hayrick.scoring` (Apache-2.0) of Hayrick {version}, one module after another.
-To read it, start at `score` or, for the command line, at `main`.
+This file is a part of Hayrick {version} (Apache-2.0), one module after another: those of scoring/ score a
+reply, and those of predictions/ decide which replies count. To read it, start at `score` or at `main`.
 """
 '''
 _FOR_OLDER_PYTHON = "if sys.version_info < (3, 11):\n    re = with_possessives(re)\n"
@@ -57,11 +56,11 @@ def render_script(manifest: Manifest, answers_sha256: str) -> str:
 @cache
 def library() -> str:
     """All of the script that is the same for every dataset."""
-    bundle = Bundle(scoring.__name__, Path(scoring.__file__).parent)
+    bundle = Bundle("hayrick", Path(__file__).parents[1])
     sections = [
         bundle.add("hayrick.scoring.patterns"),
         _FOR_OLDER_PYTHON,
         bundle.add("hayrick.scoring"),
-        bundle.add("hayrick.scoring.command"),
+        bundle.add("hayrick.predictions.standalone"),
     ]
     return "\n\n".join([f"{_OPENING.format(version=VERSION)}\n{bundle.imports()}", *sections])

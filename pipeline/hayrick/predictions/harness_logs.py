@@ -26,19 +26,6 @@ _DAMAGE = (
 )
 
 
-def lm_eval_prediction(record: dict[str, Any]) -> Prediction | None:
-    """From one line of a `samples_*.jsonl`; None if the record is something else."""
-    if "doc" not in record or "filtered_resps" not in record:
-        return None
-    row = record["doc"]
-    response = record["filtered_resps"]
-    if not isinstance(row, dict) or not isinstance(row.get("id"), str):
-        raise HayrickError("This lm-eval sample is not of a Hayrick task: its `doc` has no `id`.")
-    while isinstance(response, list):
-        response = response[0] if response else None
-    return Prediction(row["id"], _text(response), _text(row.get("row_hash")))
-
-
 def inspect_predictions(path: Path) -> Iterator[Prediction] | None:
     """From an `.eval` or `.json` log; None if the file is something else."""
     with path.open("rb") as file:

@@ -9,7 +9,6 @@ from typing import Any
 
 from hayrick.errors import HayrickError
 from hayrick.phrases import cut_short, some_of
-from hayrick.predictions.harness_logs import lm_eval_prediction
 from hayrick.predictions.prediction import Described, Prediction, Status, usual_finish_reason
 
 NEEDED = "Each prediction needs an `id` and a `response`."
@@ -109,6 +108,19 @@ def _described(record: Mapping[str, Any]) -> Described | None:
         with suppress(SyntaxError, ValueError):
             gold = ast.literal_eval(first[0])
     return Described(str(record["task"]), str(gold), _text(record, "question") or "")
+
+
+def lm_eval_prediction(record: dict[str, Any]) -> Prediction | None:
+    """From one line of a `samples_*.jsonl`; None if the record is something else."""
+    if "doc" not in record or "filtered_resps" not in record:
+        return None
+    row = record["doc"]
+    response = record["filtered_resps"]
+    if not isinstance(row, dict) or not isinstance(row.get("id"), str):
+        raise HayrickError("This lm-eval sample is not of a Hayrick task: its `doc` has no `id`.")
+    while isinstance(response, list):
+        response = response[0] if response else None
+    return Prediction(row["id"], response if isinstance(response, str) else None, _text(row, "row_hash"))
 
 
 def _status_from_run(record: Mapping[str, Any]) -> Status | None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hayrick.predictions.file_counts import Count, piled_up, read_counts, window_of
-from hayrick.predictions.matching import Match
 from hayrick.predictions.prediction import Prediction, Status, status_of
+from hayrick.predictions.row_match import Match
 from hayrick.predictions.truncation import OVERFLOWED
 
 _CHARACTERS_PER_TOKEN = 4

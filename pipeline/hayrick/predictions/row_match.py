@@ -1,0 +1,58 @@
+"""Which of the predictions that have a row's id count for it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from hayrick.predictions.prediction import Prediction, Status, status_of
+from hayrick.predictions.truncation import Reading
+
+
+@dataclass(slots=True)
+class Match:
+    """A row, and the prediction that counts for it in each epoch."""
+
+    config: str
+    row: dict[str, Any]
+    predictions: list[Prediction]
+    offered: bool
+    """Whether any prediction had its id, whatever its hash."""
+    context: object
+    """The number of the context that it shares with other rows, if it does."""
+    readings: dict[int, Reading] = field(default_factory=dict)
+    """What the server's token counts show, by the prediction's place in the list."""
+    statuses: list[Status] = field(default_factory=list)
+
+
+def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: list[str]) -> Match:
+    """The row with those of its predictions that count. The id of each spare one goes to `duplicates`."""
+    epochs: dict[int, Prediction] = {}
+    for prediction in offered:
+        if prediction.row_hash not in (None, row["row_hash"]):
+            continue
+        earlier = epochs.get(prediction.epoch)
+        if earlier is None or _supersedes(prediction, earlier):
+            epochs[prediction.epoch] = prediction
+        elif prediction.response is not None:
+            duplicates.append(row["id"])
+    config = row["id"].rpartition("/")[0]
+    return Match(config, row, list(epochs.values()), bool(offered), _shared_context(row))
+
+
+def _supersedes(later: Prediction, earlier: Prediction) -> bool:
+    """Whether a reply is a retry of one that did not count. Otherwise the first counts, not the best."""
+    if status_of(earlier, 0, 0) == "failed":
+        return True
+    if earlier.status is None or later.status is None:
+        return False
+    if earlier.status != "scored":
+        return True
+    # A failed retry must not take a wrong reply out of the score.
+    return earlier.finish_reason == "length" and later.response is not None
+
+
+def _shared_context(row: Mapping[str, Any]) -> object:
+    if "shared_context" not in row["details"]:
+        return None
+    return json.loads(row["details"]).get("shared_context")

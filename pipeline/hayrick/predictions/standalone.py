@@ -1,0 +1,191 @@
+"""The command line of a dataset's score.py: from a file of replies to the official score.
+
+It is put into that file with all that it imports, so those modules keep to Python 3.10's standard library.
+"""
+
+import argparse
+import codecs
+import hashlib
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from hayrick.predictions.prediction import MEANINGS, Prediction, Status
+from hayrick.predictions.records import to_prediction
+from hayrick.predictions.row_match import Match, match_row
+from hayrick.predictions.statuses import set_statuses
+from hayrick.scoring.errors import HayrickError
+from hayrick.scoring.official import official
+from hayrick.scoring.registry import NEWEST_RULES, SCORERS, score
+
+
+@dataclass(frozen=True)
+class About:
+    """The dataset that a score.py was made for."""
+
+    address: str
+    language: str
+    answers_sha256: str
+    unbuilt: Sequence[tuple[str, int]]
+    """The task and length of each config that a partial build lacks."""
+
+
+def read_answers(path: Path, about: About) -> list[dict[str, Any]]:
+    """The dataset's rows, without their prompts."""
+    if not path.is_file():
+        raise HayrickError(f"{path} is missing. Download it, and keep it beside this script.")
+    content = path.read_bytes().replace(b"\r\n", b"\n")  # As git may check it out on Windows.
+    if hashlib.sha256(content).hexdigest() != about.answers_sha256:
+        raise HayrickError(f"{path} is not that of {about.address}, or is damaged. Download both files anew.")
+    return [json.loads(line) for line in content.splitlines()]
+
+
+def read_replies(path: Path, about: About) -> Iterator[Prediction]:
+    """The lines of a JSONL file, or the items of a JSON list."""
+    content = path.read_bytes()
+    # PowerShell's `>` writes UTF-16.
+    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeError:
+        raise HayrickError(f"{path} is not UTF-8 text. Save the replies as JSON lines, in UTF-8.") from None
+    lines = [text] if text.lstrip().startswith("[") else text.split("\n")
+    for number, line in enumerate(lines, 1):
+        try:
+            value = json.loads(line.lstrip("\ufeff")) if line.strip() else []
+        except (ValueError, RecursionError):
+            raise HayrickError(f"{path}:{number}: not a line of JSON. Was the file cut short?") from None
+        for record in value if isinstance(value, list) else [value]:
+            reply = to_prediction(record, f"{path}:{number}")
+            name, at, _ = str(record.get("dataset")).partition("@")
+            if at and name != about.address.partition("@")[0] and not reply.row_hash:
+                raise HayrickError(f"{path}:{number}: this is a reply to {name!r}, not to {about.address}.")
+            yield reply
+
+
+def _refuse_strangers(
+    matches: Sequence[Match], replies: Sequence[Prediction], unknown: Sequence[str], about: About
+) -> None:
+    """Refuse a file that is not one model's replies to this dataset."""
+    if not replies:
+        raise HayrickError("The file holds no replies.")
+    models = sorted({reply.model for reply in replies if reply.model})
+    if len(models) > 1:
+        raise HayrickError(f"The file mixes the models {models[0]!r} and {models[1]!r}. Give each its own.")
+    counting = [reply for match in matches for reply in match.predictions]
+    if not counting and any(match.offered for match in matches):
+        raise HayrickError(f"By their row_hash, the replies are to other rows than those of {about.address}.")
+    # Datasets share ids, so without hashes one strange id puts all the others in doubt.
+    if unknown and not (counting and all(reply.row_hash for reply in counting)):
+        raise HayrickError(
+            f"{about.address} has no row {unknown[0][:80]!r}, so the replies may be to another dataset. "
+            f"Its ids are like {matches[0].row['id']!r}."
+        )
+
+
+def _status_of_row(match: Match) -> Status:
+    if match.predictions:
+        return match.statuses[0]
+    return "refused" if match.offered else "missing"
+
+
+def _score_of_row(match: Match) -> float | None:
+    if _status_of_row(match) != "scored":
+        return None
+    if match.row["scorer"] not in SCORERS:
+        raise HayrickError(f"{match.row['id']} has a plug-in's scorer. Use `hayrick score`, with it.")
+    return score(match.row, match.predictions[0].response or "")
+
+
+def score_replies(path: Path, answers: Path, about: About) -> dict[str, Any]:
+    """What `--json` prints. A mean is None unless every row under it has a score."""
+    replies = list(read_replies(path, about))
+    waiting = defaultdict(list)
+    for reply in replies:
+        waiting[reply.id].append(reply)
+    duplicates: list[str] = []
+    matches = [match_row(row, waiting.pop(row["id"], []), duplicates) for row in read_answers(answers, about)]
+    _refuse_strangers(matches, replies, list(waiting), about)
+    set_statuses(matches, replies, None, about.language)
+    scores = [(match.row["task"], match.row["length"], _score_of_row(match)) for match in matches]
+    built = {length for _, length, _ in scores}
+    lacking = [(task, length, None) for task, length in about.unbuilt if length in built]
+    return {
+        "official": official([*scores, *lacking]),
+        "dataset": about.address,
+        "rules": NEWEST_RULES,
+        "configs": list(_configs_tried(matches, [earned for _, _, earned in scores])),
+        "duplicates": duplicates,
+        "unknown": list(waiting),
+        "unverified": sum(1 for match in matches for reply in match.predictions if not reply.row_hash),
+    }
+
+
+def _configs_tried(matches: Sequence[Match], scores: Sequence[float | None]) -> Iterator[dict[str, Any]]:
+    """A summary of each config at the lengths that have any reply."""
+    tried = {match.row["length"] for match in matches if match.offered}
+    configs = defaultdict(list)
+    for match, earned in zip(matches, scores, strict=True):
+        if match.row["length"] in tried:
+            configs[match.row["task"], match.row["length"]].append((_status_of_row(match), earned))
+    for (task, length), rows in configs.items():
+        unscored = Counter(status for status, earned in rows if earned is None)
+        mean = None if unscored else fmean(earned or 0 for _, earned in rows)
+        yield {"task": task, "length": length, "rows": len(rows), "mean": mean, "unscored": unscored}
+
+
+def _name_of_length(length: int) -> str:
+    for unit, size in (("M", 2**20), ("k", 2**10)):
+        if length and not length % size:
+            return f"{length // size}{unit}"
+    return str(length)
+
+
+def as_text(results: dict[str, Any]) -> Iterator[str]:
+    """The official score at each length that has replies, then each task, then what to beware of."""
+    configs = results["configs"]
+    lengths = sorted({config["length"] for config in configs})
+    means = {"official": results["official"]}
+    for config in configs:
+        means.setdefault(f"  {config['task']}", {})[config["length"]] = config["mean"]
+    width = max(map(len, means))
+    yield f"{results['dataset']}, scoring rules {results['rules']}"
+    yield " " * width + "".join(f"{_name_of_length(length):>8}" for length in lengths)
+    for name, by_length in means.items():
+        cells = ("-" if by_length.get(length) is None else f"{by_length[length]:.1%}" for length in lengths)
+        yield name.ljust(width) + "".join(f"{cell:>8}" for cell in cells)
+    for length in lengths:
+        if results["official"][length] is None:
+            unscored: Counter[Status] = sum(
+                (c["unscored"] for c in configs if c["length"] == length), Counter()
+            )
+            why = "; ".join(f"{MEANINGS[status]} ({rows:,})" for status, rows in unscored.items())
+            cause = f"Rows without a score: {why}" if why else "This build lacks some of its tasks"
+            yield f"There is no official score at {_name_of_length(length)}. {cause}."
+    if spare := results["duplicates"]:
+        yield f"Of several replies to a row, the first counts. Ignored: {len(spare):,}, as for {spare[0]}."
+    if unknown := results["unknown"]:
+        yield f"Replies to no row of this dataset were ignored ({len(unknown):,}, as {unknown[0][:80]!r})."
+    if results["unverified"]:
+        yield (
+            f"Replies without a row_hash: {results['unverified']:,}. Datasets and versions share ids, "
+            "so replies to other rows would score near 0 unnoticed."
+        )
+
+
+def main(answers: Path, about: About) -> None:
+    """Print the official score of the file that the command line names."""
+    parser = argparse.ArgumentParser(description=f"Score replies to {about.address}.")
+    parser.add_argument("replies", type=Path, help='JSON lines of "id", "response" and, at best, "row_hash"')
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    arguments = parser.parse_args()
+    try:
+        results = score_replies(arguments.replies, answers, about)
+    except (HayrickError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    print(json.dumps(results, indent=2) if arguments.json else "\n".join(as_text(results)))
