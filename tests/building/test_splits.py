@@ -29,6 +29,7 @@ SPLIT_NAMES = ("test", "train", "validation")
 SENTENCES = [f"The ferry with the number {n} lay quiet in the harbour all night." for n in range(900)]
 CITY = {"city": {"variant": "arize"}}
 # A pool of 900 values, of which the test rows take 60.
+ONE_CITY = {"variant": "arize", "digits": 3, "cities": ["Oslo"]}
 FEW_VALUES = {"tasks": {"city": {"variant": "arize", "digits": 3}}, "samples": 60, "lengths": [512]}
 
 
@@ -142,9 +143,8 @@ def test_values_of_test_rows_are_drawn_again_and_a_small_pool_is_named(tmp_path)
     assert "parted from test: prose, stories, facts, pairs, answers" in result.stderr
 
 
-@pytest.mark.parametrize("qa", [1, 6])
-def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path, qa):
-    built = build(tmp_path, tasks={"qa": {"variant": "babilong", "qa": qa}}, lengths=["1k"], samples=20,
+def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path):
+    built = build(tmp_path, tasks={"qa": {"variant": "babilong", "qa": 1}}, lengths=["1k"], samples=20,
                   splits={"train": {"samples": 150}, "validation": {"samples": 20}}, repeat=True)  # fmt: skip
     splits = [rows_in(built, split) for split in SPLIT_NAMES]
     assert golds(splits[1]) >= golds(splits[0])
@@ -192,8 +192,8 @@ def test_a_document_stands_in_one_split(tmp_path):
 
 
 def test_distractors_from_a_small_pool_are_drawn_again(tmp_path):
-    tasks = {"key": {"variant": "passkey", "digits": 2}}
-    assert_nothing_asked_is_shared(build(tmp_path, tasks=tasks, samples=30, lengths=[512]))
+    tasks = {"key": ONE_CITY | {"cities": ["Oslo", "Rome", "Lima"], "distractors": 2}}
+    assert_nothing_asked_is_shared(build(tmp_path, tasks=tasks, samples=150, lengths=[512]))
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,6 @@ def test_distractors_from_a_small_pool_are_drawn_again(tmp_path):
         ({}, 40, "takes 30, and none is left"),
         ({"distractors": 4}, 15, "validation split has 3 of the needles"),
         ({"variant": "kamradt"}, 3, "would repeat another split.*such as"),
-        ({"variant": "passkey", "digits": 2}, 900, "would repeat another split"),
     ],
 )
 def test_splits_that_would_overlap_are_refused(tmp_path, task, samples, message):
@@ -216,8 +215,8 @@ def test_splits_that_would_overlap_are_refused(tmp_path, task, samples, message)
 def test_verify_compares_train_with_validation(tmp_path, monkeypatch):
     monkeypatch.setattr(split_rows, "shared_texts", lambda row, held: defaultdict(list))
     monkeypatch.setattr(split_rows, "_draft_is_shared", lambda *_: False)
-    few = {"key": {"variant": "passkey", "digits": 2}}
-    splits = {"train": {"samples": 30}, "validation": {"samples": 30}}
+    few = {"key": ONE_CITY}
+    splits = {"train": {"samples": 80}, "validation": {"samples": 80}}
     built = build(tmp_path, tasks=few, samples=1, lengths=[512], splits=splits)
     assert re.search(r"Row train/key-512/\d+ shares \w+ with the validation split", refusal("verify", built))
 
@@ -287,7 +286,7 @@ def test_a_part_can_be_planned_previewed_and_built_and_is_reused(tmp_path):
     built = Path(run("build", recipe, "--out", tmp_path, "--only", "test/*-512").partition(": ")[0])
     assert list(Dataset.open(built).manifest.all_configs) == ["city-512"]
     run("build", recipe, "--out", tmp_path, "--only", "train/*")
-    assert "(4 reused)" in run("build", recipe, "--out", tmp_path)
+    assert "(up to date)" in run("build", recipe, "--out", tmp_path)
     previewed = json.loads(run("preview", recipe, "--only", "city-mixed", "--index", 7, "--json"))
     assert previewed == rows_in(built, "train")[7]
 

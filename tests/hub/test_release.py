@@ -81,6 +81,7 @@ def test_a_release_is_linked_cited_once_and_not_made_twice(hub, pair):
     run("verify", "dist/a/1.0.0")
 
 
+@pytest.mark.slow
 def test_the_next_release_keeps_the_others_and_their_wheel(hub, pair, tmp_path):
     run(*release(pair))
     assert all(each.private for each in hub.repos.values())
@@ -91,6 +92,7 @@ def test_the_next_release_keeps_the_others_and_their_wheel(hub, pair, tmp_path):
     assert [wheel_of(hub, text_of(hub, repo)) for repo in listing] == [b"PK2", b"PK"]
 
 
+@pytest.mark.slow
 def test_a_release_that_keeps_stopping_is_finished_by_running_it_again(hub, pair):
     stops = [("commit", 0), ("create", 1), ("tag", 0), ("tag", 1), ("create_collection", 0), ("add_item", 1)]
     for kind, passing in stops:

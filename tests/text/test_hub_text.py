@@ -79,12 +79,17 @@ def test_a_passing_fault_is_retried_and_a_damaged_file_is_refused(hub, tmp_path)
         read()
 
 
-def test_a_large_file_that_arrives_altered_is_refused(hub):
-    content = jsonl(["Words."]).ljust(65 * 2**20)
+@pytest.mark.parametrize(("size", "has_links"), [(65 * 2**20, True), (100, False)])
+def test_a_file_that_arrives_altered_is_refused(hub, monkeypatch, size, has_links):
+    monkeypatch.setattr("huggingface_hub.file_download.are_symlinks_supported", lambda *_: has_links)
+    content = jsonl(["Words."]).ljust(size)
     hub.seed("org/text", {"a.jsonl": content})
     hub.altered["a.jsonl"] = content.replace(b"Words", b"Other")
     with pytest.raises(HayrickError, match="arrived altered"):
         read()
+    hub.altered.clear()
+    hub.seed("org/text", {"a.jsonl": jsonl(["Words."])})
+    assert read() == "Words."
 
 
 def test_configs_and_splits_come_from_the_card(hub):

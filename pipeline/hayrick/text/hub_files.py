@@ -13,6 +13,7 @@ from hayrick.files import hash_text, hash_value
 from hayrick.text.cache import cache_folder, remembered_hash, store, stored_hash
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
+_WRONG_HASH = "does not have the hash that the Hub records for it."
 _SHA_256 = re.compile(r"[0-9a-f]{64}")
 
 
@@ -53,7 +54,7 @@ def fetch_file(
     endpoint: str | None = None,
 ) -> Path | None:
     """A file in the client's cache, or in `cache`; None if the repo has no such file."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     from hayrick.text.hub_retrying import HubError, retrying
 
@@ -62,8 +63,9 @@ def fetch_file(
     if earlier is not None and _COMMIT.fullmatch(revision):
         return _checked(Path(earlier), is_new=False) if isinstance(earlier, str) else None
 
+    host = endpoint or hub_endpoint()
+
     def request() -> str:
-        host = endpoint or hub_endpoint()
         return hf_hub_download(repo, name, repo_type=kind, revision=revision, cache_dir=cache, endpoint=host)
 
     try:
@@ -72,6 +74,11 @@ def fetch_file(
         if error.is_missing_file:
             return None
         raise
+    if path != earlier and not Path(path).is_symlink():  # As on Windows, where no blob's name gives the hash.
+        url = hf_hub_url(repo, name, repo_type=kind, revision=revision, endpoint=host)
+        listed = retrying(f"look up {name} of {repo}", lambda: get_hf_file_metadata(url))
+        if not _has_hash(Path(path), listed.etag or ""):
+            raise _discarded(Path(path))
     return _checked(Path(path), is_new=path != earlier)
 
 
@@ -82,13 +89,19 @@ def _checked(path: Path, is_new: bool) -> Path:
     blob = path.parent / path.readlink()
     if _has_hash(path, blob.name):
         return path
-    fault = f"{path.name} does not have the hash that the Hub records for it."
     if not is_new:  # It may be the user's own edit.
-        raise IntegrityError(f"{fault} Delete {os.path.normpath(blob)}, so that it is downloaded again.")
+        raise IntegrityError(
+            f"{path.name} {_WRONG_HASH} Delete {os.path.normpath(blob)}, so that it is downloaded again."
+        )
     blob.unlink()
+    raise _discarded(path)
+
+
+def _discarded(path: Path) -> IntegrityError:
     path.unlink()
-    raise IntegrityError(
-        f"{fault} It arrived altered, and was not kept. Run it again, or check HF_ENDPOINT and any proxy."
+    return IntegrityError(
+        f"{path.name} {_WRONG_HASH} It arrived altered, and was not kept. "
+        "Run it again, or check HF_ENDPOINT and any proxy."
     )
 
 

@@ -27,7 +27,8 @@ _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _SAMPLE_LINES = 1000
 _LONGEST_CELL = 2**30
-_ROWS_AT_ONCE = 64  # A row may be a whole book.
+_ROWS_AT_ONCE = 64
+_BYTES_AT_ONCE = 2**23  # A row may be a whole book.
 _OPENS_JSON = re.compile(r"\s*(?:\{|\[\s*(?:[\[{\]\"0-9]|\Z))")
 _NEXT_VALUE = re.compile(r"[^\s\ufeff\x1a]")
 _JSON = json.JSONDecoder(strict=False)
@@ -105,7 +106,9 @@ def _parquet(stream: io.BufferedReader, header: Header, name: str) -> Iterator[R
         names = file.schema_arrow.names
         if not (columns := [column for column in names if not header.skips(column)]):
             raise NoHeaderError([names])
-        batches = file.iter_batches(_ROWS_AT_ONCE, columns=columns, use_threads=False)
+        size = sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
+        at_once = min(max(_BYTES_AT_ONCE * file.metadata.num_rows // max(size, 1), 1), _ROWS_AT_ONCE)
+        batches = file.iter_batches(at_once, columns=columns, use_threads=False)
         for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
             yield Record(number, row)
     except (pa.ArrowException, OSError, ValueError) as error:
