@@ -111,7 +111,8 @@ def test_versions_accumulate_and_old_ones_still_build(tmp_path):
     first = manifest_of(freeze(tmp_path, changes="The first."))
     freeze(tmp_path, version="1.1.0", samples=5)
     history = manifest_of(tmp_path / "dist/tiny/1.1.0")["history"]
-    assert history == [{"version": "1.0.0", "digest": first["digest"], "changes": "The first."}]
+    past = {"version": "1.0.0", "digest": first["digest"], "changes": "The first.", "date": first["date"]}
+    assert history == [past]
     assert manifest_of(freeze(tmp_path, changes="The first.")) == first
     assert "`version: 1.2.0`" in refusal("build", write_recipe(tmp_path, samples=4), "--out", tmp_path)
 

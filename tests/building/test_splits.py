@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import combinations, permutations
 from pathlib import Path
 
@@ -79,7 +79,7 @@ def test_load_dataset_finds_each_split(folder, tmp_path):
 def test_training_rows_end_with_the_answer_and_have_no_canary(folder):
     for row in rows_in(folder, "train") + rows_in(folder, "validation"):
         prompt = {"role": "user", "content": row["input"]}
-        assert row["messages"] == [prompt, {"role": "assistant", "content": row["answer"]}]
+        assert row["messages"] == [prompt, {"role": "assistant", "content": f"Answer: {row['answer']}"}]
         assert hayrick.messages(row) == [prompt]
         assert row["canary"] == ""
     assert all(row["canary"] and len(row["messages"]) == 1 for row in rows_in(folder, "test"))
@@ -212,9 +212,12 @@ def test_splits_that_would_overlap_are_refused(tmp_path, task, samples, message)
     assert not (tmp_path / "dist/tiny/1.0.0").exists()
 
 
+def never_drawn_again(spec, drawing, index, recount):
+    return split_rows.make_split_row(spec, split_rows.Drawing(frozenset()), index, recount)
+
+
 def test_verify_compares_train_with_validation(tmp_path, monkeypatch):
-    monkeypatch.setattr(split_rows, "shared_texts", lambda row, held: defaultdict(list))
-    monkeypatch.setattr(split_rows, "_draft_is_shared", lambda *_: False)
+    monkeypatch.setattr(jobs, "make_split_row", never_drawn_again)
     few = {"key": ONE_CITY}
     splits = {"train": {"samples": 80}, "validation": {"samples": 80}}
     built = build(tmp_path, tasks=few, samples=1, lengths=[512], splits=splits)
@@ -246,9 +249,6 @@ def test_verify_finds_shared_prose(tmp_path, monkeypatch):
 
 
 def test_verify_finds_a_shared_draw(tmp_path, monkeypatch):
-    def never_drawn_again(spec, drawing, index, recount):
-        return split_rows.make_split_row(spec, split_rows.Drawing(frozenset()), index, recount)
-
     monkeypatch.setattr(jobs, "make_split_row", never_drawn_again)
     fault = refusal("verify", build(tmp_path, **FEW_VALUES, splits={"train": {"samples": 120}}))
     assert re.search(r"Row train/city-512/\d+ shares \w+ with the test split", fault)

@@ -141,7 +141,7 @@ def test_a_frozen_version_keeps_its_commit(revision, hub, tmp_path):
     run("freeze", recipe, "--out", tmp_path / "dist")
     for path in (
         tmp_path / "tiny.lock",
-        *(folder / n for n in ("manifest.json", "recipe.yaml", "README.md")),
+        *(folder / n for n in ("manifest.json", "recipe.yaml", "DETAILS.md")),
     ):
         assert commit in path.read_text(encoding="utf-8")
     frozen = manifest_of(folder)
@@ -171,7 +171,7 @@ def frozen_example(name, hub, home):
 
 
 def test_the_pg19_example_credits_its_source(hub, tmp_path):
-    card = (frozen_example("pg19.yaml", hub, tmp_path) / "README.md").read_text(encoding="utf-8")
+    card = (frozen_example("pg19.yaml", hub, tmp_path) / "DETAILS.md").read_text(encoding="utf-8")
     assert "emozilla/pg19, split test" in card
 
 
@@ -205,7 +205,7 @@ def test_a_tasks_file_on_the_hub_is_pinned(revision, hub, tmp_path):
     assert (record["name"], record["local"]) == (pinned, False)
     assert record["license"]
     assert manifest["recipe"]["tasks"]["t"]["stories"] == pinned
-    assert pinned in (folder / "README.md").read_text(encoding="utf-8")
+    assert pinned in (folder / "DETAILS.md").read_text(encoding="utf-8")
 
     assert hub.seed("org/text", {"en/qa1_test.txt": stories("office")}) != commit
     shutil.rmtree(cache_folder() / "hub-inputs")
