@@ -247,9 +247,9 @@ RULER = Origin(
     ),
     differences=(
         "RULER's overall score is the mean of 13 tasks. Two of them, `qa_1` and `qa_2`, are the variant "
-        "`document_qa`, and Hayrick's example recipe `ruler13` has all 13.",
-        "RULER starts the reply with an answer prefix for chat models too. Here only base models get one, "
-        "so a chat model may answer at more length.",
+        "`document_qa`, and Hayrick's recipe `ruler13` has all 13.",
+        "RULER starts the reply with an answer prefix for chat models too. Here a chat model gets one "
+        "only with `run --prefill`, and otherwise may answer at more length.",
         "Instructions are in our own words, and the question of `vt` says how many variables there are.",
         "Random letters that could spell something offensive are not drawn.",
         "The essay haystack is the recipe's corpus, and depth places the first needle asked for.",
