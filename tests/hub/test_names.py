@@ -26,7 +26,9 @@ def shipped(tmp_path_factory):
 @pytest.fixture
 def address(shipped, tmp_path, monkeypatch):
     """That of the newest shipped version, in a fresh folder to work in."""
-    monkeypatch.setattr(names, "shipped_recipes", lambda group="": {"tiny": shipped / "tiny.yaml"})
+    monkeypatch.setattr(
+        names, "shipped_recipes", lambda group="": {} if group else {"tiny": shipped / "tiny.yaml"}
+    )
     monkeypatch.setattr("loky.cpu_count", lambda: 1)
     monkeypatch.chdir(tmp_path)
     return f"tiny@2.0.0+{manifest_of(shipped / 'whole/tiny/2.0.0')['digest'][:12]}"

@@ -37,7 +37,7 @@ def datasets(as_json: bool) -> None:
     """List the shipped datasets, and say which to choose."""
     from hayrick.building.plan import size_text
     from hayrick.hub.listing import listed_datasets
-    from hayrick.recipe import length_name
+    from hayrick.recipe import length_name, shipped_recipes
 
     listed = listed_datasets()
     if as_json:
@@ -50,6 +50,9 @@ def datasets(as_json: bool) -> None:
             f"at {lengths}, {counted(each.rows, 'row')}, {each.tokens / 1e6:,.0f}M tokens, "
             f"about {size_text(each.bytes)}\n  {each.purpose}"
         )
+    for name in shipped_recipes("online"):
+        how = f"It reads its inputs from the Hub, so first run: hayrick build {name}"
+        click.echo(f"{click.style(name, bold=True)}: not frozen\n  {how}")
     click.echo(f"\n{_WHICH_TO_CHOOSE}")
 
 

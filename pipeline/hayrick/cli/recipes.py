@@ -52,7 +52,8 @@ def init(variant: str, shipped: bool) -> None:
     from hayrick.recipe import shipped_recipes, starter_recipe
     from hayrick.variants import all_variants
 
-    recipes = shipped_recipes() | shipped_recipes("large") | shipped_recipes("examples")
+    groups = map(shipped_recipes, ("", "large", "online", "examples"))
+    recipes = {name: path for group in groups for name, path in group.items()}
     if variant in recipes and (shipped or variant not in all_variants()):
         click.echo(recipes[variant].read_text("utf-8"), nl=False)
     elif shipped:

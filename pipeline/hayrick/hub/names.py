@@ -104,6 +104,11 @@ def _default_version(named: Named, held: dict[str, Dataset], lock: Lock) -> str:
     asked = [version for version in digests if named.digest and digests[version].startswith(named.digest)]
     if versions := asked or own or list(digests):
         return max(versions, key=version_order)
+    if named.name in shipped_recipes("online"):
+        raise HayrickError(
+            f"{named.name} is not frozen, as it reads its inputs from the Hub. "
+            f"Build it first: hayrick build {named.name}"
+        )
     known = [*shipped_datasets(), *(path.name for path in OUT.glob("[!.]*"))]
     raise HayrickError(
         f"{named.name} does not exist: it is no folder, is not in {OUT}/, and is not shipped."
