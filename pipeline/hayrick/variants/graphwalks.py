@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -16,6 +16,7 @@ from hayrick.variants import (
     Growing,
     Guesses,
     Items,
+    Line,
     Locate,
     Needle,
     Pool,
@@ -26,6 +27,7 @@ from hayrick.variants import (
     Unsolvable,
     Variant,
     origins,
+    template,
 )
 from hayrick.variants.toolkit import (
     DIGITS,
@@ -35,6 +37,7 @@ from hayrick.variants.toolkit import (
     fill,
     fill_around,
     find_all,
+    read_question,
     the_one,
 )
 
@@ -145,7 +148,11 @@ class Graphwalks(Variant):
     """The largest answer. Each of its nodes adds 11 tokens to the default `reserve`."""
     questions_per_context: int = Field(1, ge=1, le=256)
     """How many rows in a run ask about one graph."""
+    bfs_question: Annotated[Line, template("node", "hops")] = BFS
+    parents_question: Annotated[Line, template("node")] = PARENTS
     prompt: Prompt = PROMPT
+    answer_prefix: Line = "Final Answer:"
+    """The label of the line that the prompt asks for."""
 
     @model_validator(mode="after")
     def _check_clique(self) -> Self:
@@ -281,9 +288,10 @@ class Graphwalks(Variant):
         }
         haystack = Items(EDGE, len(marked) - len(places), columns, loose=True)
         owners = near_ends[places].tolist()
+        wording = self.bfs_question if self.operation == "bfs" else self.parents_question
         for node, answer in asked:
             gold = sorted(map(name, answer))
-            question = fill(BFS if self.operation == "bfs" else PARENTS, node=name(node), hops=self.hops)
+            question = fill(wording, node=name(node), hops=self.hops)
             yield Draft(
                 frame=fill_around(self.prompt, "context", question=question),
                 haystack=haystack,
@@ -292,9 +300,9 @@ class Graphwalks(Variant):
                     for turn, place in enumerate(places)
                 ],
                 question=question,
-                answer_prefix="Final Answer:",
+                answer_prefix=self.answer_prefix,
                 target=gold,
-                answer=f"Final Answer: [{', '.join(gold)}]",
+                answer=f"{self.answer_prefix} [{', '.join(gold)}]",
                 scorer="node_list",
                 details={"node": name(node), "nodes": graph.nodes, "edges": len(marked), "empty": not gold},
             )
@@ -303,7 +311,7 @@ class Graphwalks(Variant):
         if self.operation == "parents" or self.hops == 1:
             return {}
         edges = _read_edges(row.text[slice(*row.context)])
-        reached = {match["node"] for match in find_all(BFS, row.question, node=WORD, hops=DIGITS)}
+        reached = {read_question(self.bfs_question, row.question, node=WORD, hops=DIGITS)["node"]}
         for _ in range(self.hops):
             reached = edges.children(reached)
         return {_NO_VISITED_SET: [sorted(reached)]}
@@ -313,7 +321,10 @@ class Graphwalks(Variant):
         shift, graph_end = _find_graph(text, opening)
         edges = _read_edges(text[shift:graph_end])
         wording = text[opening:shift] + text[graph_end:]
-        operations = [*find_all(BFS, wording, node=WORD, hops=DIGITS), *find_all(PARENTS, wording, node=WORD)]
+        operations = [
+            *find_all(self.bfs_question, wording, node=WORD, hops=DIGITS),
+            *find_all(self.parents_question, wording, node=WORD),
+        ]
         # A prompt may ask both before and after the graph.
         operation = the_one({match[0]: match for match in operations}.values(), "the operation")
         node = operation["node"]

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from hayrick.variants import (
     Cell,
@@ -14,6 +14,7 @@ from hayrick.variants import (
     Growing,
     Guesses,
     Items,
+    Line,
     Locate,
     Needle,
     Pool,
@@ -28,8 +29,12 @@ from hayrick.variants import (
 from hayrick.variants.toolkit import (
     DIGITS,
     Ints,
+    Names,
+    RecipeError,
+    any_of,
     fill,
     fill_around,
+    find_all,
     in_turn,
     places_of,
     pools,
@@ -73,21 +78,27 @@ ANSWER_FORMAT = "End your reply with the full name in \\boxed{}."
 
 _SPARE_LINKS = 4
 _TOKENS_PER_STEP = 40
-_LONGEST_FACT = 80
+_LONGEST_FACT = 200
 _WITHOUT_COUNTING = "a guess at how many facts to follow"
-_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
+_NAME = re.compile(r"\w+(?: \w+)?")
 _WORD = re.compile(r"[a-z]+")
-_STATED = re.compile(
-    rf"(?P<subject>{_NAME.pattern}) is the (?P<grand>grand)?(?P<kin>mother|father|daughter|son) "
-    rf"of (?P<other>{_NAME.pattern})\."
-)
+_SUBJECT_OLDER_BY = (1, 1, 2, 2, -1, -1, -2, -2)
+
+_NamePart = Annotated[Names, Field(max_length=1000)]
+_FullName = Annotated[Line, template("given", "surname")]
 
 
-def _full_name(number: int) -> str:
+def _full_names(given_names: tuple[str, ...], surnames: tuple[str, ...], forms: tuple[str, str]) -> Pool:
     """Different numbers give different names, and an even number a woman's."""
-    surname, given = divmod(number, len(GIVEN_NAMES))
-    # The given name shifts the surname, so that the first numbers already use every surname.
-    return f"{GIVEN_NAMES[given]} {SURNAMES[(surname * 1021 + given * 331) % len(SURNAMES)]}"
+
+    def render(number: int) -> str:
+        turn, given = divmod(number, len(given_names))
+        # The given name shifts the surname, so that the first numbers already use every surname.
+        surname = surnames[(turn * 1021 + given * 331) % len(surnames)]
+        return fill(forms[given % 2], given=given_names[given], surname=surname)
+
+    name = f"full names {hash((given_names, surnames, forms))}"
+    return Pool(name, len(given_names) * len(surnames), render, shared=True)
 
 
 @dataclass(frozen=True)
@@ -128,7 +139,34 @@ class Kinship(Variant):
         "and a grandparent and a grandchild two. Everyone has a different full name, and surnames say "
         "nothing about who is related.\n\n{context}\n\n{question} {answer_format}"
     )
-    """With `answer_line`, {answer_format} is empty. Otherwise it asks for the name in a box."""
+    """With `answer_line`, {answer_format} is empty."""
+    answer_format: Line = ANSWER_FORMAT
+    answer_prefix: str = "The full name is"
+    question: Annotated[Line, template("person", "generations", optional=["relative", "direction"])] = (
+        QUESTION
+    )
+    fact: Annotated[Line, template("subject", "relation", "other")] = FACT
+    relations: Annotated[Names, Field(min_length=8, max_length=8)] = RELATIONS
+    """What the subject is to the other, in this order."""
+    women: _NamePart | None = None
+    """Given names of one word each, for the built-in ones. They need `surnames`, and as many `men`."""
+    men: _NamePart | None = None
+    surnames: _NamePart | None = None
+    """None may be the start of another."""
+    full_names: tuple[_FullName, _FullName] = ("{given} {surname}", "{given} {surname}")
+    """How a woman's name is written, and a man's."""
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        if len(self.women or ()) != len(self.men or ()) or bool(self.women) != bool(self.surnames):
+            raise ValueError("`women`, `men` and `surnames` go together, with as many men as women")
+        return self
+
+    def _people(self, length: int) -> Pool:
+        """Names enough for a length. Those of a shorter one come first."""
+        own = tuple(name for pair in zip(self.women or (), self.men or (), strict=True) for name in pair)
+        everyone = _full_names(own or GIVEN_NAMES, self.surnames or SURNAMES, self.full_names)
+        return replace(everyone, size=min(everyone.size, pools.pool_size(length)))
 
     @property
     def rows_per_draft(self) -> int:
@@ -152,15 +190,17 @@ class Kinship(Variant):
         return range((self.hops + 1) // 2, self.hops + 1)
 
     def draft(self, cell: Cell) -> Growing:
-        everyone = min(pools.pool_size(cell.length), len(GIVEN_NAMES) * len(SURNAMES))
-        names = Pool("full names", everyone, _full_name, shared=True)
-        relations = pools.listed(RELATIONS)
+        names = self._people(cell.length)
+        relations = pools.listed(self.relations)
         links = self._links
         rows = cell.rows()
 
         # The asked families are the same at every length.
-        taken = cell.rng("family").distinct(pools.pool_size(0), len(rows) * (links + 1))
-        families = list(map(self._family, rows, np.split(taken, len(rows))))
+        if (len(rows) + 1) * (links + 1) > self._people(0).size:
+            raise RecipeError("The names are too few for so many `hops`. Give more `surnames`.")
+        taken = cell.rng("family").distinct(self._people(0).size, len(rows) * (links + 1))
+        chains = zip(rows, np.split(taken, len(rows)), strict=True)
+        families = [self._family(row, people, names) for row, people in chains]
         drafts = [self._draft(family, needles, cell) for family, needles in _with_needles(rows, families)]
         orders = cell.haystack_orders("facts")
 
@@ -175,16 +215,16 @@ class Kinship(Variant):
                 "relation": (relations, kinds[order]),
                 "other": (names, others[order]),
             }
-            haystack = Items(FACT, size, columns, loose=True)
+            haystack = Items(self.fact, size, columns, loose=True)
             counted = {"facts": size + links * len(rows)}
             first, *rest = (
                 replace(each, haystack=haystack, details={**each.details, **counted}) for each in drafts
             )
             return replace(first, others=rest)
 
-        return Growing(at_size, most=(everyone // (links + 1) - len(rows) - 1) * links)
+        return Growing(at_size, most=(names.size // (links + 1) - len(rows) - 1) * links)
 
-    def _family(self, cell: Cell, people: Ints) -> _Family:
+    def _family(self, cell: Cell, people: Ints, names: Pool) -> _Family:
         """The chain of these people, from the eldest down, with a stretch in it of `hops` generations."""
         rng = cell.rng()
         steps = self._steps[in_turn(cell, len(self._steps))]
@@ -196,10 +236,15 @@ class Kinship(Variant):
         is_grand[path] = rng.permutation(steps) < self.hops - steps
         subjects, kinds, others = _facts(people, self._links, rng.integers(2, self._links), is_grand)
         facts = [
-            fill(FACT, subject=_full_name(subject), relation=RELATIONS[kind], other=_full_name(other))
+            fill(
+                self.fact,
+                subject=names.render(subject),
+                relation=self.relations[kind],
+                other=names.render(other),
+            )
             for subject, kind, other in zip(subjects.tolist(), kinds.tolist(), others.tolist(), strict=True)
         ]
-        members = [_full_name(number) for number in people.tolist()]
+        members = [names.render(number) for number in people.tolist()]
         if self.relative == "descendant":
             return _Family(facts, members, path, members[start], members[start + steps])
         return _Family(facts, members, path[::-1], members[start + steps], members[start])
@@ -207,19 +252,19 @@ class Kinship(Variant):
     def _draft(self, family: _Family, needles: list[Needle], cell: Cell) -> Draft:
         """The row about a family, with no other facts yet."""
         question = fill(
-            QUESTION,
+            self.question,
             relative=self.relative,
             person=family.person,
             generations=self.hops,
             direction=DIRECTIONS[self.relative],
         ).replace(" 1 generations", " 1 generation")
-        answer_format = "" if cell.answer_line else ANSWER_FORMAT
+        answer_format = "" if cell.answer_line else self.answer_format
         return Draft(
             frame=fill_around(self.prompt, "context", question=question, answer_format=answer_format),
             haystack=Items("", 0),
             needles=needles,
             question=question,
-            answer_prefix="The full name is",
+            answer_prefix=self.answer_prefix,
             target=[family.gold],
             answer=family.gold if cell.answer_line else f"\\boxed{{{family.gold}}}",
             answer_form="<full name>",
@@ -231,32 +276,56 @@ class Kinship(Variant):
     def shortcuts(self, row: Shown) -> dict[str, Guesses]:
         facts = "\n".join(text for text, _ in row.needles)
         step = 1 if self.relative == "ancestor" else -1
-        line = _NAME.findall(row.question)[-1:]
+        line = [self._read_question(row.question)["person"]]
         for _ in range(self.hops):
-            line += [name for name, older_by, _ in _links_of(line[-1], facts, "") if older_by * step > 0]
+            line += [name for name, older_by, _ in self._links_of(line[-1], facts, "") if older_by * step > 0]
         return {_WITHOUT_COUNTING: [[line[steps]] for steps in self._steps]}
 
-    def solve(self, text: str) -> Solution:
-        wording = QUESTION.replace("generations {direction}", "{unit} {direction}")
-        asked = read_question(
+    def _read_question(self, text: str) -> re.Match[str]:
+        wording = self.question.replace("generations {direction}", "{unit} {direction}")
+        return read_question(
             wording, text, relative=_WORD, person=_NAME, generations=DIGITS, unit=_WORD, direction=_WORD
         )
-        step = 1 if asked["relative"] == "ancestor" else -1
+
+    def solve(self, text: str) -> Solution:
+        asked = self._read_question(text)
+        relative = asked.groupdict().get("relative", self.relative)
+        step = 1 if relative == "ancestor" else -1
         person = asked["person"]
         left = int(asked["generations"])
         spans = []
         while left > 0:
-            onward = [link for link in _links_of(person, text, asked[0]) if link[1] * step > 0]
+            onward = [link for link in self._links_of(person, text, asked[0]) if link[1] * step > 0]
             if len(onward) != 1:
-                raise Unsolvable(f"{person} has {len(onward)} links to a further {asked['relative']}")
+                raise Unsolvable(f"{person} has {len(onward)} links to a further {relative}")
             person, older_by, span = onward[0]
             left -= abs(older_by)
             spans.append(span)
         if left:
             raise Unsolvable(f"nobody is exactly {asked['generations']} generations from {asked['person']}")
-        if sorted(older_by > 0 for _, older_by, _ in _links_of(person, text, asked[0])) != [False, True]:
+        if sorted(older_by > 0 for _, older_by, _ in self._links_of(person, text, asked[0])) != [False, True]:
             raise Unsolvable(f"{person} does not stand inside one chain")
         return Solution([person], spans, complete=False)
+
+    def _links_of(self, person: str, text: str, question: str) -> list[tuple[str, int, Span]]:
+        """For each fact that names the person: the relative, by how many generations older, and its place."""
+        slots = {"subject": _NAME, "relation": re.compile(any_of(self.relations)), "other": _NAME}
+        links = []
+        for place in places_of(person, text):
+            if person in question and text.startswith(question, max(place - question.index(person), 0)):
+                continue
+            start = text.rfind("\n", 0, place) + 1
+            line = text[start : place + _LONGEST_FACT].partition("\n")[0]
+            fact = next(find_all(self.fact, line, **slots), None)
+            if not fact or person not in (fact["subject"], fact["other"]):
+                raise Unsolvable(f"{person} stands outside the facts: {line[:_LONGEST_FACT]!r}")
+            older_by = _SUBJECT_OLDER_BY[self.relations.index(fact["relation"])]
+            span = (start + fact.start(), start + fact.end())
+            if fact["subject"] == person:
+                links.append((fact["other"], -older_by, span))
+            else:
+                links.append((fact["subject"], older_by, span))
+        return links
 
 
 def _with_needles(rows: list[Cell], families: list[_Family]) -> list[tuple[_Family, list[Needle]]]:
@@ -285,22 +354,3 @@ def _facts(people: Ints, links: int, about_younger: Ints, is_grand: Ints) -> tup
     subjects = np.where(about_younger, youngers, elders)
     relations = 4 * about_younger + 2 * is_grand + subjects % 2
     return subjects, relations, np.where(about_younger, elders, youngers)
-
-
-def _links_of(person: str, text: str, question: str) -> list[tuple[str, int, Span]]:
-    """For each fact that names the person: the relative, by how many generations older, and its place."""
-    links = []
-    for place in places_of(person, text):
-        if person in question and text.startswith(question, max(place - question.index(person), 0)):
-            continue
-        near = _STATED.finditer(text, max(place - _LONGEST_FACT, 0), place + _LONGEST_FACT)
-        fact = next((fact for fact in near if fact.start() <= place < fact.end()), None)
-        if not fact or person not in (fact["subject"], fact["other"]):
-            raise Unsolvable(f"{person} stands outside the facts: {text[place : place + _LONGEST_FACT]!r}")
-        older_by = 2 if fact["grand"] else 1
-        subject_is_older = fact["kin"] in ("mother", "father")
-        if subject_is_older == (fact["subject"] == person):
-            older_by = -older_by
-        relative = fact["other"] if fact["subject"] == person else fact["subject"]
-        links.append((relative, older_by, fact.span()))
-    return links

@@ -1,6 +1,7 @@
 """Proactive interference: a stream of updates to a few keys, and a question about their last values."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Literal, Self
 
@@ -14,6 +15,7 @@ from hayrick.variants import (
     Frame,
     Growing,
     Items,
+    Line,
     Locate,
     Needle,
     Pool,
@@ -25,19 +27,19 @@ from hayrick.variants import (
     template,
 )
 from hayrick.variants.toolkit import (
+    Names,
     Rng,
     adjectives,
     fill,
     fill_around,
+    find_all,
     nouns,
-    places_of,
     pools,
     read_question,
     refuse_whole_leak,
     scattered,
 )
 
-UPDATE = "{key}: {adjective} {noun};"
 QUESTION = "What is the {which} value of each of these keys: {keys}?"
 STATEMENT = "The {which} value of {key} is {value}."
 ANSWER_FORMAT = 'Answer for each key in the form "{statement}"'
@@ -52,18 +54,19 @@ _PROMPT_PARTS = ("keys", "statement", "answer_format")
 _NOUNS_PER_KEY = 8
 _TOKENS_PER_STATEMENT = 16
 _SPREAD = 3  # How many points of depth the answers of several keys are spread over.
-_VALUE = re.compile(r"([a-z]+ [a-z]+);")
+_KEY = re.compile(r"\w+")
+_VALUE = re.compile(r"\w+(?: \w+)?")
 
 
 @cache
-def _vocabulary() -> tuple[list[str], Pool, Pool]:
+def _built_in_words() -> tuple[Sequence[str], Sequence[str], Sequence[str]]:
     """The keys, and the adjectives and nouns of values. No word is in two of them."""
     reserved = set(_RESERVED.split())
     things = [noun for noun in nouns() if len(noun) > 3 and noun not in reserved]
     keys = things[::_NOUNS_PER_KEY]
     del things[::_NOUNS_PER_KEY]
     qualities = sorted(set(adjectives()) - set(nouns()) - reserved)
-    return keys, pools.listed(qualities), pools.listed(things)
+    return keys, qualities, things
 
 
 class Overwrites(Variant):
@@ -93,7 +96,36 @@ class Overwrites(Variant):
         "Keep track of these keys: {keys}.\n\nThe text stream starts on the next line.\n{context}\n\n"
         "{question} {answer_format}"
     )
-    """With `answer_line`, {answer_format} is empty. Otherwise it asks for a {statement} about each key."""
+    """With `answer_line`, {answer_format} is empty."""
+    answer_format: Annotated[Line, template(optional=["statement"])] = ANSWER_FORMAT
+    statement: Annotated[Line, template("key", "value", optional=["which"])] = STATEMENT
+    """How a reply gives a value without `answer_line`. Up to {value}, it is the `answer_prefix`."""
+    question: Annotated[Line, template("keys", optional=["which"])] = QUESTION
+    comma: Annotated[str, Field(min_length=1)] = ", "
+    """What stands between the asked keys."""
+    update: Annotated[Line, template("key", "value")] = "{key}: {value};"
+    value: Annotated[Line, template("adjective", "noun")] = "{adjective} {noun}"
+    key_words: Names | None = None
+    """Keys of one word each, for the built-in ones. They need `adjectives` and `nouns` for values."""
+    adjectives: Names | None = None
+    nouns: Names | None = None
+
+    @model_validator(mode="after")
+    def _check_words(self) -> Self:
+        if not bool(self.key_words) == bool(self.adjectives) == bool(self.nouns):
+            raise ValueError("`key_words`, `adjectives` and `nouns` go together")
+        keys, qualities, things = self._words
+        if len(keys) < self.keys:
+            raise ValueError(f"`keys` is {self.keys}, and there are {len(keys)} words for keys")
+        if len(qualities) * len(things) <= self._tracked * self.updates:
+            raise ValueError("`adjectives` and `nouns` make too few values for so many `updates`")
+        return self
+
+    @property
+    def _words(self) -> tuple[Sequence[str], Sequence[str], Sequence[str]]:
+        if self.key_words and self.adjectives and self.nouns:
+            return self.key_words, self.adjectives, self.nouns
+        return _built_in_words()
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
@@ -111,7 +143,7 @@ class Overwrites(Variant):
 
     @property
     def uses_word_lists(self) -> bool:
-        return True
+        return not self.key_words
 
     @property
     def purpose(self) -> str:
@@ -127,12 +159,14 @@ class Overwrites(Variant):
         return max(400, 144 + _TOKENS_PER_STATEMENT * self.asked)
 
     def draft(self, cell: Cell) -> Growing:
-        all_keys, qualities, things = _vocabulary()
-        values = Pool(
-            "values",
-            qualities.size * things.size,
-            lambda number: f"{qualities.render(number // things.size)} {things.render(number % things.size)}",
-        )
+        all_keys, *words = self._words
+        qualities, things = map(pools.listed, words)
+
+        def value(number: int) -> str:
+            quality, thing = divmod(number, things.size)
+            return fill(self.value, adjective=qualities.render(quality), noun=things.render(thing))
+
+        values = Pool("values", qualities.size * things.size, value)
         key_ids = cell.rng("keys").distinct(len(all_keys), self.keys)
         tracked = [all_keys[number] for number in key_ids[: self._tracked]]
         asked = tracked[: self.asked]
@@ -143,11 +177,12 @@ class Overwrites(Variant):
         histories = [list(map(values.render, ids)) for ids in value_ids.tolist()]
         wanted = self.updates - 1 if self.which == "current" else 0
         gold = [history[wanted] for history in histories[: self.asked]]
-        stale = [value for history in histories[: self.asked] for value in history if value not in gold]
+        stale = [each for history in histories[: self.asked] for each in history if each not in gold]
         needles = self._needles(cell, tracked, histories, wanted)
-        question = fill(QUESTION, which=self.which, keys=", ".join(asked))
+        question = fill(self.question, which=self.which, keys=self.comma.join(asked))
         frame = self._frame(question, asked, cell.answer_line)
         key_pool = pools.listed(all_keys)
+        update = self.update.replace("{value}", self.value)
 
         def at_size(size: int, _locate: Locate) -> Draft:
             # Each step leads to another key, so that none comes twice in a row.
@@ -161,12 +196,14 @@ class Overwrites(Variant):
             }
             return Draft(
                 frame=frame,
-                haystack=Items(UPDATE, size, columns, separator=" ", loose=True),
+                haystack=Items(update, size, columns, separator=" ", loose=True),
                 needles=needles,
                 question=question,
-                answer_prefix=f"The {self.which} value of {asked[0]} is",
+                answer_prefix=fill_around(self.statement, "value", which=self.which, key=asked[0])[
+                    0
+                ].rstrip(),
                 target=gold,
-                answer=self._answer(asked, gold),
+                answer=self._answer(asked, gold, cell.answer_line),
                 answer_form=", ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),
                 rivals=stale,
                 scorer="stated_values",
@@ -176,19 +213,21 @@ class Overwrites(Variant):
         return Growing(at_size)
 
     def _frame(self, question: str, asked: list[str], answer_line: bool) -> tuple[str, str]:
-        statement = fill(STATEMENT, which=self.which, key="<key>", value="<value>")
+        statement = fill(self.statement, which=self.which, key="<key>", value="<value>")
         return fill_around(
             self.prompt,
             "context",
             question=question,
-            keys=", ".join(asked),
+            keys=self.comma.join(asked),
             statement=statement,
-            answer_format="" if answer_line else fill(ANSWER_FORMAT, statement=statement),
+            answer_format="" if answer_line else fill(self.answer_format, statement=statement),
         )
 
-    def _answer(self, asked: list[str], gold: list[str]) -> str:
+    def _answer(self, asked: list[str], gold: list[str], answer_line: bool) -> str:
         pairs = zip(asked, gold, strict=True)
-        return "\n".join(fill(STATEMENT, which=self.which, key=key, value=value) for key, value in pairs)
+        if answer_line:
+            return ", ".join(f"{key}: {value}" for key, value in pairs)
+        return "\n".join(fill(self.statement, which=self.which, key=key, value=value) for key, value in pairs)
 
     def _needles(self, cell: Cell, keys: list[str], histories: list[list[str]], wanted: int) -> list[Needle]:
         """The updates of the tracked keys. Each set of them stands around its depth as the asked set does."""
@@ -199,7 +238,7 @@ class Overwrites(Variant):
         order = rng.shuffled(range(len(keys)))
         return [
             Needle(
-                f"{keys[place]}: {histories[place][turn]};",
+                fill(self.update, key=keys[place], value=histories[place][turn]),
                 depths[place][turn],
                 asked=turn == wanted and place < self.asked,
                 pinned=turn == wanted and not place,
@@ -219,7 +258,11 @@ class Overwrites(Variant):
 
     def candidates(self, row: Shown) -> list[Candidate]:
         """With distractors, the wanted value of each tracked key. Without, each value of the asked keys."""
-        updates = [(*text.removesuffix(";").split(": "), text, depth) for text, depth in row.needles]
+        updates = [
+            (update["key"], update["value"], text, depth)
+            for text, depth in row.needles
+            for update in find_all(self.update, text, key=_KEY, value=_VALUE)
+        ]
         in_order = updates if self.which == "current" else updates[::-1]
         wanted = {key: value for key, value, _, _ in in_order}
         return [
@@ -230,22 +273,20 @@ class Overwrites(Variant):
 
     def solve(self, text: str) -> Solution:
         longest_list = 40 * self.asked
+        keys = re.compile(rf"\w+(?:{re.escape(self.comma)}\w+)*")
         question = read_question(
-            QUESTION, text, longest_list, which=re.compile("current|first"), keys=re.compile("[a-z, ]+")
+            self.question, text, longest_list, which=re.compile("current|first"), keys=keys
         )
+        which = question.groupdict().get("which", self.which)
         target = []
         spans = []
-        for key in question["keys"].split(", "):
-            updates = [
-                (start, value)
-                for start in places_of(f"{key}: ", text)
-                if not text[start - 1 : start].isalpha()
-                and (value := _VALUE.match(text, start + len(key) + 2))
-            ]
+        for key in question["keys"].split(self.comma):
+            found = find_all(self.update, text, key=key, value=_VALUE)
+            updates = [update for update in found if not text[update.start() - 1 : update.start()].isalpha()]
             if not updates:
                 raise Unsolvable(f"{key} is never given a value")
-            _, value = updates[-1 if question["which"] == "current" else 0]
-            refuse_whole_leak(value[1], text, [value.span()])
-            target.append(value[1])
-            spans += [(start, value.end()) for start, value in updates]
+            wanted = updates[-1 if which == "current" else 0]
+            refuse_whole_leak(wanted["value"], text, [wanted.span()])
+            target.append(wanted["value"])
+            spans += [update.span() for update in updates]
         return Solution(target, spans, complete=not self.distractors)

@@ -4,6 +4,7 @@ No step here knows which candidate is gold, so naming several cannot earn what n
 """
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key
@@ -76,6 +77,7 @@ def read_values(row: Columns, response: str) -> dict[str, set[str]]:
     key = AnswerKey.from_row(row)
     gold = gold_by_key(key)
     which = key.details.get("which", "current")
+    reply = own_words(key, response)
     offered = {}
     for name, value in gold.items():
         alone = {
@@ -84,8 +86,15 @@ def read_values(row: Columns, response: str) -> dict[str, set[str]]:
             "question": f"What is the {which} value of {name}{' initially' * (which == 'first')}?",
             "details": {"key": name, "keys": gold},
         }
-        offered[name] = read(Question(alone), own_words(key, response), VALUE).values
+        offered[name] = read(Question(alone), _without_entries(gold.keys() - {name}, reply), VALUE).values
     return offered
+
+
+def _without_entries(keys: Set[str], reply: str) -> str:
+    """The reply without `key: value` for these keys. Several such entries would pass for a copy of the text."""
+    named = "|".join(map(re.escape, sorted(keys)))
+    entry = rf"(?:^|[,;，；、])[^\w\n]{{0,6}}(?:{named})\W{{0,3}}?[:：][^\w\n]{{0,4}}\w++(?: \w++)?[*`]*+"
+    return re.sub(entry, "", reply, flags=re.IGNORECASE | re.MULTILINE) if keys else reply
 
 
 def read_passages(key: AnswerKey, response: str, prefix: str) -> list[str]:
