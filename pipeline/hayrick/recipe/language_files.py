@@ -29,7 +29,9 @@ class Texts(BaseModel):
 
     def apply_to(self, kind: type[Variant], given: Mapping[str, Any]) -> bool:
         return kind.name in self.variants and all(
-            key not in given if wanted is None else str(given.get(key, _default(kind, key))) == wanted
+            key not in given
+            if wanted is None
+            else str(given.get(key, _default(kind, key))).lower() == wanted.lower()
             for key, wanted in self.when.items()
         )
 

@@ -91,7 +91,7 @@ def read_values(row: Columns, response: str) -> dict[str, set[str]]:
 
 
 def _without_entries(keys: Set[str], reply: str) -> str:
-    """The reply without `key: value` for these keys. Several such entries would pass for a copy of the text."""
+    """The reply without `key: value` for these keys. Several entries would pass for a copy of the text."""
     named = "|".join(map(re.escape, sorted(keys)))
     entry = rf"(?:^|[,;，；、])[^\w\n]{{0,6}}(?:{named})\W{{0,3}}?[:：][^\w\n]{{0,4}}\w++(?: \w++)?[*`]*+"
     return re.sub(entry, "", reply, flags=re.IGNORECASE | re.MULTILINE) if keys else reply
