@@ -26,10 +26,46 @@ tasks:
   latent_list_32: {variant: latent_list, operations: 32, questions_per_context: 4}
   absence_ordered: {variant: absence, jumble: 1}
   absence_jumbled: {variant: absence, jumble: 16}
-  mrcr_16: {variant: mrcr, needles: 16, longest: 800, questions_per_context: 4, reserve: 512}
-  mrcr_32: {variant: mrcr, needles: 32, longest: 800, questions_per_context: 4, reserve: 512}
-  graphwalks_4: {variant: graphwalks, hops: 4, degree: 2, clique: 2, empty: 0.05, questions_per_context: 4}
-  graphwalks_7:
-    {variant: graphwalks, hops: 7, degree: 2, clique: 2, empty: 0.05, most_nodes: 34, questions_per_context: 4}
   kinship_16: {variant: kinship, hops: 16, questions_per_context: 4}
   kinship_64: {variant: kinship, hops: 64, questions_per_context: 4}
+  # With no filler, a graph is too small for its search, and a reply's place tells its ordinal.
+  graphwalks_4:
+    {variant: graphwalks, hops: 4, degree: 2, clique: 2, empty: 0.05, questions_per_context: 4,
+     lengths: [16k, 32k, 64k, 128k]}
+  graphwalks_7:
+    {variant: graphwalks, hops: 7, degree: 2, clique: 2, empty: 0.05, most_nodes: 34, questions_per_context: 4,
+     lengths: [16k, 32k, 64k, 128k]}
+  mrcr_16:
+    {variant: mrcr, needles: 16, ends: false, longest: 800, questions_per_context: 4,
+     lengths: [16k, 32k, 64k, 128k]}
+  mrcr_32:
+    {variant: mrcr, needles: 32, ends: false, longest: 800, questions_per_context: 4,
+     lengths: [16k, 32k, 64k, 128k]}
+card: |
+  **No strong model has been run on this dataset yet.** The tasks are built to be hard, and which of them are is not known.
+
+  ## The tasks
+
+  | Tasks | What must be done | The harder one has |
+  |---|---|---|
+  | `ledger_5`, `ledger_12` | Find the reports that meet two conditions, then add, rank or divide | More such reports |
+  | `equations_16`, `equations_64` | Work out a value from equations that are scattered among their like | More operations |
+  | `latent_list_8`, `latent_list_32` | Follow a Python list through statements that are mostly undone | More lasting changes |
+  | `absence_ordered`, `absence_jumbled` | Name the 4 lines that a copy of a list leaves out | Lines that change places |
+  | `kinship_16`, `kinship_64` | Count generations along a line of descent | More generations |
+  | `graphwalks_4`, `graphwalks_7` | List the nodes at a distance from one node | A greater distance |
+  | `mrcr_16`, `mrcr_32` | Copy the reply to the n-th of many like requests | More such requests |
+
+  Length 0 is the control: the same questions with no filler, or for `absence` a list of 100 lines. A model that fails
+  there lacks the skill, whatever its window. Each window keeps 4,096 tokens free for the model's working.
+
+  But for `absence`, four rows in a run share one context, so a server's prefix cache reads it once. A config has 24
+  rows, so compare models by their mean over the tasks at a length, which rests on 336.
+
+  ## How full the window is
+
+  The table gives a prompt at 128k as a share of 131,072 tokens, counted with a third party's copy of each tokenizer.
+  Run `hayrick fit` for your model.
+
+  | Task | Llama 3.1 | Qwen3 | Gemma 3 |
+  |---|--:|--:|--:|

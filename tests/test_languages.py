@@ -1,10 +1,12 @@
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+import yaml
 
 from hayrick import HayrickError, score
-from hayrick.recipe import load_recipe, recipe_from_data
+from hayrick.recipe import load_recipe, recipe_from_data, shipped_recipes
 from shapes import classic
 from support import (
     TOKENIZERS,
@@ -117,3 +119,61 @@ def test_a_fault_in_a_language_file_is_told_with_its_line(tmp_path, text, messag
     (tmp_path / "de.yaml").write_text(text)
     with pytest.raises(HayrickError, match=message):
         load_recipe(write_recipe(tmp_path, language="de.yaml"))
+
+
+@pytest.fixture(scope="module", params=PROSE)
+def standard_rows(request):
+    """Two short rows of each task of the language's standard suite."""
+    data = yaml.safe_load(shipped_recipes()[f"standard_{request.param}"].read_text(encoding="utf-8"))
+    tasks = {name: task | {"headroom": "0"} for name, task in data["tasks"].items()}
+    keys = {"language": request.param, "tokenizer": TOKENIZERS["xlm-roberta"], "reserve": 512}
+    return request.param, make_rows(None, tasks=tasks, lengths=["4k"], samples=2, **keys)
+
+
+def test_a_standard_suite_has_no_english_and_reads_its_own_answer_line(standard_rows):
+    language, rows = standard_rows
+    label, comma, colon = {"ru": ("Ответ:", ", ", ": "), "zh": ("答案：", "，", "：")}[language]
+    assert len({row["task"] for row in rows}) >= 8
+    for row in rows:
+        assert not re.search("[g-z]{2}", row["input"].replace("gh", "")), row["id"]
+        assert row["input"].rpartition("\n")[2].startswith(label), row["id"]
+        answer = row["answer"].removeprefix(label).replace(", ", comma).replace(": ", colon)
+        assert score(row, f"{row['question']}\n\n**{label}** {answer}") == 1, row["id"]
+        for rival in row["rivals"][:3]:
+            assert score(row, f"{label} {rival}") == 0, row["id"]
+
+
+@pytest.mark.parametrize("language", PROSE)
+def test_no_name_or_key_of_a_language_is_part_of_another(language):
+    tasks = {name: {"variant": name} for name in ("kinship", "overwrites")}
+    kinship, overwrites = (
+        task.variant for task in make_recipe(None, tasks=tasks, language=language).tasks.values()
+    )
+    for words in (kinship.surnames, overwrites.key_words + overwrites.nouns):
+        assert not [word for word, after in pairwise(sorted(words)) if after.startswith(word)]
+    assert not set(kinship.women) & set(kinship.men)
+
+
+@pytest.mark.parametrize("language", PROSE)
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"variant": "kinship", "relative": "descendant"},
+        {"variant": "overwrites", "which": "first", "asked": 2},
+        {"variant": "key_value", "query_aware": True, "absent": 0.5},
+        {"variant": "vt"},
+    ],
+)
+def test_the_other_forms_have_their_texts_too(language, task):
+    keys = {"language": language, "tokenizer": TOKENIZERS["xlm-roberta"], "answer_line": False}
+    for row in make_rows(task, lengths=["2k"], samples=2, **keys):
+        assert not re.search("[g-z]{2}", row["input"].replace("boxed", "")), row["input"][-300:]
+
+
+def test_all_tasks_that_lack_the_language_are_named_at_once():
+    data = yaml.safe_load(shipped_recipes()["standard"].read_text(encoding="utf-8"))
+    with pytest.raises(
+        HayrickError, match=r"parameters of kamradt, .* none for babilong_qa1, .*mrcr"
+    ) as caught:
+        recipe_from_data(data | {"name": "mine", "language": "ru"}, Path.cwd())
+    assert "aliases" not in str(caught.value)

@@ -1,22 +1,20 @@
+"""The tasks of the frontier suite, each at lengths that just hold its needles."""
+
+import yaml
+
 from damage import appended, asked_needle, spliced
+from hayrick.recipe import shipped_recipes
 
-_SHARED = {"questions_per_context": 4, "reserve": 200}
+_TASKS = yaml.safe_load(shipped_recipes()["frontier"].read_text(encoding="utf-8"))["tasks"]
+_LENGTHS = {"ledger_5": 5000, "ledger_12": 11000, "equations_64": 5500, "kinship_64": 5500}
+_LENGTHS |= {"mrcr_16": 6000, "mrcr_32": 10000}
 
-SHAPES = {
-    "ledger": {
-        "of_5": {"matches": 5, **_SHARED, "lengths": ["5k", 5500]},
-        "of_12": {"matches": 12, **_SHARED, "lengths": ["11k", 11500]},
-    },
-    "equations": {
-        "of_16": {"operations": 16, **_SHARED, "lengths": [1500, 2500]},
-        "of_64": {"operations": 64, **_SHARED, "lengths": ["5k", 5500]},
-    },
-    "latent_list": {
-        "of_8": {"operations": 8, **_SHARED},
-        "of_32": {"operations": 32, **_SHARED, "lengths": ["2k", 2500]},
-    },
-    "absence": {"jumbled": {"jumble": 16}},
-}
+SHAPES = {}
+for name, task in _TASKS.items():
+    length = _LENGTHS.get(name, 3000)
+    shape = {**task, "reserve": 512, "lengths": [length, length + 500]}
+    # Under that name they are tested as the standard suite is, with its two tokenizers.
+    SHAPES.setdefault(task["variant"], {})[f"standard_{name}"] = shape
 
 
 def asked_text(row):

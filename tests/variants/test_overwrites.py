@@ -118,3 +118,13 @@ def test_the_default_reserve_holds_a_statement_for_each_of_many_keys():
         {"variant": "overwrites", "keys": 102, "asked": 100, "updates": 2}, lengths=["8k"], samples=1
     )
     assert len(row["target"]) == 100
+
+
+@pytest.mark.parametrize("between", [", ", "; ", "\n", "\n- "])
+def test_entries_need_no_label_before_them(between):
+    (row,) = make_rows({"variant": "overwrites", "asked": 4}, samples=1)
+    entries = row["answer"].split(", ")
+    assert score(row, between.join(entries)) == 1
+    keys, values = zip(*(entry.split(": ") for entry in entries), strict=True)
+    swapped = map("{}: {}".format, keys, [values[1], values[0], *values[2:]])
+    assert score(row, between.join(swapped)) == 0.5

@@ -46,7 +46,7 @@ ABSENCE_BENCH = Origin(
     ),
 )
 
-_FEWEST_LINES_PER_OMISSION = 8
+_CONTROL_LINES_PER_OMISSION = 24
 _TOKENS_PER_OMISSION = 40
 _ENTRY = re.compile(r"^[a-z]+-[a-z]+$", re.MULTILINE)
 
@@ -54,7 +54,7 @@ _ENTRY = re.compile(r"^[a-z]+-[a-z]+$", re.MULTILINE)
 class Absence(Variant):
     """A list of word pairs fills half of the length, and a copy that lacks a few of them the other half.
 
-    The `needles` are those lines, in the original. At length 0, the copy has 8 lines for each of them.
+    The `needles` are those lines, in the original. At length 0, the copy has 24 lines for each of them.
     """
 
     name = "absence"
@@ -129,7 +129,8 @@ class Absence(Variant):
                 details={"shape": "pair", "lines": size + self.omissions},
             )
 
-        return Growing(at_size, _FEWEST_LINES_PER_OMISSION * self.omissions, lines.size - self.omissions)
+        fewest = self.omissions * (1 if cell.length else _CONTROL_LINES_PER_OMISSION)
+        return Growing(at_size, fewest, lines.size - self.omissions)
 
     def solve(self, text: str) -> Solution:
         wanted = int(read_question(self.question, text, count=DIGITS)["count"])
