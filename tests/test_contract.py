@@ -31,11 +31,13 @@ WITH_NEEDLE = [name for name in TASKS if name not in WITHOUT_NEEDLE]
 def test_the_table_covers_the_shipped_recipes():
     assert set(SHAPES) <= set(all_variants())
     for path in shipped_recipes().values():
-        for task in load_recipe(path).tasks.values():
+        recipe = load_recipe(path)
+        for task in recipe.tasks.values():
             revision = {"revision": task.variant.revision}
             shapes = (shape for shape in TASKS.values() if shape["variant"] == task.variant.name)
-            tested = (make_recipe(shape | revision).tasks["t"].variant for shape in shapes)
-            assert task.variant in tested, f"add the shape of {path.name}: {task.name} to SHAPES"
+            tested = (make_recipe(shape | revision, language=recipe.language.code) for shape in shapes)
+            variants = (each.tasks["t"].variant for each in tested)
+            assert task.variant in variants, f"add the shape of {path.name}: {task.name} to SHAPES"
 
 
 # One test for each tokenizer, as loading one costs more than checking all tasks with it.

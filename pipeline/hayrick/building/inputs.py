@@ -149,7 +149,8 @@ class Inputs:
         # The widest window holds the others.
         haystack = self._reading_notes[max(self._reading_notes)] if self._reading_notes else []
         names = dict.fromkeys(file.name for files in self._files.values() for file in files.values())
-        return [*haystack, *(f"Read the file {name}." for name in names), *self.recipe.language_gaps()]
+        gaps = self.recipe.language_gaps(has_prose=bool(self._indexes))
+        return [*haystack, *(f"Read the file {name}." for name in names), *gaps]
 
     def portable_recipe(self) -> dict[str, Any]:
         """The resolved recipe with each Hub commit pinned, and with no path of this machine."""

@@ -114,7 +114,8 @@ def _foreign_scorers(tasks: Iterable[Task]) -> list[str]:
 
 def _caveats(release: Release, recipe: Recipe) -> list[str]:
     credits = dict.fromkeys(credit for record in release.inputs for credit in credits_for(record, recipe))
-    repeats = recipe.repeat and any(record.role == "haystack" for record in release.inputs)
+    has_prose = any(record.role == "haystack" for record in release.inputs)
+    repeats = recipe.repeat and has_prose
     caveats = [credit.caveat for credit in credits]
     caveats += ["The haystack may repeat within a row." if repeats else None, recipe.language.credit]
-    return [*filter(None, caveats), *recipe.language_gaps()]
+    return [*filter(None, caveats), *recipe.language_gaps(has_prose)]

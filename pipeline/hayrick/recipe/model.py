@@ -175,7 +175,7 @@ class Recipe:
         first = self.tasks[task.same_as] if task.same_as else task
         return (first, *(other for other in self.tasks.values() if other.same_as == first.name))
 
-    def language_gaps(self) -> list[str]:
+    def language_gaps(self, has_prose: bool) -> list[str]:
         """Where rows are English although the recipe's language is not."""
         language = self.language
         gaps = []
@@ -185,7 +185,7 @@ class Recipe:
                 f"The language {language.code} has no texts for {', '.join(english)}: those that the recipe "
                 "does not give are English."
             )
-        if self.haystack.built_in:
+        if has_prose and self.haystack.built_in:
             gaps.append(f"Any prose is English: the recipe names no `haystack` in {language.code}.")
         return [] if language.is_english else gaps
 

@@ -206,7 +206,7 @@ texts:
       prompt: "下面是一连串更新。每次更新都给某个键一个新值，取代它原来的值。请留意这些键：{keys}。\n\n更新从下一行开始。\n{context}\n\n{question}{answer_format}"
       question: 下列各键当前的值分别是什么：{keys}？
       statement: "{key}当前的值是{value}。"
-      answer_format: 请对每个键按“{statement}”的格式作答。
+      answer_format: 请对每个键按“<键>：<值>”的格式作答。
       answer_form: <键>：<值>，<键>：<值>，……
       comma: 、
       update: "{key}：{value}；"
