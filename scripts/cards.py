@@ -94,12 +94,15 @@ def _wrong_figures(text: str, recipes: list[Recipe]) -> Iterator[str]:
     for length in LENGTH.findall(text):
         if length not in lengths:
             yield f"{length} is none of its lengths."
-    for written, noun in COUNT.findall(text):
+    for found in COUNT.finditer(text):
+        written, noun = found.groups()
         number = (
             int(written.replace(",", "")) if written[0].isdigit() else NUMBER_WORDS.index(written.lower())
         )
         counts = {count for recipe in recipes for count in _counts(recipe, noun.lower())}
-        if number not in counts:
+        # After a paragraph's first sentence, a few tasks may be spoken of.
+        is_part = noun.lower() in ("task", "test") and number < max(counts) and ". " in text[: found.start()]
+        if number not in counts and not is_part:
             yield f"it says {written} {noun}s, and has {' or '.join(map(str, sorted(counts)))}."
 
 

@@ -70,6 +70,7 @@ def test_the_recipes_prose_is_current():
         ("Use `other`. It has `city_2`.", "`city_2` is no dataset"),
         ("It has `far`.", "`far` is no dataset"),
         ("Use `other@3.0.0`.", "in no lock"),
+        ("It is hard. Three tasks are.", "says Three tasks"),
         ("Three hard tasks.", "says Three tasks"),
         ("A config has 1,200 rows.", "says 1,200 rows"),
         ("Up to 8k.", "8k is none"),

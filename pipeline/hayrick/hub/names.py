@@ -13,6 +13,7 @@ from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, ConfigRecord, Ma
 from hayrick.errors import HayrickError
 from hayrick.hub import cache
 from hayrick.hub.address import check_digest, parse_digest
+from hayrick.hub.corrections import tell_of_corrections
 from hayrick.recipe import load_recipe, select_configs, shipped_recipes
 from hayrick.recipe.messages import did_you_mean
 from hayrick.versions.lock import Lock, read_lock
@@ -78,6 +79,7 @@ def open_dataset(
         if there is None:
             raise _no_such_version(named.name, version, {*held, *lock.versions})
         check_digest(there.manifest, named.digest, there.folder)
+        tell_of_corrections(there)
         return there
     # Opened by its path, a partial folder prints a digest of its own.
     if not (there and there.manifest.digest.startswith(named.digest or "")):
