@@ -9,7 +9,7 @@ from hayrick.engine.shortcuts import PARTIAL_CREDIT
 from hayrick.engine.stats import RowStats
 from hayrick.recipe import shipped_recipes
 from hayrick.variants import Cell
-from hayrick.variants.toolkit import Rng, depths_of, family, is_harmless
+from hayrick.variants.toolkit import Rng, depths_of, family, is_harmless, pools
 from support import make_recipe, make_rows, rows_of, specs_of
 
 STANDARD = yaml.safe_load(shipped_recipes()["standard"].read_text(encoding="utf-8"))
@@ -83,10 +83,20 @@ def test_the_pinned_needle_is_as_likely_at_every_rank(count):
 
 @pytest.mark.parametrize(("kind", "count"), [("words", 9), ("numbers", 8), ("letters", 36), ("uuids", 16)])
 def test_every_key_of_a_family_has_as_many_look_alikes(kind, count):
-    keys = [key.split("-") if kind == "words" else key for key in family(Rng(kind), kind, count)]
+    asked = pools.keys(kind).render(7)
+    drawn = family(Rng(kind), kind, asked, count)
+    assert drawn[0] == asked
+    keys = [key.split("-") if kind == "words" else key for key in drawn]
     steps = [sorted(sum(a != b for a, b in zip(key, other, strict=True)) for other in keys) for key in keys]
     assert steps == [steps[0]] * count
     assert steps[0][:2] == [0, 1]
+
+
+@pytest.mark.parametrize("variant", ["longchat", "key_value", "uuid_chain", "ruler_niah"])
+def test_distractors_change_neither_the_question_nor_the_gold(variant, short_sotu):
+    tasks = ({"variant": variant, "distractors": count} for count in (0, 3))
+    (plain,), (crowded,) = (make_rows(task, lengths=[0], samples=1, haystack=short_sotu) for task in tasks)
+    assert (plain["question"], plain["target"]) == (crowded["question"], crowded["target"])
 
 
 def test_random_letters_are_screened():

@@ -156,9 +156,11 @@ class KeyValue(Variant):
 
     def _query(self, cell: Cell) -> _Query:
         rng = cell.rng()
-        keys = family(rng, "uuids", 1 + self.distractors)
-        depths = depths_of(cell, len(keys))
-        (key, value, _), *decoys = ((key, rng.uuid(), depth) for key, depth in zip(keys, depths, strict=True))
+        key = rng.uuid()
+        value = rng.uuid()
+        count = 1 + self.distractors
+        pairs = zip(family(rng, "uuids", key, count), depths_of(cell, count), strict=True)
+        decoys = [(other, rng.uuid(), depth) for other, depth in pairs if other != key]
         return _Query(cell, key, value, decoys)
 
     def _needles(self, query: _Query, size: int) -> list[Needle]:

@@ -198,8 +198,9 @@ class Longchat(Variant):
         taken_values = {value for query in earlier for value in (query.value, *query.rivals)}
         rng = cell.rng()
         for _ in range(_DRAWS):
-            keys, key_ids = self._draw_keys(rng, filler_keys)
+            key_id = rng.below(self._keys().size)
             value_id = rng.below(values.size)
+            keys, key_ids = self._family(rng, key_id, filler_keys)
             if values.render(value_id) not in taken_values and taken_keys.isdisjoint(keys):
                 break
         else:
@@ -248,16 +249,15 @@ class Longchat(Variant):
             return pools.own_pairs(self.adjectives, self.nouns, size)
         return pools.keys(self.keys, size)
 
-    def _draw_keys(self, rng: Rng, filler_keys: Pool) -> tuple[list[str], list[int]]:
+    def _family(self, rng: Rng, key_id: int, filler_keys: Pool) -> tuple[list[str], list[int]]:
         """The asked key and then the distractors', and the ids that the filler must leave out."""
-        if not self.distractors:
-            key_id = rng.below(self._keys().size)
-            return [self._keys().render(key_id)], [key_id]
+        key = self._keys().render(key_id)
         if self.keys == "words" and self.nouns:
-            keys = word_family(rng, 1 + self.distractors, self.adjectives, self.nouns)
+            keys = word_family(rng, key, 1 + self.distractors, self.adjectives, self.nouns)
         else:
-            keys = family(rng, self.keys, 1 + self.distractors)
-        return keys, [] if self.keys == "uuids" else pools.ids_of(filler_keys, keys)
+            keys = family(rng, self.keys, key, 1 + self.distractors)
+        could_clash = self.distractors and self.keys != "uuids"
+        return keys, pools.ids_of(filler_keys, keys) if could_clash else [key_id]
 
     def solve(self, text: str) -> Solution:
         wording = [self.prompt, self.question, self.form_request, self._absence.closing]

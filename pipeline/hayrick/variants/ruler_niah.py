@@ -183,8 +183,11 @@ class RulerNiah(Variant):
         ids = cell.rng().sample(range(min(key_pool.size, value_pool.size)), count * (1 + self.values))
         keys = [key_pool.render(number) for number in ids[:count]]
         if self.distractors:
-            keys = family(cell.rng("look-alikes"), self.key_kind, count)
-        values = [value for value in map(value_pool.render, reversed(ids)) if value not in keys]
+            keys = family(cell.rng("look-alikes"), self.key_kind, keys[0], count)
+        # In this order the asked values are the same with distractors as without.
+        own = self.keys * (1 + self.values)
+        value_ids = [*reversed(ids[:own]), *ids[own:]]
+        values = [value for value in map(value_pool.render, value_ids) if value not in keys]
         facts = list(zip([key for key in keys for _ in range(self.values)], values, strict=False))
         values = values[: len(facts)]
         if self.haystack == "essay":

@@ -100,11 +100,12 @@ class UuidChain(Variant):
 
     def draft(self, cell: Cell) -> Draft:
         rng = cell.rng()
-        starts = family(rng, "uuids", 1 + self.distractors)
-        chain, *decoys = ([start, *(rng.uuid() for _ in range(self.members - 1))] for start in starts)
+        chain = [rng.uuid() for _ in range(self.members)]
+        starts = family(rng, "uuids", chain[0], 1 + self.distractors)
         needles = []
         rivals = []
-        for decoy, depth in zip(decoys, depths_of(cell, len(starts))[1:], strict=True):
+        for start, depth in zip(starts[1:], depths_of(cell, len(starts))[1:], strict=True):
+            decoy = [start, *(rng.uuid() for _ in chain[1:])]
             needles += self._links(decoy, cell, depth, asked=False)
             rivals += decoy[1:]
         details: dict[str, object] = {"key": chain[0], "shape": "uuid"}

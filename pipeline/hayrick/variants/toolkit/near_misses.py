@@ -8,7 +8,6 @@ from typing import Literal
 
 from hayrick.text.randomness import Rng
 from hayrick.text.words import adjectives, nouns
-from hayrick.variants.toolkit import pools
 from hayrick.variants.toolkit.pools import STRIDE, KeyStyle
 
 KeyKind = Literal["words", "numbers", "uuids"]
@@ -26,36 +25,33 @@ MOST_NEAR_UUIDS = len(_FREE_UUID_PLACES) * _OTHER_DIGITS
 MOST_NEAR_KEYS = 50  # A number has only 54 neighbours with its first digit.
 
 
-def word_family(rng: Rng, count: int, first: Sequence[str], second: Sequence[str]) -> list[str]:
-    """`count` keys such as `quiet-river`, made of few words, in random order.
-
-    They fill a square of first by second words. The family is drawn before any key is asked for, so none is
-    the one that the others resemble.
-    """
+def word_family(rng: Rng, key: str, count: int, first: Sequence[str], second: Sequence[str]) -> list[str]:
+    """As `family`, for a key such as `quiet-river`. The keys fill a square of first by second words."""
     rows = min(max(math.isqrt(count - 1) + 1, math.ceil(count / len(second))), len(first))
-    words = [rng.sample(first, rows), rng.sample(second, math.ceil(count / rows))]
-    return [f"{one}-{other}" for one, other in rng.sample(list(product(*words)), count)]
+    sides = [rng.sample(first, rows), rng.sample(second, math.ceil(count / rows))]
+    return ["-".join(words) for words in _around(rng, key.split("-"), sides, count)]
 
 
-def family(rng: Rng, kind: KeyStyle, count: int) -> list[str]:
-    """`count` keys that resemble one another, in random order. Ask for any: none is more typical.
+def family(rng: Rng, kind: KeyStyle, key: str, count: int) -> list[str]:
+    """`key` and keys that resemble it, `count` in all. They resemble each other as much, so none stands out.
 
     Numbers, letters and UUIDs differ in one place, or in as few as it takes to have so many.
     """
     if kind == "words":
-        return word_family(rng, count, adjectives(), nouns())
-    pool = pools.keys(kind)
-    key = list(rng.uuid() if kind == "uuids" else pool.render(rng.below(pool.size)))
+        return word_family(rng, key, count, adjectives(), nouns())
     alphabet, free = _CHARACTERS[kind]
     width = next(width for width in range(1, len(free)) if len(alphabet) ** width >= count)
     side = next(side for side in range(1, len(alphabet) + 1) if side**width >= count)
     places = rng.sample(free, width)
-    members = []
-    for characters in rng.sample(list(product(*(rng.sample(alphabet, side) for _ in places))), count):
-        for place, character in zip(places, characters, strict=True):
-            key[place] = character
-        members.append("".join(key))
-    return members
+    sides = [rng.sample(alphabet, side) if place in places else [own] for place, own in enumerate(key)]
+    return ["".join(characters) for characters in _around(rng, key, sides, count)]
+
+
+def _around(rng: Rng, key: Sequence[str], sides: Sequence[Sequence[str]], count: int) -> list[list[str]]:
+    """Random cells of a grid, whose parts are renamed so that the first is `key`. Any cell may be that."""
+    cells = rng.sample(list(product(*sides)), count)
+    renamings = [{drawn: own, own: drawn} for drawn, own in zip(cells[0], key, strict=True)]
+    return [[names.get(part, part) for names, part in zip(renamings, cell, strict=True)] for cell in cells]
 
 
 def near_uuids(rng: Rng, key: str, count: int) -> list[str]:
