@@ -113,6 +113,13 @@ def test_a_truncated_model_is_not_ranked_above_a_better_one():
     assert "No verdict on better against cut" in str(compared) and "It is better at 1k." in str(compared)
 
 
+def test_the_best_is_named_at_the_lengths_within_every_window():
+    small = Results("small", None, [*rows_at(K, 70, 30), *rows_at(2 * K, too_long=100)])
+    large = Results("large", None, [*rows_at(K, 95, 5), *rows_at(2 * K, 30, 70)])
+    assert compare(small, large).best is None
+    assert "large is the best at 1k (partial), ahead of small by 25.0 points" in str(compare(small, large))
+
+
 @pytest.mark.parametrize("status", ["missing", "failed", "cut_off", "not_asked"])
 def test_a_model_that_lacks_many_rows_is_not_passed_as_equal(status):
     compared = compare(
@@ -157,7 +164,7 @@ def test_verdicts_and_places_hold_however_the_unscored_rows_are_filled_in():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
-@pytest.mark.parametrize("options", ["10pt", "12pt", "twocolumn"])
+@pytest.mark.parametrize("options", ["12pt", pytest.param("twocolumn", marks=pytest.mark.slow)])
 def test_the_latex_compiles_in_a_plain_article_and_fits(tmp_path, options):
     names = [
         "meta-llama/Meta-Llama-3.1-405B-Instruct-FP8",

@@ -62,7 +62,7 @@ def test_a_heatmap_has_depth_0_on_top_and_tells_no_score_from_zero():
         "#fde725",
     ]
     assert "Hatched: no score" in svg_text(drawing.render(figure, "svg"))
-    assert "m at 512: 1 failed; 2k: 1 truncated." in caption
+    assert "m has rows with no score at 512, 2k: 1 failed, 1 truncated." in caption
     assert [whole_percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0", "1", "50", "99", "100"]
 
 
@@ -93,7 +93,7 @@ def test_a_curve_breaks_where_there_is_no_score_and_a_partial_point_is_hollow():
 
 def test_the_caption_says_what_the_budget_could_move():
     _, caption = drawn("curve", [outcome(512, 0, 1), replace(outcome(512, 0, 0), ended_on_budget=1)])
-    assert "Pale bars" in caption and "512: 1 ended on the budget" in caption
+    assert "Pale bars" in caption and "1 scored row that ended on the answer budget" in caption
 
 
 def test_checkpoints_that_are_numbers_stand_at_them():
@@ -133,7 +133,7 @@ def test_plot_writes_one_file_of_the_width_asked_and_prints_its_caption(tmp_path
     assert "on city, by the needle's depth" in run(
         *words, out / "b.PNG", "--kind", "heatmap", "--task", "city"
     )
-    assert imread(io.BytesIO((out / "b.PNG").read_bytes())).shape[1] == 975
+    assert imread(io.BytesIO((out / "b.PNG").read_bytes())).shape[1] == 900
     assert "by task" in run(*words, out / "c.svg", "--kind", "heatmap", "--label", "Ours")
     assert "Ours" in svg_text((out / "c.svg").read_bytes())
 

@@ -76,10 +76,10 @@ def _inches(context: click.Context, parameter: click.Parameter, width: str) -> f
 @click.option(
     "--width",
     "inches",
-    default="3.25in",
+    default="3in",
     show_default=True,
     callback=_inches,
-    help="The width in print, in in, cm, mm or pt. Text is 8 pt at any width.",
+    help="The width in print, as in 3.25in, 8.5cm or 240pt. Text is 8 pt at any width.",
 )
 @scoring_options
 def plot(

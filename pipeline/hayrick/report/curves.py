@@ -49,13 +49,13 @@ def draw_curves(
     columns = max(1, min(len(panels), int((sheet.width - _LEFT) // (_NARROWEST_PANEL + _GAP))))
     width = (sheet.width - _LEFT - 2 - _GAP * (columns - 1)) / columns
     height = min(0.62 * width, 170)
-    title_height = LINE * max(len(wrapped(title, width)) if title else 0 for title in panels) + 4
+    title_height = LINE * max(len(wrapped(title, width)) if title else 0 for title in panels) + 6
     step = title_height + height + 5
     for number, (title, lines) in enumerate(panels.items()):
         row, column = divmod(number, columns)
         frame = _Frame(sheet, axis, _LEFT + column * (width + _GAP), row * step + title_height, width, height)
         if title:
-            sheet.paragraph(frame.left, row * step + 2, title, width)
+            sheet.paragraph(frame.left, row * step + 1, title, width)
         frame.draw_axes(label_x=number + columns >= len(panels), label_y=column == 0)
         for place, (name, summaries) in enumerate(lines.items()):
             # Side by side, or lines with equal scores would hide each other.
@@ -139,7 +139,7 @@ class _Frame(NamedTuple):
                 self.sheet.text(xs[n], bottom + 11, self.axis.labels[n], "center", "baseline")
 
     def draw_line(self, summaries: Sequence[Summary | None], number: int, shift: float) -> None:
-        look = _look(number)
+        look = _look(number) | ({"markersize": 2.6} if self.height < 80 else {})
         points = {
             n: (x + shift, s) for n, (x, s) in enumerate(zip(self.xs, summaries, strict=True)) if s and s.n
         }

@@ -17,8 +17,8 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-ONE_COLUMN = 3.25
-"""In inches, as in most two-column papers."""
+ONE_COLUMN = 3.0
+"""In inches, which fits a column of a two-column paper."""
 FONT_SIZE = 8
 LINE = 10
 """The height of a line of text, in points."""

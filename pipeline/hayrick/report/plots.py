@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
@@ -13,7 +13,7 @@ from hayrick.recipe import length_name
 from hayrick.report.curves import Axis, Panel, draw_curves, length_axis
 from hayrick.report.heatmap import Grid, draw_heatmaps
 from hayrick.report.wording import depth_names
-from hayrick.results.notes import notes_on
+from hayrick.results.notes import caveats
 from hayrick.results.outcome import attempted, grouped
 from hayrick.results.results_text import length_label, scoring_words
 from hayrick.results.scored import Scored
@@ -38,7 +38,8 @@ def plot(kind: str, models: Models, task: str | None, inches: float) -> Plot:
     figure, subject = KINDS[kind](models, task, inches)
     first = next(iter(models.values()))
     source = f"On {first.address}, {scoring_words(first)}."
-    return Plot(figure, " ".join([subject, source, *_caveats(models)]))
+    lacks = (line for name, results in models.items() for line in caveats(name, results))
+    return Plot(figure, " ".join([subject, source, *lacks]))
 
 
 def _curve(models: Models, task: str | None, inches: float) -> Plot:
@@ -122,14 +123,6 @@ def _bars(*panels: Models) -> str:
     if any(summary.could_move for summary in summaries):
         text += " Pale bars show how far unscored rows or the answer budget could move a point."
     return text
-
-
-def _caveats(models: Models) -> Iterator[str]:
-    for name, results in models.items():
-        lacks = [f"{length_name(n)}: {s.causes}" for n, s in results.lengths.items() if s.causes]
-        if lacks:
-            yield f"{name} at {'; '.join(lacks)}."
-        yield from (f"{name}: {note.text}" for note in notes_on(results) if note.kind == "other_rows")
 
 
 def _steps(names: Sequence[str]) -> dict[str, float]:

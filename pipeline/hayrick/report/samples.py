@@ -173,12 +173,15 @@ def _read_rows(dataset: Dataset, outcomes: Iterable[Outcome], excerpt: Excerpt) 
 
 def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
     """What the page shows of a row, apart from the replies."""
-    needles = _evidence(row)
+    with_gold, others = _evidence(row)
+    needles = [*with_gold, *others]
     brief: dict[str, Any] = {
         "question": clipped(row["question"], excerpt.field),
         "gold": clipped(" | ".join(row["target"]), 2 * excerpt.field),
         "evidence": [_around(row, needle, excerpt) for needle in needles[: excerpt.needles]],
     }
+    if with_gold and others:
+        brief["withGold"] = len(with_gold)
     if not needles:
         brief["context"] = clipped(
             row["input"][row["context_start"] : row["context_end"]], 2 * excerpt.margin
@@ -196,15 +199,16 @@ def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
     return brief
 
 
-def _evidence(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    """The asked needles, first those that hold the gold. A long gold is known by its end."""
+def _evidence(row: Mapping[str, Any]) -> tuple[list[Mapping[str, Any]], list[Mapping[str, Any]]]:
+    """The asked needles that hold the gold, and the other asked ones. A long gold is known by its end."""
     ends = [item[-_GOLD_END:].casefold() for item in row["target"]]
-
-    def lacks_gold(needle: Mapping[str, Any]) -> bool:
-        text = row["input"][needle["start"] : needle["end"]].casefold()
-        return not any(end in text for end in ends)
-
-    return sorted((needle for needle in row["needles"] if needle["asked"]), key=lacks_gold)
+    with_gold: list[Mapping[str, Any]] = []
+    others: list[Mapping[str, Any]] = []
+    for needle in row["needles"]:
+        if needle["asked"]:
+            text = row["input"][needle["start"] : needle["end"]].casefold()
+            (with_gold if any(end in text for end in ends) else others).append(needle)
+    return with_gold, others
 
 
 def _around(row: Mapping[str, Any], needle: Mapping[str, Any], excerpt: Excerpt) -> list[str]:

@@ -54,6 +54,8 @@ class Findings:
     """By the mean with every unscored row as wrong, so that missing rows lift no model."""
     best: str | None
     """The model that is better than each of the others, if one is."""
+    best_in_part: tuple[list[int], Ranked] | None
+    """Failing that, the lengths that every model has scores at, and the model that is the best there."""
     lengths: list[int]
     """Those that any model was asked at."""
     auc_lengths: list[int]

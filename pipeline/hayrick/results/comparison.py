@@ -117,7 +117,9 @@ def _comparison(entries: Sequence[_Entry]) -> Comparison:
     models = [_compared(entry, entries[0], auc_lengths) for entry in entries]
     ranking, best = _ranking(entries)
     scope = _scope(every[0], lengths)
-    return Comparison(models, ranking, best, lengths, auc_lengths, scope, False, list(_warnings(entries)))
+    in_part = None if best else _best_in_part(entries, lengths)
+    notes = list(_warnings(entries))
+    return Comparison(models, ranking, best, in_part, lengths, auc_lengths, scope, False, notes)
 
 
 def _entry(name: str, results: Results, task: str | None = None) -> _Entry:
@@ -185,6 +187,17 @@ def _ranking(entries: Sequence[_Entry]) -> tuple[list[Ranked], str | None]:
     leads = (_lead(top, other) for other in others)
     is_best = others and all(lead and lead.verdict == "better" for lead in leads)
     return ranking, top.name if is_best else None
+
+
+def _best_in_part(entries: Sequence[_Entry], lengths: Sequence[int]) -> tuple[list[int], Ranked] | None:
+    """A model with a small window leaves the whole open, but not the lengths within its window."""
+    scored = [{key[1] for key, row in entry.rows.items() if row.score is not None} for entry in entries]
+    shared = sorted(set.intersection(*scored) - {0})
+    if not shared or set(lengths) <= {0, *shared}:
+        return None
+    keys = [key for key in entries[0].rows if key[1] in shared]
+    ranking, best = _ranking([_on_rows(entry, keys, entries) for entry in entries])
+    return (shared, ranking[0]) if best else None
 
 
 def _scope(results: Results, lengths: Sequence[int]) -> str | None:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hayrick.phrases import counted
-from hayrick.recipe import length_name
 from hayrick.results.compared import Compared, Findings, Ranked
 from hayrick.results.differences import Difference
-from hayrick.results.notes import named_lengths
+from hayrick.results.notes import caveats, named_lengths
 from hayrick.results.results_text import (
     MARK,
     length_label,
@@ -49,7 +48,13 @@ def blocks(comparison: Findings, intervals: bool) -> Iterator[Block]:
 def printed_tables(comparison: Findings, intervals: bool) -> Iterator[Table]:
     """The tables for a paper. The first has the warnings among its notes."""
     table = _lengths_table(comparison, intervals)
-    yield replace(table, notes=[*table.notes, *_caveats(comparison)])
+    yield replace(
+        table,
+        notes=[
+            *table.notes,
+            *(line for model in comparison.models for line in caveats(model.name, model.results)),
+        ],
+    )
     yield from _tasks_tables(comparison, intervals)
     if len(comparison.models) > 1:
         yield _ranking_table(comparison)
@@ -72,6 +77,12 @@ def mean_heading(comparison: Findings) -> str:
 
 def headline(comparison: Findings) -> str:
     """Who is first, and by how much, in a sentence."""
+    if comparison.best_in_part:
+        lengths, top = comparison.best_in_part
+        tasks = comparison.models[0].results.scope
+        where = f"at {named_lengths(lengths)}{f', on {tasks}' if tasks else ''} (partial)"
+        opening = f"{top.model} is the best {where}, ahead of {top.next_model} by {_size(top.lead)}."
+        return f"{opening} At the other lengths, not every model has a score."
     top = comparison.ranking[0]
     where = f" {comparison.scope} (partial)" if comparison.scope else ""
     if top.places != (1, 1) and (top.lead is None or top.lead.verdict != "no_clear_difference"):
@@ -126,19 +137,12 @@ def lead_words(ranked: Ranked) -> str:
     return ranked.lead.verdict.replace("_", " ") if ranked.lead else "no verdict"
 
 
-def _size(lead: Difference) -> str:
+def _size(lead: Difference | None) -> str:
+    if lead is None:
+        return "an unknown margin"
     interval = f"95% interval {100 * lead.low:.1f} to {100 * lead.high:.1f}"
-    partial = f"; partial, without {counted(lead.unscored, 'unscored row')}" if lead.unscored else ""
+    partial = f"; without {counted(lead.unscored, 'unscored row')}" if lead.unscored else ""
     return f"{100 * lead.mean:.1f} points ({interval}{partial})"
-
-
-def _caveats(comparison: Findings) -> Iterator[str]:
-    """For each model, in a line, what its figures lack."""
-    for model in comparison.models:
-        at = [f"{length_name(n)}: {s.causes}" for n, s in model.lengths.items() if s.causes]
-        if at:
-            yield f"{model.name} at {'; '.join(at)}."
-    yield from (note.text for note in comparison.notes if note.kind == "other_rows")
 
 
 def _in_percent(intervals: bool) -> str:
@@ -165,18 +169,19 @@ def _lengths_table(comparison: Findings, intervals: bool) -> Table:
 
 
 def _tasks_tables(comparison: Findings, intervals: bool) -> Iterator[Table]:
-    """Tasks by models, if there are several tasks: at the one length that was run, or over the lengths."""
+    """Tasks by models, if there are several tasks: over the lengths that every model has scores at."""
     tasks = dict.fromkeys(task for model in comparison.models for task in model.results.tasks)
     if len(tasks) < 2 or comparison.of_tasks:
         return
-    lengths = [length for length in comparison.lengths if length]
+    run = [length for length in comparison.lengths if length] or comparison.lengths
+    lengths = [n for n in run if all(n in m.lengths and m.lengths[n].n for m in comparison.models)] or run
     lines = [["task", *(model.name for model in comparison.models)]]
     for task in tasks:
         ran = (model.results.of_task.get(task) for model in comparison.models)
         lines.append([task, *(marked(own and own.mean_over(lengths), intervals) for own in ran)])
     where = f"at {named_lengths(lengths)}"
     if len(lengths) > 1:
-        where = f"as a {mean_heading(comparison)} over {named_lengths(lengths)}"
+        where = f"as a {mean_name(comparison.models[0].results, lengths)} over {named_lengths(lengths)}"
     yield Table(
         lines, title=f"Accuracy by task, {where}, {_in_percent(intervals)}", notes=mark_notes(lines[1:])
     )

@@ -1,17 +1,20 @@
 """Tables as LaTeX that needs no package, and fits the page of a plain article."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
 
 from hayrick.results.tables import Table, printable
 
 # In ems of \footnotesize. An article's text is 39 wide at 12pt, and more at the smaller sizes.
 _PAGE = 38.5
-_WIDEST_TEXT = 14.0
-_WIDEST_HEADING = 8.0
-_GAP = 0.8
-_MOST_LINES = 30
+_TEXT_WIDTHS = (16.0, 13.0, 10.0, 8.0, 6.5)
+_GAP = 0.9
+_MOST_LINES = 32
+_WITH_INTERVAL = re.compile(r"([\d.]+\*?) \(([\d.]+-[\d.]+)\)")
+_SCRIPT_SIZE = 0.9
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -42,7 +45,8 @@ def as_latex(tables: Iterable[Table], source: str) -> str:
                 r"\begin{table*}[tbp]",
                 rf"\begingroup\sloppy\caption{{{escaped(caption)}}}\endgroup",
                 rf"\smallskip\centering\footnotesize\setlength{{\tabcolsep}}{{{_GAP / 2:g}em}}",
-                *_tabular(part),
+                r"\renewcommand{\arraystretch}{1.1}",
+                *part,
                 *([r"\par\smallskip\raggedright", *notes] if notes else []),
                 r"\end{table*}",
             ]
@@ -50,7 +54,7 @@ def as_latex(tables: Iterable[Table], source: str) -> str:
     return "\n\n".join(floats)
 
 
-def escaped(text: str, widest: float = _WIDEST_TEXT) -> str:
+def escaped(text: str, widest: float = _PAGE / 2) -> str:
     """The text as LaTeX. A word of over `widest` ems may break: after its punctuation, or else anywhere."""
     words = []
     for word in _drawable(text).split(" "):
@@ -78,66 +82,110 @@ def _character(character: str) -> str:
 
 def _ems(text: str) -> float:
     """At least the width of the text in Computer Modern."""
-    widths = (("MW", 1.05), ("mw%@&+<>#-", 0.85), (".,:il ", 0.34), ("()", 0.4))
-    return sum(
-        next(
-            (width for characters, width in widths if c in characters),
-            0.8 if c.isupper() else 0.5 if c.isdigit() else 0.56,
-        )
-        for c in _drawable(text)
-    )
+    return sum(map(_character_ems, _drawable(text)))
 
 
-def _widths(table: Table) -> list[float]:
-    """Of each column. Text, and a heading over figures, wrap where they are long."""
-    widths = []
-    for number, (heading, *cells) in enumerate(zip(*table.lines, strict=True)):
-        body = max(map(_ems, cells), default=0)
-        if number in table.text_columns:
-            body = min(body, _WIDEST_TEXT)
-        widths.append(max(body, min(_ems(heading), _WIDEST_HEADING)))
-    return widths
+def _character_ems(character: str) -> float:
+    for characters, width in (
+        ("MW", 1.05),
+        ("mw%@&+<>#", 0.85),
+        (".,:il ", 0.34),
+        ("()ftr", 0.42),
+        ("0123456789", 0.5),
+    ):
+        if character in characters:
+            return width
+    return 0.8 if character.isupper() else 0.56
 
 
-def _parts(table: Table) -> Iterator[Table]:
-    """The table in as few parts as fit a page, each with the heading and the first column."""
-    widths = _widths(table)
-    groups = [[0]]
-    for number in range(1, len(widths)):
-        if sum(widths[n] + _GAP for n in (*groups[-1], number)) > _PAGE:
-            groups.append([0])
-        groups[-1].append(number)
-    heading, *body = table.lines
-    for columns in groups:
-        text_columns = [place for place, number in enumerate(columns) if number in table.text_columns]
-        for start in range(0, len(body), _MOST_LINES):
-            lines = [heading, *body[start : start + _MOST_LINES]]
-            yield Table([[line[number] for number in columns] for line in lines], text_columns)
+class _Layout(NamedTuple):
+    """How a table's columns are set."""
+
+    widths: list[float]
+    stacked: bool
+    """Whether an interval stands beneath its figure."""
+
+    @classmethod
+    def of(cls, table: Table, widest: float, stacked: bool) -> Self:
+        """Text, and a heading over figures, wrap beyond `widest`."""
+        widths = []
+        for number, (heading, *cells) in enumerate(zip(*table.lines, strict=True)):
+            if number in table.text_columns:
+                widths.append(min(max(map(_ems, [heading, *cells])), widest))
+            else:
+                figures = (_figure_ems(cell, stacked) for cell in cells)
+                widths.append(max(*figures, min(_ems(heading), widest * 0.75)))
+        return cls(widths, stacked)
+
+    @property
+    def groups(self) -> list[list[int]]:
+        """The columns in groups that fit the page, each led by the first."""
+        groups = [[0]]
+        for number in range(1, len(self.widths)):
+            if sum(self.widths[n] + _GAP for n in (*groups[-1], number)) > _PAGE:
+                groups.append([0])
+            groups[-1].append(number)
+        return groups
 
 
-def _tabular(table: Table) -> list[str]:
-    widths = _widths(table)
-    sides = ["l" if number in table.text_columns else "r" for number in range(len(widths))]
+def _figure_ems(text: str, stacked: bool) -> float:
+    if stacked and (found := _WITH_INTERVAL.fullmatch(text)):
+        return max(_ems(found[1]), _SCRIPT_SIZE * _ems(found[2]))
+    return _ems(text.removesuffix("*"))
 
-    def line(cells: Sequence[str], anchor: str) -> str:
-        boxes = (_cell(*column, anchor) for column in zip(cells, widths, sides, strict=True))
+
+def _parts(table: Table) -> Iterator[list[str]]:
+    """The table as `tabular`s that each fit a page: as few as can be, and then as roomy."""
+    layouts = (_Layout.of(table, widest, stacked) for stacked in (False, True) for widest in _TEXT_WIDTHS)
+    layout = min(layouts, key=lambda layout: len(layout.groups) * len(_pages(table, layout)))
+    for columns in layout.groups:
+        for body in _pages(table, layout):
+            yield _tabular(table, layout, columns, body)
+
+
+def _pages(table: Table, layout: _Layout) -> list[Sequence[Sequence[str]]]:
+    """The lines below the heading, in runs that fit a page's height."""
+    body = table.lines[1:]
+    texts = (math.ceil(_ems(line[n]) / layout.widths[n]) for line in body for n in table.text_columns)
+    most = max(1, _MOST_LINES // max(1 + layout.stacked, *texts))
+    return [body[start : start + most] for start in range(0, len(body), most)]
+
+
+def _tabular(
+    table: Table, layout: _Layout, columns: Sequence[int], body: Sequence[Sequence[str]]
+) -> list[str]:
+    def line(cells: Sequence[str], is_heading: bool = False) -> str:
+        boxes = []
+        for n in columns:
+            if n in table.text_columns or is_heading:
+                ragged = r"\raggedright" if n in table.text_columns else r"\raggedleft"
+                boxes.append(_text(cells[n], layout.widths[n], ragged, "b" if is_heading else "t"))
+            else:
+                boxes.append(_figure(cells[n], layout.stacked))
         return " & ".join(boxes) + r" \\"
 
-    heading, *body = table.lines
+    sides = "".join("l" if n in table.text_columns else "r" for n in columns)
+    heading = line(table.lines[0], is_heading=True)
     return [
-        rf"\begin{{tabular}}{{{''.join(sides)}}}",
+        rf"\begin{{tabular}}{{{sides}}}",
         r"\hline",
-        line(heading, "b"),
+        heading,
         r"\hline",
-        *(line(cells, "t") for cells in body),
+        *map(line, body),
         r"\hline",
         r"\end{tabular}",
     ]
 
 
-def _cell(text: str, width: float, side: str, anchor: str) -> str:
-    if _ems(text) > width:
-        ragged = r"\raggedright" if side == "l" else r"\raggedleft"
-        return rf"\parbox[{anchor}]{{{width:.1f}em}}{{{ragged}\strut {escaped(text, width)}\strut}}"
+def _text(text: str, width: float, ragged: str, anchor: str) -> str:
+    if _ems(text) <= width:
+        return escaped(text, width)
+    return rf"\parbox[{anchor}]{{{width:.1f}em}}{{{ragged}\strut {escaped(text, width)}\strut}}"
+
+
+def _figure(text: str, stacked: bool) -> str:
+    if stacked and (found := _WITH_INTERVAL.fullmatch(text)):
+        lines = rf"{_figure(found[1], False)}\\[-2pt]\scriptsize {escaped(found[2])}"
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\end{{tabular}}"
     # The mark of a partial figure hangs in the gap, so that the digits stay in line.
-    return re.sub(r"(?<=\d)\{\*\}$", r"\\rlap{*}", escaped(text, width))
+    return re.sub(r"\{\*\}$", r"\\rlap{*}", escaped(text))

@@ -18,9 +18,19 @@ Mark = tuple[float, bool, Signs]
 _WORTH_A_POOL = 40_000
 _CASES_IN_A_JOB = 2_000
 
+Known = dict[tuple[str, str], Mark]
+"""The marks of one scorer, by row_hash and reply. Models often give a row the same reply."""
 
-def mark_all(cases: Sequence[Case], scorer: str | None) -> list[Mark]:
-    """The mark of each case, in order."""
+
+def mark_all(cases: Sequence[Case], scorer: str | None, known: Known) -> list[Mark]:
+    """The mark of each case, in order. The new ones are added to `known`."""
+    keys = [(row["row_hash"], reply) for row, reply in cases]
+    new = {key: case for key, case in zip(keys, cases, strict=True) if key not in known}
+    known.update(zip(new, _mark_each(list(new.values()), scorer), strict=True))
+    return [known[key] for key in keys]
+
+
+def _mark_each(cases: Sequence[Case], scorer: str | None) -> list[Mark]:
     mark_some = partial(_mark, scorer=scorer)
     if len(cases) < _WORTH_A_POOL or not _workers_can_score(cases, scorer):
         return mark_some(cases)

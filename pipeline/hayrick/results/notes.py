@@ -50,6 +50,21 @@ def notes_on(results: Scored) -> list[Note]:
     return sorted(notes, key=lambda note: (not note.serious, not note.warning))
 
 
+def caveats(name: str, results: Scored) -> Iterator[str]:
+    """What a model's figures lack, short enough for a caption."""
+    summaries = results.lengths.values()
+    causes: Counter[str] = Counter()
+    for summary in summaries:
+        causes.update(summary.unscored)
+    if causes:
+        counts = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in causes.most_common())
+        lengths = named_lengths(length for length, summary in results.lengths.items() if summary.partial)
+        yield f"{name} has rows with no score at {lengths}: {counts}."
+    if ended := sum(summary.ended_on_budget for summary in summaries):
+        yield f"{name} has {counted(ended, 'scored row')} that ended on the answer budget."
+    yield from (f"{name}: {note.text}" for note in _other_rows(results, results.outcomes))
+
+
 def named_lengths(lengths: Iterable[int]) -> str:
     """As in `4k, 8k, 16k`."""
     return some_of([length_name(length) for length in sorted(set(lengths))], 8)
@@ -167,6 +182,8 @@ def _file(results: Scored) -> Iterator[Note]:
     if count := unverified(results.outcomes):
         text = f"Unverified: {count:,} (with no row_hash, they may be of another version)."
         yield Note("unverified", text, warning=False)
+    if results.other_reader:
+        yield Note("other_reader", results.other_reader, warning=False)
     if results.without_original:
         tasks = some_of(results.without_original, 20)
         text = f"No original has a rule for some or all rows of {tasks}. Those keep their own scorer."

@@ -4,7 +4,7 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from hayrick.predictions.prediction import Prediction
 from hayrick.predictions.statuses import set_statuses
 from hayrick.recipe import length_name, parse_length, select_configs
 from hayrick.results.effective import DEFAULT_THRESHOLD
-from hayrick.results.marking import Case, Mark, mark_all
+from hayrick.results.marking import Case, Known, Mark, mark_all
 from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
 from hayrick.scoring.original_rules import original_rule
@@ -48,10 +48,25 @@ def open_and_score(
         configs = list(opened.manifest.configs)
         wanted = [name for name in configs if name in predicted] or configs[:1]
     opened = download(dataset, wanted)
+    shared = _ReadOnce(opened.folder, opened.manifest, opened.provenance)
+    known: Known = {}
     return opened, [
-        score_predictions(opened, predictions, path, only=only, **options)
+        score_predictions(shared, predictions, path, only=only, known=known, **options)
         for path, predictions in zip(paths, files, strict=True)
     ]
+
+
+@dataclass(frozen=True)
+class _ReadOnce(Dataset):
+    """A dataset that keeps the columns that it has read, for the next file of predictions."""
+
+    _read: dict[tuple[str, ...], list[Any]] = field(default_factory=dict)
+
+    def columns(self, config: str, columns: Sequence[str]) -> Iterator[Any]:
+        key = (config, *columns)
+        if key not in self._read:
+            self._read[key] = list(super().columns(config, columns))
+        return iter(self._read[key])
 
 
 def score_file(dataset: Dataset, path: Path, **options: Any) -> Results:
@@ -68,6 +83,7 @@ def score_predictions(
     only: Sequence[str] = (),
     truncated_below: float | None = None,
     threshold: float = DEFAULT_THRESHOLD,
+    known: Known | None = None,
 ) -> Results:
     """Score one model's predictions. `source` is named in errors, and names the model if they do not.
 
@@ -81,7 +97,7 @@ def score_predictions(
     manifest = dataset.manifest
     matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
     set_statuses(matches, predictions, truncated_below, manifest.about.language)
-    marks = iter(mark_all(list(_scorable(matches)), scorer))
+    marks = iter(mark_all(list(_scorable(matches)), scorer, {} if known is None else known))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
     outcomes, beyond_limit = _part_at_limit([_over_epochs(some) for some in epochs], predictions)
@@ -106,6 +122,7 @@ def score_predictions(
         unasked=[*beyond_limit, *unread],
         chosen=frozenset(select_configs(configs, only)),
         same_as=same_as,
+        other_reader=manifest.other_reader,
         without_original=_without_original(matches) if scorer == "original" else (),
         not_asked=len(beyond_limit),
         epochs=max(map(len, epochs)),

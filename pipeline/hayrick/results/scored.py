@@ -41,6 +41,8 @@ class Scored:
     """For each task that draws another's needles and haystack, that other task."""
     without_original: Sequence[str] = ()
     """With the scorer `original`, the tasks that have rows for which there is no original's rule."""
+    other_reader: str | None = None
+    """A sentence, if the dataset's own score.py has other rules."""
     not_asked: int = 0
     """The rows that a limit left out on purpose."""
     epochs: int = 1

@@ -58,6 +58,8 @@ function article(id) {
   add(sample.goldItems ? `Gold, ${sample.goldItems} items` : "Gold", quoted(sample.gold.length > SHORT_GOLD ? "gold" : "gold short", gold));
   const evidence = sample.evidence.map(([before, needle, after]) => quoted("context", before, element("mark", "", needle), after));
   if (sample.moreNeedles) evidence.push(element("em", "muted", `Further needles, not shown: ${sample.moreNeedles}`));
+  const rest = evidence.splice(sample.withGold ?? evidence.length);
+  if (rest.length) evidence.push(element("details", "", element("summary", "muted", "The other needles of the question"), ...rest));
   if (evidence.length) add("Evidence", ...evidence);
   sample.replies.forEach((reply, number) => add(modelName(number), ...replyParts(reply)));
   if (sample.context) add("Context", quoted("context", sample.context));
