@@ -96,4 +96,6 @@ def _draw_key(sheet: Sheet, summaries: Sequence[Summary], top: float) -> float:
     if not all(summary.n for summary in summaries):
         words.append("Hatched: no score.")
     bottom = top + LINE + 2
-    return sheet.paragraph(1, bottom, " ".join(words), sheet.width - 2) + 2 if words else bottom
+    for sentence in words:
+        bottom = sheet.paragraph(1, bottom, sentence, sheet.width - 2)
+    return bottom + 1

@@ -65,4 +65,4 @@ class Findings:
     of_tasks: bool
     """Whether the models are paired tasks, whose figures are no official scores."""
     notes: list[Note]
-    """Each model's warnings."""
+    """Which rows were compared, and then each model's warnings."""

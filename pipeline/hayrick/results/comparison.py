@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from hayrick.errors import HayrickError
-from hayrick.phrases import some_of
+from hayrick.phrases import counted, some_of
 from hayrick.results import comparison_text
 from hayrick.results.breakdown import counts_data, effective_data, lengths_data, notes_data, official_data
 from hayrick.results.compared import Compared, Findings, Ranked
@@ -118,7 +118,8 @@ def _comparison(entries: Sequence[_Entry]) -> Comparison:
     ranking, best = _ranking(entries)
     scope = _scope(every[0], lengths)
     in_part = None if best else _best_in_part(entries, lengths)
-    notes = list(_warnings(entries))
+    basis = f"Compared on {counted(len(keys), 'row')}, at {named_lengths(lengths)}."
+    notes = [Note("compared", basis, warning=False), *_warnings(entries)]
     return Comparison(models, ranking, best, in_part, lengths, auc_lengths, scope, False, notes)
 
 

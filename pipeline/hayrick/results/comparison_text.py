@@ -48,13 +48,8 @@ def blocks(comparison: Findings, intervals: bool) -> Iterator[Block]:
 def printed_tables(comparison: Findings, intervals: bool) -> Iterator[Table]:
     """The tables for a paper. The first has the warnings among its notes."""
     table = _lengths_table(comparison, intervals)
-    yield replace(
-        table,
-        notes=[
-            *table.notes,
-            *(line for model in comparison.models for line in caveats(model.name, model.results)),
-        ],
-    )
+    lacks = (line for model in comparison.models for line in caveats(model.name, model.results))
+    yield replace(table, notes=[*table.notes, *lacks])
     yield from _tasks_tables(comparison, intervals)
     if len(comparison.models) > 1:
         yield _ranking_table(comparison)
@@ -177,14 +172,21 @@ def _tasks_tables(comparison: Findings, intervals: bool) -> Iterator[Table]:
     lengths = [n for n in run if all(n in m.lengths and m.lengths[n].n for m in comparison.models)] or run
     lines = [["task", *(model.name for model in comparison.models)]]
     for task in tasks:
-        ran = (model.results.of_task.get(task) for model in comparison.models)
-        lines.append([task, *(marked(own and own.mean_over(lengths), intervals) for own in ran)])
+        figures = (_task_figure(model, task, lengths) for model in comparison.models)
+        lines.append([task, *(marked(figure, intervals) for figure in figures)])
     where = f"at {named_lengths(lengths)}"
     if len(lengths) > 1:
         where = f"as a {mean_name(comparison.models[0].results, lengths)} over {named_lengths(lengths)}"
     yield Table(
         lines, title=f"Accuracy by task, {where}, {_in_percent(intervals)}", notes=mark_notes(lines[1:])
     )
+
+
+def _task_figure(model: Compared, task: str, lengths: Sequence[int]) -> Summary | None:
+    own = model.results.of_task.get(task)
+    if own is None:
+        return None
+    return own.mean_over(lengths) if any(lengths) else own.lengths.get(0)
 
 
 def _ranking_table(comparison: Findings) -> Table:

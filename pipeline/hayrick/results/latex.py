@@ -11,8 +11,9 @@ from hayrick.results.tables import Table, printable
 # In ems of \footnotesize. An article's text is 39 wide at 12pt, and more at the smaller sizes.
 _PAGE = 38.5
 _TEXT_WIDTHS = (16.0, 13.0, 10.0, 8.0, 6.5)
+_WIDTHS = {"MW": 1.05, "mw%@&+<>#": 0.85, ".,:il ": 0.34, "()ftr": 0.42, "0123456789": 0.5}
 _GAP = 0.9
-_MOST_LINES = 32
+_MOST_LINES = 34
 _WITH_INTERVAL = re.compile(r"([\d.]+\*?) \(([\d.]+-[\d.]+)\)")
 _SCRIPT_SIZE = 0.9
 
@@ -74,7 +75,7 @@ def _drawable(text: str) -> str:
 
 
 def _character(character: str) -> str:
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return rf"\{_ACCENTS[accents[0]]}{{{letter}}}"
     return _ESCAPES.get(character, character)
@@ -86,13 +87,7 @@ def _ems(text: str) -> float:
 
 
 def _character_ems(character: str) -> float:
-    for characters, width in (
-        ("MW", 1.05),
-        ("mw%@&+<>#", 0.85),
-        (".,:il ", 0.34),
-        ("()ftr", 0.42),
-        ("0123456789", 0.5),
-    ):
+    for characters, width in _WIDTHS.items():
         if character in characters:
             return width
     return 0.8 if character.isupper() else 0.56
@@ -147,7 +142,8 @@ def _pages(table: Table, layout: _Layout) -> list[Sequence[Sequence[str]]]:
     """The lines below the heading, in runs that fit a page's height."""
     body = table.lines[1:]
     texts = (math.ceil(_ems(line[n]) / layout.widths[n]) for line in body for n in table.text_columns)
-    most = max(1, _MOST_LINES // max(1 + layout.stacked, *texts))
+    notes = sum(math.ceil(_ems(note) / _PAGE) for note in table.notes)
+    most = max(1, max(_MOST_LINES - notes, _MOST_LINES // 4) // max(1 + layout.stacked, *texts))
     return [body[start : start + most] for start in range(0, len(body), most)]
 
 
