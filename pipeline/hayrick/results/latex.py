@@ -140,10 +140,12 @@ def _parts(table: Table) -> Iterator[list[str]]:
 
 def _pages(table: Table, layout: _Layout) -> list[Sequence[Sequence[str]]]:
     """The lines below the heading, in runs that fit a page's height."""
-    body = table.lines[1:]
-    texts = (math.ceil(_ems(line[n]) / layout.widths[n]) for line in body for n in table.text_columns)
-    notes = sum(math.ceil(_ems(note) / _PAGE) for note in table.notes)
-    most = max(1, max(_MOST_LINES - notes, _MOST_LINES // 4) // max(1 + layout.stacked, *texts))
+    heading, *body = table.lines
+    heights = (math.ceil(_ems(line[n]) / layout.widths[n]) for line in body for n in table.text_columns)
+    taken = max(math.ceil(_ems(cell) / width) for cell, width in zip(heading, layout.widths, strict=True))
+    taken += sum(math.ceil(_ems(note) / _PAGE) for note in table.notes)
+    room = max(_MOST_LINES - taken, _MOST_LINES // 4)
+    most = max(1, room // max(1 + layout.stacked, *heights))
     return [body[start : start + most] for start in range(0, len(body), most)]
 
 
