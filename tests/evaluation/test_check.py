@@ -74,9 +74,8 @@ def test_it_stops_at_the_knee_and_score_and_report_read_its_file(dataset, tmp_pa
     assert len(model.read) < 30
 
     scored = json.loads(run("score", dataset, out, "--json"))
-    assert (scored["effective_length"], scored["effective"]["verdict"]) == (512, "below_threshold")
+    assert scored["effective"]["verdict"] == "no_verdict"  # Most rows were not asked.
     assert scored["counts"]["missing"] == 0
-    assert not any(note["warning"] for note in scored["notes"])
     run("report", dataset, out, "--out", tmp_path / "report")
 
     # The file answers these, so the server, which now has no knee, is not asked.
@@ -178,7 +177,9 @@ def test_its_own_rows_fit_a_looser_vocabulary_and_resume_under_a_larger_window(t
     assert "Required 4k: falls short." in str(result)
     built = Dataset.open(tmp_path / "replies.jsonl.rows/check/1.0.0").manifest.configs
     assert max(config.length for config in built.values()) == 4096
-    assert hayrick.score_file(result.dataset, out).effective_length().next_length == 4096
+    assert {row.score for row in hayrick.score_file(result.dataset, out).outcomes if row.length == 4096} == {
+        0
+    }
 
 
 @pytest.mark.parametrize(

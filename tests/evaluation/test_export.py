@@ -66,7 +66,9 @@ def test_the_inspect_task_is_python_whatever_the_path(folder, tmp_path):
 @pytest.mark.parametrize(("harness", "program"), [("lm-eval", "lm_eval"), ("inspect", "inspect")])
 def test_the_command_is_quoted_and_has_no_default_server(folder, tmp_path, harness, program):
     out = tmp_path / "Bo's $tasks"
-    script = f"{program}() {{ printf '%s\\n' \"$@\"; }}; {commands(folder, harness, out)[0]}"
+    (tmp_path / program).write_text("#!/bin/sh\nprintf '%s\\n' \"$@\"\n")
+    (tmp_path / program).chmod(0o755)
+    script = f"PATH='{tmp_path}':$PATH; export PATH; {commands(folder, harness, out)[0]}"
 
     def shell(**variables):
         return subprocess.run(["/bin/sh", "-c", script], env=variables, capture_output=True, text=True)

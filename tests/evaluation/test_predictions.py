@@ -41,16 +41,14 @@ def test_replies_to_other_rows_of_the_same_ids_are_named_as_that(rows, tmp_path)
     assert "other rows" in run("score", build(tmp_path, seed=7), path)
 
 
-def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(folder, rows, tmp_path):
-    def reply(row):
-        return {
-            "id": row["id"],
-            "response": "?",
-            "usage": {"prompt_tokens": min(row["prompt_tokens"] + 90, 850)},
-        }
-
-    results = score_file(folder, saved(tmp_path / "a.jsonl", map(reply, rows)))
-    assert statuses(results) == {(512, "scored"), (1024, "truncated")}
+def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(tmp_path):
+    folder = build(
+        tmp_path, lengths=[1000, 1024], samples=3, tasks={"city": {"variant": "arize"}}, reserve=100
+    )
+    rows = [row for config in ("city-1000", "city-1k") for row in jsonl_rows(folder, config)]
+    replies = [{"id": row["id"], "response": "?", "usage": {"prompt_tokens": 930}} for row in rows]
+    results = score_file(folder, saved(tmp_path / "a.jsonl", replies))
+    assert statuses(results) == {(1000, "truncated"), (1024, "truncated")}
 
 
 def test_rows_of_one_size_or_a_thin_spread_of_counts_are_no_pile():
@@ -76,7 +74,7 @@ def test_an_empty_completion_with_no_counts_has_failed(folder, rows, tmp_path, u
 
 
 def test_a_workbook_under_a_title_and_with_an_empty_reply_reads_as_its_csv(folder, rows, tmp_path):
-    grid = [["My replies"], [], ["id", "response"], [rows[0]["id"], None]]
+    grid = [["My replies", None], [None, None], ["id", "response"], [rows[0]["id"], None]]
     grid += [[row["id"], row["answer"]] for row in rows[1:]]
     book = openpyxl.Workbook()
     for cells in grid:
@@ -99,7 +97,8 @@ def test_kvpress_predictions_are_matched_in_any_order(folder, rows, tmp_path, ha
     table.sample(frac=1, random_state=0).to_csv(path, index=False)
     assert [outcome.score for outcome in score_file(folder, path, only="1k").outcomes] == [0] + [1] * 5
     if not has_ids:
-        assert "--only" in refusal("score", folder, path)
+        assert {row.length for row in score_file(folder, path).outcomes if row.score} == {1024}
+        assert "name that length" in refusal("score", folder, path, "--only", "city-*")
         assert "made on" in refusal("score", build(tmp_path, seed=7), path)
 
 

@@ -141,12 +141,12 @@ class TokenCounts:
         if row["prompt_tokens"] < _TOO_SHORT_TO_CUT:
             return Reading(tokens, expected)
         surprising = tokens < _BY_OTHER_ROWS * (expected or row["prompt_tokens"])
+        if row["prompt_tokens"] > _USUAL_STEP:  # A cut may be slight.
+            surprising |= tokens == self._longest_whole or tokens + _ROUNDING < (expected or math.inf)
         expected, least = self._least_whole(row, tokens, expected)
         if tokens < least:
             return self._explain(row, usage, expected, least)
         suspect = surprising or (_is_round(tokens) and tokens < (expected or math.inf))
-        if row["prompt_tokens"] > _USUAL_STEP:
-            suspect |= tokens == self._longest_whole or tokens + _ROUNDING < (expected or 0)
         if tokens in self._cut_to or (suspect and self._is_a_ceiling(row, tokens)):
             return self._cut(tokens, expected)
         if self._cached_unreported and expected and tokens < _BY_TOKENIZER * expected:

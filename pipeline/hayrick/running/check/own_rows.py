@@ -149,6 +149,7 @@ def _recipe(tokenizer: str, lengths: Iterable[int], samples: int, headroom: int,
         "reserve": _RESERVE,
         "headroom": f"{headroom}%",
         "repeat": True,
+        "answer_line": False,  # A small model may copy the line's form, and a number needs no mark.
         "formats": ["parquet"],
         "tasks": _TASKS,
     }
