@@ -111,6 +111,12 @@ def test_a_table_reads_alike_however_it_was_saved(home):
         assert (found["solved"], kinds(found)) == (1, [(0, "wrong_gold")]), name
 
 
+def test_a_number_is_read_as_a_spreadsheet_writes_it_or_not_at_all():
+    for written, solved in [(345.0, 1), ("3.45E+02", 1), ("n/a", 0)]:
+        found = audit(write("rows.jsonl", [rows.longeval() | {"expected_number": written}]))
+        assert (found["solved"], found["unread"], found["faults"]) == (solved, 1 - solved, [])
+
+
 def test_files_that_cannot_be_audited_are_explained(home):
     (home / "empty.jsonl").touch()
     write("odd.jsonl", [{"text": "a"}])

@@ -164,8 +164,12 @@ def list_of(record: Record, column: str) -> list[str]:
 
 
 def number_of(record: Record, column: str) -> int | None:
-    text = text_of(record, column, "").strip()
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
+    """A cell's whole number, which a spreadsheet may have written as 12.0 or 1.2E+01."""
+    try:
+        number = float(text_of(record, column, ""))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and 0 <= number < 2**53 else None
 
 
 def details_of(row: Record) -> dict[str, Any]:

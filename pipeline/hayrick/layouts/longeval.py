@@ -32,7 +32,10 @@ class Longeval(Layout):
     suffix = ".jsonl"
 
     def case(self, record: Record, task: str | None) -> Case:
-        gold = text_of(record, "expected_number").strip()
+        number = number_of(record, "expected_number")
+        if number is None:
+            raise Unread("its `expected_number` is not a whole number")
+        gold = str(number)
         return Case(
             turns=[("user", text_of(record, "prompt"))],
             task=task or "lines",
