@@ -8,6 +8,7 @@ import pytest
 
 import hayrick
 from hayrick import HayrickError, IntegrityError
+from hayrick.harnesses import Pin
 from hayrick.hub import names
 from mock_model import MockModel
 from tiny_project import build, jsonl_rows, manifest_of, refusal, run, write_recipe
@@ -39,11 +40,17 @@ def test_a_run_builds_what_it_needs_and_its_figures_name_the_whole_version(addre
         run("run", "tiny", "--only", "512", "--base-url", model.url, "--model", "m", "--out", "r.jsonl")
     assert list(manifest_of(FOLDER)["configs"]) == ["city-512", "lines-512"]
     assert address[-12:] in run("score", "tiny", "r.jsonl")
+    assert address in (FOLDER / "score.py").read_text("utf-8")
     shutil.rmtree("dist")
     assert json.loads(run("score", address, "r.jsonl", "--json"))["digest"].startswith(address[-12:])
     assert list(manifest_of(FOLDER)["configs"]) == ["city-512", "lines-512"]
     assert "is sound: 12 rows" in run("verify", address)
     assert not manifest_of(FOLDER)["partial"]
+
+
+def test_an_exported_task_loads_while_the_folder_grows(address):
+    pin = Pin.of(names.open_dataset("tiny", ["512"]))
+    assert len(pin.load("city-512")) == len(hayrick.load("tiny", "city-1k")) == len(pin.load("city-512")) == 3
 
 
 def test_citing_builds_nothing(address):

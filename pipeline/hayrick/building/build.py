@@ -86,7 +86,7 @@ def _build(shards: Shards, only: Sequence[str], out: Path, freeze: bool) -> Buil
         manifest = manifest_of(shards, locked, freeze)
         locked.check(manifest, recipe, shards.row_hashes)
         locked.check_output(manifest, output.folder)
-        manifest, texts = with_companions(manifest, shards)
+        manifest, texts = with_companions(manifest, shards, locked.frozen)
         texts |= documents_for(output.folder, manifest)
         recorded = locked.record(manifest, recipe, shards.row_hashes) if freeze else []
         replaced, moved = _put_in_place(shards, manifest, texts)

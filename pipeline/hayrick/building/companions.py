@@ -8,18 +8,23 @@ from hayrick.cards.script import render_script
 from hayrick.dataset.answers import answer_lines
 from hayrick.dataset.checking import check_file
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import ANSWERS, DETAILS, SCORE_SCRIPT, Companion, Manifest
+from hayrick.dataset.manifest import ANSWERS, DETAILS, SCORE_SCRIPT, Companion, Manifest, Release
 from hayrick.errors import HayrickError
 from hayrick.files import hash_text
 from hayrick.scoring import NEWEST_RULES
 
 
-def with_companions(manifest: Manifest, shards: Shards) -> tuple[Manifest, dict[str, str]]:
-    """The manifest with the hashes of these files, and the text of each by its name."""
+def with_companions(
+    manifest: Manifest, shards: Shards, frozen: Release | None
+) -> tuple[Manifest, dict[str, str]]:
+    """The manifest with the hashes of these files, and the text of each by its name.
+
+    The script of a partial build names the `frozen` version that it is a part of.
+    """
     answers = _answers(manifest, shards)
     texts = {
         ANSWERS: answers,
-        SCORE_SCRIPT: render_script(manifest, hash_text(answers)),
+        SCORE_SCRIPT: render_script(manifest, (frozen or manifest).digest, hash_text(answers)),
         DETAILS: render_details(manifest),
     }
     records = [Companion(path=name, sha256=hash_text(t), bytes=len(t.encode())) for name, t in texts.items()]

@@ -40,11 +40,11 @@ if __name__ == "__main__":
 """
 
 
-def render_script(manifest: Manifest, answers_sha256: str) -> str:
-    """The script of a dataset whose answers.jsonl has this hash."""
+def render_script(manifest: Manifest, digest: str, answers_sha256: str) -> str:
+    """The script of a dataset whose answers.jsonl has this hash. Its figures name the version by `digest`."""
     configs = stored_recipe(manifest.recipe).configs() if manifest.partial else []
     closing = _CLOSING.format(
-        address=f"{manifest.label}+{manifest.digest[:SHORT_DIGEST]}",
+        address=f"{manifest.label}+{digest[:SHORT_DIGEST]}",
         language=manifest.about.language,
         answers_sha256=answers_sha256,
         unbuilt=[(c.task.name, c.length) for c in configs if c.name not in manifest.configs],
