@@ -15,7 +15,7 @@ tokenizer:
   - HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
 headroom: 3%
 lengths: [0, 4k, 8k, 16k, 32k, 64k, 128k]
-samples: 136
+samples: 137
 reserve: 400
 formats: [parquet]
 tasks:

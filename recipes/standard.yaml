@@ -88,32 +88,33 @@ card: |
   ## How full the window is
 
   A length is a window to fit, and vocabularies differ in how many tokens they make of one text.
-  The table gives the mean prompt at 128k as a share of 131,072 tokens.
+  The table gives a prompt at 128k as a share of 131,072 tokens, as the mean of two rows.
 
   | Task | gpt2 | SmolLM2 | Llama 3.1 | Qwen3 | Gemma 3 |
   |---|--:|--:|--:|--:|--:|
   | `lrt_ordered` | 67% | 97% | 53% | 74% | 83% |
   | `lrt_shuffled` | 67% | 97% | 53% | 74% | 83% |
-  | `longchat` | 79% | 97% | 58% | 71% | 80% |
+  | `longchat` | 80% | 97% | 58% | 71% | 80% |
   | `kamradt` | 94% | 97% | 93% | 95% | 94% |
   | `arize` | 94% | 97% | 93% | 95% | 94% |
-  | `arize_money` | 94% | 97% | 93% | 95% | 94% |
+  | `arize_money` | 95% | 97% | 94% | 96% | 94% |
   | `lwm` | 94% | 97% | 93% | 95% | 94% |
   | `babilong_qa1` | 94% | 97% | 93% | 95% | 94% |
   | `babilong_qa3` | 94% | 97% | 93% | 95% | 94% |
-  | `multivalue` | 94% | 97% | 93% | 95% | 94% |
+  | `multivalue` | 93% | 97% | 92% | 95% | 94% |
   | `key_value` | 73% | 97% | 67% | 92% | 96% |
-  | `uuid_chain` | 94% | 97% | 93% | 95% | 94% |
+  | `uuid_chain` | 94% | 97% | 94% | 95% | 94% |
   | `vt` | 97% | 97% | 93% | 93% | 97% |
   | `mrcr` | 94% | 96% | 92% | 93% | 92% |
-  | `graphwalks_bfs` | 68% | 96% | 68% | 95% | 95% |
-  | `graphwalks_parents` | 68% | 96% | 68% | 95% | 95% |
+  | `graphwalks_bfs` | 68% | 96% | 67% | 95% | 95% |
+  | `graphwalks_parents` | 68% | 96% | 67% | 95% | 95% |
   | `association` | 94% | 97% | 93% | 95% | 94% |
-  | `aggregation` | 70% | 96% | 74% | 93% | 95% |
+  | `aggregation` | 69% | 96% | 74% | 93% | 95% |
   | `kinship` | 92% | 96% | 85% | 85% | 86% |
-  | `overwrites` | 96% | 96% | 95% | 95% | 86% |
+  | `overwrites` | 96% | 93% | 94% | 94% | 79% |
 
-  The last three columns are from `hayrick fit`, with each model's chat template, on a third party's copy of its
-  tokenizer. Under these three, no row of any length overflows its window with its answer budget. A smaller
-  vocabulary, such as Llama 2's, needs more tokens: run `hayrick fit` for your model. Where the share is low, a score
-  at 128k says less than its name; `hayrick build standard --tokenizer MODEL` fills the window of one model.
+  The last three columns are counted as `hayrick fit` does, with each model's chat template, on a third party's copy
+  of its tokenizer. Under these three, no row that was counted overflows its window with its answer budget: 12 of each
+  task at 4k, and two at 128k. A smaller vocabulary, such as Llama 2's, needs more tokens: run `hayrick fit` for your
+  model. Where the share is low, a score at 128k says less than its name; `hayrick build standard --tokenizer MODEL`
+  fills the window of one model.

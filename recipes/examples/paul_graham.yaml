@@ -7,6 +7,7 @@ title: Needle In A Haystack, in Paul Graham's essays
 description: One fact, or three, are hidden in Paul Graham's essays. The essays may not be republished.
 license: all-rights-reserved
 seed: 2023
+answer_line: false
 haystack:
   hub: baber/paul_graham_essays   # `hayrick freeze` pins its commit in the lock
   split: train

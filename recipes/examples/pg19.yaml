@@ -6,6 +6,7 @@ title: Needles in PG-19
 description: Magic numbers and bAbI facts are hidden in the books of PG-19's test split.
 license: apache-2.0
 seed: 2024
+answer_line: false
 haystack:
   hub: emozilla/pg19
   revision: c021754c8e01c5b1cc83a1f549c1f97fbbb756b8

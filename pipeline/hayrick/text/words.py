@@ -33,7 +33,7 @@ def adjectives() -> tuple[str, ...]:
 
 
 def nouns() -> tuple[str, ...]:
-    """Things: WordNet's classes of artifacts, food, plants, natural objects, substances and shapes."""
+    """Things, after WordNet's classes: artifacts, food, plants, natural objects, substances and shapes."""
     return _listed("nouns")
 
 

@@ -237,7 +237,7 @@ class Babilong(Variant):
                 named[label] = Candidate([label], fact, depth)
         return [*(each for each in unnamed if each.answer[0] not in named), *named.values()]
 
-    def shortcuts(self, row: Shown) -> dict[str, Guesses]:
+    def shortcuts(self, row: Shown) -> Mapping[str, Guesses]:
         return answers.cheap_rules(self.qa, [fact for fact, _ in row.needles], row.question)
 
 

@@ -342,7 +342,7 @@ NOLIMA = Origin(
         "are not NoLiMa scores.",
         "The facts are our own model-written table, checked against WordNet 3.0, tzdata and CLDR. Rows are "
         "solved relative to that table, whose SHA-256 is "
-        "ab948e9158ee1f8a73585c38ec37d47015c088678e538d0a272affe8891188fa.",
+        "4543ef135cb1c80d5daf331309fef0963bb36906be33ba83a0b36dbf95c7153b.",
         "Each row has decoys: other people, in the same wording, tied to other answers. Naming the one "
         "person who is out of place is not enough, and naming a decoy too earns nothing.",
         "The haystack is screened for a list of words for each fact, not for passages that could answer.",
