@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from hayrick.cards import snippets, tables
-from hayrick.cards.citation import doi_url, version_entry
+from hayrick.cards.citation import bibtex, doi_url, version_entry
 from hayrick.cards.header import card_faults, default_config, render_header
 from hayrick.cards.home import Home
 from hayrick.cards.licenses import credits_for, license_text
@@ -56,7 +56,8 @@ def render_card(release: Release, home: Home | None = None) -> str:
         rules=NEWEST_RULES,
         foreign_scorers=_foreign_scorers(tasks),
         task_config=default_config(release),
-        citation=version_entry(release, repo),
+        # Imported rows are their makers' work, so those are cited too.
+        citation=bibtex(release, repo=repo) if imported else version_entry(release, repo),
         tasks_table=tables.origins_table(release, recipe, with_shortcuts=not imported),
         solved=len(checks) < len(tasks),
         checked_only=tables.by_sentence(checks),
@@ -66,7 +67,7 @@ def render_card(release: Release, home: Home | None = None) -> str:
         shares_contexts=any(task.variant.rows_per_draft > 1 for task in tasks),
         weaknesses=tables.by_sentence({t.name: t.variant.shortcut for t in tasks if t.variant.shortcut}),
         caveats=_caveats(release, recipe),
-        history=tables.history_table(_versions(release)),
+        history=tables.history_table(_versions(release), told=newest_correction(release)),
         index=home.index and _link(home.index, home.index),
         siblings=[_link(other.partition("/")[2], other) for other in home.siblings if other != repo],
         canary=CANARY,

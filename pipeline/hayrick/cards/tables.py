@@ -82,14 +82,15 @@ def shortcuts_table(release: Release) -> Markup:
     return table({"Task": [code(name) for name in groups], "Rules": cells})
 
 
-def history_table(versions: Sequence[PastVersion]) -> Markup:
+def history_table(versions: Sequence[PastVersion], told: PastVersion | None) -> Markup:
+    """`told` is the version whose changes lead the card."""
     newest_first = versions[::-1]
     return table(
         {
             "Version": [version.version for version in newest_first],
             "Date": [version.date or "" for version in newest_first],
             "Digest starts": [code(version.digest[:SHORT_DIGEST]) for version in newest_first],
-            "Changes": [with_code(version.changes or "") for version in newest_first],
+            "Changes": ["See the top." if v == told else with_code(v.changes or "") for v in newest_first],
         }
     )
 
