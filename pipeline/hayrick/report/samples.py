@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, islice, zip_longest
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+
 from hayrick.dataset.folder import Dataset
 from hayrick.phrases import counted
 from hayrick.report.cells import Cell, Fault
@@ -168,6 +170,7 @@ def _read_rows(dataset: Dataset, outcomes: Iterable[Outcome], excerpt: Excerpt) 
         wanted = (row for row in dataset.rows(config, columns) if row["id"] in ids)
         for row in islice(wanted, len(ids)):
             texts[row["id"]] = in_brief(row, excerpt)
+        pa.default_memory_pool().release_unused()  # Or Arrow keeps the room of the longest prompts.
     return texts
 
 
