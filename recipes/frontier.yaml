@@ -69,3 +69,17 @@ card: |
 
   | Task | Llama 3.1 | Qwen3 | Gemma 3 |
   |---|--:|--:|--:|
+  | `ledger_5` | 76% | 92% | 92% |
+  | `ledger_12` | 76% | 92% | 92% |
+  | `equations_16` | 71% | 81% | 86% |
+  | `equations_64` | 71% | 80% | 86% |
+  | `latent_list_8` | 58% | 71% | 94% |
+  | `latent_list_32` | 58% | 71% | 94% |
+  | `absence_ordered` | 81% | 81% | 80% |
+  | `absence_jumbled` | 81% | 81% | 80% |
+  | `kinship_16` | 83% | 83% | 84% |
+  | `kinship_64` | 83% | 83% | 84% |
+  | `graphwalks_4` | 66% | 92% | 93% |
+  | `graphwalks_7` | 65% | 92% | 92% |
+  | `mrcr_16` | 89% | 90% | 90% |
+  | `mrcr_32` | 89% | 90% | 90% |

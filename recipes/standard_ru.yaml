@@ -44,5 +44,14 @@ card: |
 
   | Task | Llama 3.1 | Qwen3 | Gemma 3 |
   |---|--:|--:|--:|
+  | `lrt_ordered` | 75% | 96% | 91% |
+  | `lrt_shuffled` | 75% | 96% | 91% |
+  | `longchat` | 82% | 96% | 87% |
+  | `key_value` | 68% | 92% | 97% |
+  | `vt` | 84% | 97% | 76% |
+  | `graphwalks_bfs` | 68% | 96% | 96% |
+  | `graphwalks_parents` | 68% | 96% | 96% |
+  | `kinship` | 86% | 96% | 70% |
+  | `overwrites` | 86% | 95% | 75% |
 
   A vocabulary made for English, such as gpt2's, needs far more tokens: run `hayrick fit` for your model.

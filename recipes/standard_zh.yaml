@@ -44,5 +44,14 @@ card: |
 
   | Task | Llama 3.1 | Qwen3 | Gemma 3 |
   |---|--:|--:|--:|
+  | `lrt_ordered` | 70% | 97% | 92% |
+  | `lrt_shuffled` | 70% | 97% | 92% |
+  | `longchat` | 85% | 96% | 93% |
+  | `key_value` | 68% | 92% | 97% |
+  | `vt` | 97% | 85% | 93% |
+  | `graphwalks_bfs` | 68% | 96% | 96% |
+  | `graphwalks_parents` | 68% | 96% | 96% |
+  | `kinship` | 96% | 77% | 91% |
+  | `overwrites` | 96% | 83% | 80% |
 
   A vocabulary made for English, such as gpt2's, needs far more tokens: run `hayrick fit` for your model.
