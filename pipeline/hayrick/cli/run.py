@@ -137,7 +137,7 @@ def run(
 
 
 def _name(dataset: "Dataset") -> str:
-    return f"{dataset.manifest.label}, digest {dataset.manifest.digest[:12]}"
+    return f"{dataset.manifest.label}+{dataset.manifest.digest[:12]}"
 
 
 def _announce_stop() -> None:

@@ -1,7 +1,6 @@
 """What an exported task remembers of its dataset, and the loading of just those rows."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 from hayrick.dataset.folder import Dataset, holds
@@ -21,7 +20,7 @@ class Pin:
     """Rows come through Hayrick, because offline `datasets` ignores a revision and gives what it has."""
 
     source: str
-    """An absolute path, or with `commit` ORG/NAME@VERSION."""
+    """An absolute path, a shipped NAME@VERSION, or with `commit` ORG/NAME@VERSION."""
     label: str
     digest: str
     commit: str | None = None
@@ -32,11 +31,13 @@ class Pin:
         origin = dataset.provenance
         if origin and dataset.folder == cached_folder(address := Address(origin.repo, manifest.version)):
             return cls(str(address), manifest.label, manifest.digest, origin.commit)
+        if dataset.absent and not origin:  # A shipped dataset that is built in part has its digest by name.
+            return cls(manifest.label, manifest.label, manifest.digest)
         return cls(str(dataset.folder.resolve()), manifest.label, manifest.digest)
 
     def load(self, config: str) -> Any:
         """The config as a `datasets.Dataset`, each row checked against the pinned digest."""
-        dataset = self._download(self.commit, config) if self.commit else Dataset.open(Path(self.source))
+        dataset = self._download(self.commit, config) if self.commit else open_dataset(self.source, [config])
         self._check(dataset)
         return load_config(dataset, config)
 

@@ -237,8 +237,9 @@ class RowAsker:
         else:
             prompt = completion_prompt(row) if completion else messages(row)
         reply = self.server.ask(prompt, max_tokens=budget, completion=completion)
-        if self.options.prefill:  # Some servers return the prefill too.
-            reply = replace(reply, text=reply.text.removeprefix(row["answer_prefix"].rstrip()))
+        start = row["answer_prefix"].strip() if self.options.prefill else ""
+        if start and reply.text.lstrip().startswith(start):  # Some servers return the prefill too.
+            reply = replace(reply, text=reply.text.lstrip().removeprefix(start))
         read = reply.usage.prompt_tokens
         self._spent.append(
             (row["prompt_tokens"] if read is None else read, reply.usage.completion_tokens or 0)
