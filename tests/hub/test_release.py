@@ -163,7 +163,7 @@ def test_a_pull_brings_and_checks_the_files_that_let_it_stand_alone(hub, pair, n
     assert Path("dist/a/1.0.0", name).read_bytes() == files_of(pair[0])[name]
 
 
-def test_readers_of_an_older_version_hear_of_each_correction_once(hub, tmp_path, caplog):
+def test_readers_of_an_older_version_hear_of_each_correction_once(hub, tmp_path, caplog, monkeypatch):
     def notices(action):
         corrections._settled.clear()
         caplog.clear()
@@ -172,6 +172,7 @@ def test_readers_of_an_older_version_hear_of_each_correction_once(hub, tmp_path,
 
     home = tmp_path / "project"
     old = f"{REPO}@1.0.0"
+    monkeypatch.setattr(corrections, "_LONGEST_WAIT", 60)
     run(*publish(freeze(home)))
     run(*publish(freeze(home, version="1.0.1", changes="A typo.")))
     assert notices(lambda: run("cite", old)) == []
@@ -187,7 +188,8 @@ def test_readers_of_an_older_version_hear_of_each_correction_once(hub, tmp_path,
     expected = f"{old} has been superseded by {REPO}@2.0.1, which has other rows.\n  2.0.0: Golds were wrong."
     assert [notices(action) for action in actions] == [[expected]] * 4
     assert notices(lambda: run("cite", f"{REPO}@2.0.0")) == []
-    for fault in ("500", "drop", "hang"):
+    for fault, wait in {"500": 60, "drop": 60, "hang": 0.2}.items():
+        monkeypatch.setattr(corrections, "_LONGEST_WAIT", wait)
         hub.faults["refs"] = [fault]
         assert notices(actions[-1]) == []
 

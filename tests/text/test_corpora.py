@@ -195,7 +195,7 @@ def test_prose_that_looks_like_code_gets_a_note(tmp_path):
 def test_the_card_gives_a_haystacks_credit_and_url(tmp_path):
     source = {"path": "prose.txt", "credit": "Notes from *our* café", "url": "https://example.org/notes"}
     folder = build(tmp_path, haystack=source)
-    card = (folder / "README.md").read_text(encoding="utf-8")
+    card = (folder / "DETAILS.md").read_text(encoding="utf-8")
     assert r"Notes from \*our\* café." in card
     assert "example.org/notes" in card
     assert manifest_of(folder)["recipe"]["haystack"] == source | {"license": None, "encoding": None}

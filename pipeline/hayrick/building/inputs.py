@@ -207,7 +207,7 @@ class Inputs:
         tested = min(limit, max(limit if count == "all" else count for count in counts))
         rows = _file_rows(split, tested, limit, len(self.recipe.splits))
         if rows and (share := task.variant.share_of(files, split, rows)) is not None:
-            files = share
+            files = dict(share)
             rows = range(task.variant.row_limit(share) or 0)
         if not rows:
             raise RecipeError(

@@ -35,6 +35,7 @@ class Listed(Record):
     version: str
     digest: Hash
     title: str
+    description: str | None = None
     tasks: int
     lengths: str
     year: int | None = None
@@ -48,6 +49,7 @@ class Listed(Record):
             version=manifest.version,
             digest=manifest.digest,
             title=title_of(manifest.about),
+            description=manifest.about.description,
             tasks=len({config.task for config in configs}),
             lengths=" to ".join(dict.fromkeys(map(length_name, (lengths[0], lengths[-1])))),
             year=manifest.about.year,
@@ -202,10 +204,10 @@ def citation(repo: str, listing: Listing) -> str:
 
 
 def _card(repo: str, listing: Listing) -> str:
-    datasets = listing.datasets
+    datasets = dict(sorted(listing.datasets.items(), key=lambda item: -item[1].tasks))  # The suites first.
     columns: dict[str, Sequence[object]] = {
         "Dataset": [Markup(f"[{text(name)}]({hub_url(name, d.version)})") for name, d in datasets.items()],
-        "Title": [d.title for d in datasets.values()],
+        "Is for": [d.description or d.title for d in datasets.values()],
         "Tasks": [d.tasks for d in datasets.values()],
         "Lengths": [d.lengths for d in datasets.values()],
         "Version": [d.version for d in datasets.values()],

@@ -88,6 +88,9 @@ class Publisher:
         self.home = home
         if self.is_private is None:
             self.is_private = self.writer.create(self._new_visibility)
+            if self.asked_private is None and self.parcel.own_text:
+                settings = f"{self.writer.endpoint}/datasets/{self.address.repo}/settings"
+                self.say(f"The rows hold your own text, so the repo is private. To share it, see {settings}.")
         return self._run(dry_run=False)
 
     @property
@@ -158,7 +161,9 @@ class Publisher:
         for manifest in held:
             paths = [*(file.path for file in manifest.files), *(file.path for file in manifest.companions)]
             paths += [name for name in DOCUMENTS if name != LICENSE or _wrote_license(manifest, tree)]
-            ours |= unedited(self.writer, head, f"v{manifest.version}", paths)
+            # An unfinished upload is not as at any tag, even if another branch has finished it since.
+            tag = f"v{manifest.version}"
+            ours.update(paths if PENDING in tree else unedited(self.writer, head, tag, paths))
         if STALE in tree:
             listing = self.writer.document(head, STALE) or b""
             ours.update(filter(is_shard, listing.decode(errors="replace").splitlines()))
@@ -225,7 +230,8 @@ class Publisher:
         message = (
             f"Publish {self.manifest.label}" if change is whole else f"Upload part of {self.manifest.label}"
         )
-        self.say(f"Uploading {change.size / 1e6:,.1f} MB of the remaining {whole.size / 1e6:,.1f} MB")
+        sizes = f"{change.size / 1e6:,.1f} MB of the remaining {whole.size / 1e6:,.1f} MB"
+        self.say(f"Uploading {self.address}: {sizes}")
         try:
             commit = self.writer.commit(change, branch, head, message, change.can_shrink)
         except TooSlowError as error:
