@@ -226,7 +226,8 @@ def continuing(rows, echoes=False):
 def test_a_prefill_opens_the_turn_and_keeps_the_rows_budget(command, dataset, model, rows, out, echoes):
     model.reply = continuing(rows, echoes)
     run(*command, "--prefill")
-    for row, request, line in zip(rows, model.requests[1:], lines(out), strict=True):
+    asked = [request for request in model.requests if request.budget != 16]  # Probes have that budget.
+    for row, request, line in zip(rows, asked, lines(out), strict=True):
         assert request.body["messages"][-1] == {"role": "assistant", "content": row["answer_prefix"]}
         assert (request.body["continue_final_message"], request.body["add_generation_prompt"]) == (
             True,
