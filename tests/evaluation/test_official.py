@@ -81,3 +81,16 @@ def test_replies_without_hashes_to_other_rows_are_pointed_out(folder, tmp_path):
 def test_replies_of_two_served_models_are_refused(folder, tmp_path):
     path = replies(folder, tmp_path / "m.jsonl", change=lambda row: {"server_model": row["task"]})
     assert "mixes replies of city and lines" in refusal("score", folder, path)
+
+
+def test_an_originals_rule_reaches_the_rows_that_it_fits_and_no_others(tmp_path):
+    tasks = {"n": {"variant": "ruler_niah"}, "k": {"variant": "kamradt"}}
+    folder = build(tmp_path, tasks=tasks, lengths=["1k"])
+    path = replies(
+        folder, tmp_path / "m.jsonl", ["n-1k", "k-1k"], lambda row: {"response": f"1{row['answer']}"}
+    )
+    assert scored(folder, path)["tasks"]["n"]["accuracy"] == 0
+    found = scored(folder, path, "--scorer", "original")
+    assert found["tasks"]["n"]["accuracy"] == 1  # RULER takes any substring.
+    assert any("rows of k. Those keep their own scorer" in note["text"] for note in found["notes"])
+    assert "--scorer original" in refusal("score", folder, path, "--scorer", "ruler_qa_original")
