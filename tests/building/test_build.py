@@ -90,7 +90,15 @@ def test_nothing_written_tells_where_or_when_it_was_built(tmp_path):
     assert f'"{socket.gethostname()}"'.encode() not in texts[0][0]
     keys = {"format", "name", "version", "digest", "frozen", "partial", "inputs", "configs", "recipe"}
     keys.add("hayrick")
-    assert manifest_of(folder).keys() == keys | {"history", "example", "works", "checked_only", "examples"}
+    assert manifest_of(folder).keys() == keys | {
+        "history",
+        "example",
+        "works",
+        "checked_only",
+        "companions",
+        "rules",
+        "examples",
+    }
 
 
 def test_a_dataset_is_rebuilt_from_its_own_recipe(tmp_path):

@@ -79,6 +79,7 @@ def assert_agrees(folder, cases):
     done = bare("-c", SCORE_EACH, folder / "score.py", stdin=json.dumps(cases))
     assert done.returncode == 0, done.stderr
     scores = zip(cases, json.loads(done.stdout), strict=True)
+    print(f"{len(cases):,} replies under {PYTHON}")
     assert cases and [case for case, earned in scores if earned != hayrick.score(*case)] == []
 
 
@@ -109,6 +110,12 @@ def test_it_agrees_on_every_reference_reply(folder, reference):
     for case in read("babilong/responses"):
         row = babi(int(case["task"].removeprefix("qa")), case["question"], case["target"])
         cases += [(row, case["response"], None), (case, case["response"], "babilong_original")]
+    for case in read("graphwalks/responses"):
+        row = {"target": case["answer_nodes"]}
+        cases += [(row, case["response"], scorer) for scorer in ("node_list", "graphwalks_original")]
+    for case in read("mrcr/toy_responses"):
+        row = {"target": [case["answer"]], "details": {"prefix": case["random_string_to_prepend"]}}
+        cases += [(row, case["response"], scorer) for scorer in ("passage", "mrcr_openai")]
     park = {"scorer": "keywords", "target": ["sandwich", "Dolores Park"]}
     cases += [(park, case["response"], None) for case in read("kamradt/responses")]
     assert_agrees(folder, cases)
