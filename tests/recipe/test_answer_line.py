@@ -17,9 +17,8 @@ RELEASE = Path(__file__).parents[1] / "release/0.2.0"
 
 def test_the_line_is_the_only_request_about_the_form():
     (row,) = make_rows(LRT, samples=1)
-    assert row["input"].endswith(
-        "carry it out.\n\nEnd your reply with one line in this form:\nAnswer: <number>"
-    )
+    request = 'Give your answer in the form <number> on a last line that starts with "Answer:".'
+    assert row["input"].endswith(f"carry it out.\n\n{request}")
     assert "just the number" not in row["input"]
     assert row["answer_prefix"] == "Answer:"
     assert score(row, f"It is not 7.\nAnswer: {row['answer']}") == 1
@@ -55,10 +54,14 @@ def test_a_paired_task_asks_as_the_one_that_it_names(first, second, expected):
 
 
 def test_a_language_gives_the_wording():
-    texts = {"answer_request": "Schließe so:\nAntwort: {form}", "answer_form": "<Zahl>"}
+    texts = {
+        "answer_request": "Gib {form} nach {label} an.",
+        "answer_label": "Antwort:",
+        "answer_form": "<Zahl>",
+    }
     language = {"code": "de", "texts": [{"variants": "lrt", "set": texts}]}
     (row,) = make_rows(LRT, samples=1, language=language)
-    assert row["input"].endswith("\n\nSchließe so:\nAntwort: <Zahl>")
+    assert row["input"].endswith("\n\nGib <Zahl> nach Antwort: an.")
     assert row["answer_prefix"] == "Antwort:"
 
 
@@ -89,7 +92,7 @@ def test_a_recipe_sets_the_scorer_and_the_budget():
         ({"scorer": "nmbers"}, "Unknown scorer"),
         ({"max_new_tokens": 300, "reserve": 200}, "raise `reserve`"),
         ({"max_new_tokens": 1}, "over the 1 of `max_new_tokens`"),
-        ({"answer_request": "Reply with {form} alone."}, "must end with a line of its own"),
+        ({"answer_request": "Reply with {form} alone."}, "must hold {label}"),
     ],
 )
 def test_what_cannot_work_is_refused(keys, message):

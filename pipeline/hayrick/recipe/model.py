@@ -64,7 +64,8 @@ class Task:
             "reserve": self.reserve,
             **_if_set(headroom=headroom, system=self.system, same_as=self.same_as),
             "answer_line": line is not None,
-            **_if_set(answer_request=line and line.request, answer_form=line and line.form),
+            **_if_set(answer_request=line and line.request, answer_label=line and line.label),
+            **_if_set(answer_form=line and line.form),
             **_if_set(scorer=self.scorer, max_new_tokens=self.max_new_tokens),
             **self.variant.model_dump(mode="json", by_alias=True),
         }

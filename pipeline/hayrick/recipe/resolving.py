@@ -186,8 +186,8 @@ def _task(
     deciding: list[BaseModel] = [options, named_options, *([recipe] if kind.takes_answer_line else [])]
     if _first_stated("answer_line", deciding, TaskOptions(answer_line=usual)):
         places.append(validate(TaskOptions, worded, source, ("language",)))
-        request, form = (_first_stated(key, places, options) for key in LANGUAGE_OPTIONS)
-        task = replace(task, answer_line=AnswerLine(request, form))
+        request, label, form = (_first_stated(key, places, options) for key in LANGUAGE_OPTIONS)
+        task = replace(task, answer_line=AnswerLine(request, label, form))
     budget = task.max_new_tokens or 0
     if not any("reserve" in grid.model_fields_set for grid in grids):
         task = replace(task, reserve=max(task.variant.default_reserve, budget + CHAT_TEMPLATE_TOKENS))

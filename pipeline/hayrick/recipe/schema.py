@@ -26,7 +26,7 @@ from hayrick.recipe.splits import FURTHER_SPLITS, TEST, LengthRange, Split
 from hayrick.scoring.registry import find_scorer
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER
 from hayrick.variants import Line
-from hayrick.variants.draft import ANSWER_REQUEST
+from hayrick.variants.draft import ANSWER_LABEL, ANSWER_REQUEST
 
 T = TypeVar("T")
 
@@ -151,6 +151,7 @@ class Options(BaseModel):
     system: Line | None = None
     answer_line: bool = True
     answer_request: Request = ANSWER_REQUEST
+    answer_label: Line = ANSWER_LABEL
     scorer: Annotated[str, AfterValidator(_known_scorer)] | None = None
     max_new_tokens: int | None = Field(default=None, ge=1, le=MAX_LENGTH)
 
@@ -162,7 +163,7 @@ class TaskOptions(Options):
     same_as: TaskName | None = None
 
 
-LANGUAGE_OPTIONS = ("answer_request", "answer_form")
+LANGUAGE_OPTIONS = ("answer_request", "answer_label", "answer_form")
 """The options that a language may set, as it sets a variant's texts."""
 
 

@@ -42,6 +42,7 @@ from hayrick.variants.toolkit import (
 
 _SHORT_BELOW = 4096
 _FORM = "<word>, <word>, ..."
+_ASKING = "answer end form line one reply this with word your"  # A reply may use these about its list.
 _EXAMPLE_COMMON = 10
 
 
@@ -112,9 +113,8 @@ class CommonWords(Variant):
         room = pools.pool_size(cell.length)
         pool = word_pool(room)
         labels = pools.counting_from(1, 2 * room + frequent + seldom)
-        usable, unmistakable = usable_ids(
-            "\n".join([*self._frame, self.answer_prefix, ANSWER_REQUEST, _FORM])
-        )
+        request = ANSWER_REQUEST if cell.answer_line else ""
+        usable, unmistakable = usable_ids("\n".join([*self._frame, self.answer_prefix, _ASKING, request]))
         gold = unmistakable[cell.rng().sample(range(len(unmistakable)), self.common)]
         plain = usable[~np.isin(usable, gold)]
         others = np.concatenate(

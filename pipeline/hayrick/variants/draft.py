@@ -11,7 +11,9 @@ from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng, spread
 from hayrick.text.templates import parse
 
-ANSWER_REQUEST = "End your reply with one line in this form:\nAnswer: {form}"
+ANSWER_LABEL = "Answer:"
+# A sentence, not a specimen line: a base model that is given the label would copy the form after it.
+ANSWER_REQUEST = 'Give your answer in the form {form} on a last line that starts with "{label}".'
 """The last paragraph of a prompt with `answer_line`, unless the recipe or its language has another."""
 
 
@@ -155,7 +157,7 @@ class Draft:
     rivals: Sequence[str] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
     answer_form: str = ""
-    """What the prompt shows after `Answer:` when it asks for that line, such as `<number>`."""
+    """The form that the prompt shows when it asks for an answer line, such as `<number>`."""
     optional: bool = False
     """Whether the row is left out at a length that cannot hold it, rather than failing the build."""
     system: str = ""

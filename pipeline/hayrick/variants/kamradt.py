@@ -35,7 +35,7 @@ from hayrick.variants.toolkit import (
 )
 
 _WORD = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])\w)+(?:[-.,:'’]\w+)*")
-_FORM = "<the answer, with every detail>"
+_FORM = "<full sentence>"
 _ALIKE = 0.5
 
 

@@ -5,7 +5,10 @@ joiner: " "
 abbreviations: [т, е, т.е, т.к, т.н, г, гг, в, вв, см, ср, стр, ул, им, св, проф, акад, тов, напр, тыс, млн, руб]
 texts:
   - variants: [lrt, longchat, kamradt, arize, lwm, key_value, vt, graphwalks, kinship, overwrites]
-    set: {answer_request: "Закончите ответ одной строкой такого вида:\nОтвет: {form}", answer_form: <ваш ответ>}
+    set:
+      answer_request: "Дайте ответ в виде {form} в последней строке, которая начинается с «{label}»."
+      answer_label: "Ответ:"
+      answer_form: <ваш ответ>
   - variants: [lrt, longchat]
     set: {answer_form: <число>}
   - variants: [lrt, longchat, arize, lwm, key_value]

@@ -4,7 +4,10 @@ credit: The Chinese texts are model-written translations in simplified character
 joiner: ""
 texts:
   - variants: [lrt, longchat, kamradt, arize, lwm, key_value, vt, graphwalks, kinship, overwrites]
-    set: {answer_request: "请在回复的最后单独写一行，格式如下：\n答案：{form}", answer_form: <你的答案>}
+    set:
+      answer_request: "请按 {form} 的格式，把答案写在以“{label}”开头的最后一行。"
+      answer_label: "答案："
+      answer_form: <你的答案>
   - variants: [lrt, longchat]
     set: {answer_form: <数字>}
   - variants: [lrt, longchat, arize, lwm, key_value]
