@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from hayrick import HayrickError
+from hayrick.building.inputs import Inputs
+from hayrick.recipe import load_recipe
 from hayrick.text.folders import local_corpus
 from hayrick.text.reading import Reading
 from hayrick.text.secrets import find_secret
@@ -120,10 +122,16 @@ def test_a_secret_stops_the_build_and_is_not_shown(tmp_path, files, changes, pla
     assert not (tmp_path / "dist/tiny/1.0.0").exists()
 
 
+def test_shipped_recipes_need_no_rules_loaded(monkeypatch):
+    monkeypatch.setattr("hayrick.text.secrets._scanner", None)
+    for name in ("standard", "lrt", "longchat"):
+        assert Inputs(load_recipe(name)).notes() == []
+
+
 def test_ordinary_code_and_needles_raise_no_alarm():
     code = b"".join(path.read_bytes() for path in sorted(Path(os.__file__).parent.glob("[hsu]*/*.py")))
     talk = (
-        "The secret password is swordfish. The API key is 4817392. Key: 3f2504e0-4f89-41d3-9a0c-0305e82c3301\n"
+        "The password is swordfish. The API key is 4817392. Key: 3f2504e0-4f89-41d3-9a0c-0305e82c3301\n"
         f'{hashlib.sha1().hexdigest()}\ntoken = os.environ["HF_TOKEN"]\n'
         "postgres://user:password@host/db\n"
         'if line == "-----BEGIN RSA PRIVATE KEY-----":\n    return load_pem_private_key(line)\n'

@@ -13,8 +13,9 @@ from hayrick.text.decoding import read_text
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
 
-# Text with no long code and no login in an address is spared the loading of the rules.
-_KEY_LIKE = re.compile(rb"[0-9A-Z][\w+/-]{15}|://[^\s/]*@")
+# The rules are slow to load. Text is spared that if it has no login in an address, and no long code
+# other than a NAME_IN_CAPITALS.
+_KEY_LIKE = re.compile(rb"[0-9A-Z](?![A-Z_]{15})[\w+/-]{15}|://[^\s/]*@")
 # The rules expect a space or a quote after a key. In prose, punctuation follows it.
 _PUNCTUATION = b".,!?()[]<>*|" + bytes(range(128, 256))
 _SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -30,8 +31,8 @@ class Secret:
 
     def refusal(self, place: str) -> RecipeError:
         return RecipeError(
-            f"{place} holds what looks like a secret ({self.rule}), and rows would quote it. Take it out, "
-            "or, in a folder, name the file in a .gitignore."
+            f"{place} holds what looks like a secret ({self.rule}), and the dataset would quote it. "
+            "Take it out or, in a folder, name the file in a .gitignore."
         )
 
 
