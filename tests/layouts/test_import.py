@@ -8,6 +8,7 @@ import foreign_rows as rows
 import hayrick
 from foreign_rows import SMALL, read, write
 from hayrick.files import hash_file
+from mock_model import MockModel
 from tiny_project import jsonl_rows, manifest_of, refusal, run
 
 FOLDER = Path("dist/theirs/1.0.0")
@@ -45,7 +46,7 @@ def imported(*words):
             ["prompt", "expected_number"],
             ["lines-500"],
         ),
-        ("openai-mrcr", "2needle/2needle-64.parquet", [rows.mrcr()], list(rows.mrcr()), ["2needle-64"]),
+        ("openai-mrcr", "2needle/2needle_0.parquet", [rows.mrcr()], list(rows.mrcr()), ["2needle-64"]),
         (
             "openai-graphwalks",
             "graphwalks_128k_and_shorter.parquet",
@@ -108,6 +109,23 @@ def test_it_is_frozen_and_built_again_from_files_found_by_hash(home):
     assert manifest_of(Path("again/theirs/1.0.0"))["digest"] == manifest["digest"]
     assert "frozen" in refusal("import", "moved/renamed.jsonl", "--name", "theirs", *SMALL)
     assert manifest_of(FOLDER) == manifest
+
+
+def test_it_is_run_scored_and_compared_as_any_dataset():
+    imported(write("in/a.jsonl", [rows.mrcr()]), write("in/b.jsonl", [rows.longeval()]), "--length", "4k")
+    replies = {
+        "right": (rows.mrcr()["answer"], "Line 2 has 345"),
+        "half": (rows.mrcr()["answer"], "345, in line 2"),
+    }
+    for name, (copy, number) in replies.items():
+        with MockModel(
+            lambda asked, copy=copy, number=number: copy if "k3Y" in asked.prompt else number
+        ) as model:
+            run("run", "theirs", "--base-url", model.url, "--model", name, "--out", f"{name}.jsonl")
+    assert json.loads(rows.mrcr()["prompt"]) in [request.body.get("messages") for request in model.requests]
+    official = [json.loads(run("score", "theirs", f"{name}.jsonl", "--json"))["official"] for name in replies]
+    assert official == [{"4096": 1}, {"4096": 0.5}]
+    assert "half" in run("compare", "theirs", "right.jsonl", "half.jsonl")
 
 
 def test_a_changed_source_is_refused():

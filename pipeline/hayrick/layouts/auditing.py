@@ -107,7 +107,8 @@ def audit_files(
     for finding in findings(sources):
         source = finding.source
         verdict = finding.verdict
-        group = groups.setdefault((source, finding.case and finding.case.task, finding.window), _Group())
+        task = finding.case.task if finding.case else None
+        group = groups.setdefault((source, task, finding.window), _Group())
         group.counts.update(
             rows=1, solved=verdict.is_solved, faulty=bool(verdict.fault), unread=bool(verdict.unread)
         )

@@ -86,7 +86,7 @@ class OpenaiMrcr(Layout):
         return super().refusal({**row, "messages": None})
 
     def path(self, row: Record) -> str:
-        return f"{_needles_of(row)}needle/{row['id'].partition('/')[0]}"
+        return "{0}needle/{0}needle_0".format(_needles_of(row))
 
     def record(self, row: Record) -> dict[str, Any]:
         turns = messages(row)
@@ -107,6 +107,9 @@ class OpenaiMrcr(Layout):
 
     def hub_config(self, path: str) -> tuple[str, str]:
         return "default", "train"
+
+    def check_files(self, paths: Mapping[str, str]) -> None:
+        """Lengths share a table, and consumers bin its rows by their tokens."""
 
 
 def _needles_of(row: Record) -> int:
