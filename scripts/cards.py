@@ -107,17 +107,20 @@ def _wrong_figures(text: str, recipes: list[Recipe]) -> Iterator[str]:
 
 
 def _counts(recipe: Recipe, noun: str) -> set[int]:
-    """What a count of these may be: that of the whole, or of one config, task, variant, length or depth."""
+    """What a count of these may be: that of the whole, or of one config, task, variant, length, depth or context."""
     configs = recipe.configs()
     if noun in ("task", "test"):
-        return {len(recipe.tasks), *Counter(task.variant.name for task in recipe.tasks.values()).values()}
+        by_variant = Counter(task.variant.name for task in recipe.tasks.values())
+        return {len(recipe.tasks), *by_variant.values(), *([len(by_variant)] if noun == "test" else [])}
     counts: Counter[object] = Counter()
     for config in configs:
         size = config.task.samples if noun == "row" else 1
         for group in ("", config.name, config.task.name, config.length):
             counts[group] += size if isinstance(size, int) else 0
-    at_a_depth = {counts[config.name] // len(config.task.depths) for config in configs if noun == "row"}
-    return {*counts.values(), *at_a_depth}
+    if noun == "config":
+        return set(counts.values())
+    at_a_depth = {counts[config.name] // len(config.task.depths) for config in configs}
+    return {*counts.values(), *at_a_depth, *(config.task.variant.rows_per_draft for config in configs)}
 
 
 def wanted_cards(root: Path) -> dict[Path, str]:
