@@ -107,7 +107,7 @@ def _wrong_figures(text: str, recipes: list[Recipe]) -> Iterator[str]:
 
 
 def _counts(recipe: Recipe, noun: str) -> set[int]:
-    """What a count of these may be: that of the whole, or of one config, task, variant, length, depth or context."""
+    """What a count of these may be: that of the whole, or of a part such as a config, length or depth."""
     configs = recipe.configs()
     if noun in ("task", "test"):
         by_variant = Counter(task.variant.name for task in recipe.tasks.values())
