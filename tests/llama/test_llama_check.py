@@ -14,6 +14,7 @@ def check(llama, *options):
 
 def test_the_servers_window_is_not_held_against_the_model(llama, tmp_path):
     recipe = {"name": "llama", "version": "1.0.0", "lengths": [512, "2k", "4k"], "samples": 22}
+    recipe["answer_line"] = False
     (tmp_path / "llama.yaml").write_text(json.dumps(recipe | {"tasks": {"city": {"variant": "arize"}}}))
     dataset = hayrick.build(tmp_path / "llama.yaml", tmp_path / "dist", workers=1)
     out = tmp_path / "replies.jsonl"

@@ -11,7 +11,7 @@ TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf
 
 def build(home, **settings):
     recipe = {"name": "llama", "version": "1.0.0", "tokenizer": TOKENIZER, "depths": {"count": 5}, **settings}
-    (home / "llama.yaml").write_text(json.dumps(recipe))
+    (home / "llama.yaml").write_text(json.dumps(recipe | {"answer_line": False}))
     return hayrick.build(home / "llama.yaml", home / "dist", workers=1)
 
 
@@ -48,6 +48,16 @@ def test_rows_that_fit_are_scored_and_the_rest_are_explained(llama, tmp_path):
     assert overall["accuracy"] >= 0.6
 
 
+def test_a_prefill_is_continued(llama, tmp_path):
+    settings = {"lengths": [256], "samples": 1, "max_new_tokens": 16, "reserve": 80}
+    dataset = build(tmp_path, tasks={"key": {"variant": "passkey"}}, **settings)
+    out = tmp_path / "replies.jsonl"
+    run("run", dataset, "--base-url", llama.url, "--model", "smollm2", "--out", out, "--prefill")
+    ((row,), (line,)) = jsonl_rows(dataset, "key-256"), lines(out)
+    print(row["answer_prefix"], line)
+    assert line["response"].strip().startswith(row["answer"])
+
+
 def test_11_questions_to_a_context_cost_under_a_fifth_of_11_rows(llama, tmp_path):
     tasks = {"apart": {"variant": "longchat"}, "shared": {"variant": "longchat", "questions_per_context": 11}}
     dataset = build(tmp_path, lengths=[640], samples=11, tasks=tasks)
@@ -57,7 +67,7 @@ def test_11_questions_to_a_context_cost_under_a_fifth_of_11_rows(llama, tmp_path
         """By the server's own log."""
         out = tmp_path / f"{task}.jsonl"
         start = llama.log.stat().st_size
-        server = ["--base-url", llama.url, "--model", "smollm2", "--extra", '{"max_tokens": 1}']
+        server = ["--base-url", llama.url, "--model", "smollm2", "--max-tokens", 1, "--keep-budget"]
         run("run", dataset, *server, "--out", out, "--only", f"{task}-*", *options)
         assert len(lines(out)) == 11
         log = llama.log.read_bytes()[start:].decode(errors="replace")
