@@ -37,13 +37,13 @@ def standard_recipe(folder: Path, samples: int) -> Path:
 
 def builds(folder: Path, samples: int, short_rows: int) -> Iterator[str]:
     yield from _compared("`standard`, one worker", *_builds(standard_recipe(folder, samples), folder))
-    task = {"variant": "arize", "distractors": 7}
+    tasks = {"a": {"variant": "arize", "distractors": 7}}
     short = {
         "name": "short",
         "version": "1.0.0",
         "lengths": ["4k"],
         "samples": short_rows,
-        "tasks": {"a": task},
+        "tasks": tasks,
     }
     yield from _compared(f"{short_rows} `arize` rows of 4k", *_builds(_saved(folder, short), folder))
 

@@ -81,5 +81,11 @@ def _needle_rows(task: str, count: int, tokenizer: PreTrainedTokenizerBase) -> l
         return generate_samples(get_haystack(haystack), num_samples=count, **settings)
     # RULER's essays may not be copied freely, so both sides get the built-in prose.
     words = " ".join(built_in_documents()).split()
-    starts = random.sample(range(len(words) - _ESSAY_WORDS), count)
-    return [generate_samples(words[at : at + _ESSAY_WORDS], num_samples=1, **settings)[0] for at in starts]
+    rows = []
+    while len(rows) < count:
+        start = random.randrange(len(words) - _ESSAY_WORDS)
+        (row,) = generate_samples(words[start : start + _ESSAY_WORDS], num_samples=1, **settings)
+        # It sizes an essay in steps of 500 words, and gives next to none where those are too many.
+        if row["length"] > WINDOW / 2:
+            rows.append(row)
+    return rows

@@ -39,11 +39,11 @@ BABILONG_BUDGET = 20
 RULER_METHOD = (
     f"SmolLM2-135M-Instruct answered rows from lm-eval's RULER generators for a window of {WINDOW:,} tokens, "
     "and ours of the same mean length. It was greedy and prefilled, with RULER's budgets and substring rule. "
-    "Both sides had Hayrick's prose in place of the essays."
+    "Both sides had Hayrick's prose in place of the essays. Intervals are 95%."
 )
 BABILONG_METHOD = (
     "SmolLM2-360M answered our stories at length 0, with the bare prompt, the 20 new tokens and the scoring "
-    "rule of BABILong's authors. The original's figures are theirs, for the same model."
+    "rule of BABILong's authors. The original's figures are theirs, for the same model. Intervals are 95%."
 )
 
 
@@ -88,7 +88,7 @@ def our_rows(dataset: str, task: str, folder: Path, rows: int, **changes: object
     recipe = {
         "name": "parity",
         "version": "1.0.0",
-        "seed": shipped["seed"],
+        **{key: shipped[key] for key in ("seed", "depths") if key in shipped},
         "answer_line": False,
         "tokenizer": "@".join(CHAT_MODEL),
         "samples": rows,
