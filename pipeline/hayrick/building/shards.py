@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from hayrick.building.cluster import Cluster
@@ -20,6 +21,8 @@ from hayrick.recipe.splits import TEST, split_of
 from hayrick.workers import Mapper
 
 _MOST_OVERESTIMATE = 1000  # Repetitive rows in Parquet take a tiny part of their estimate.
+_LARGEST_BUNDLE = 2**23  # Tokens. An interrupted build loses a second or two of work.
+_FEWEST_BUNDLES = 16  # So that every worker has some.
 
 Plan = dict[str, list[Job]]
 """The jobs of each config."""
@@ -131,13 +134,34 @@ class Shards:
         done = 0
         total = sum(job.tokens for job in jobs)
         self.progress(done, total)
-        if self.cluster and jobs:
-            written = self.cluster.write(jobs, scratch)
-        else:
-            written = zip(jobs, self.mapper(partial(write_shard, scratch=scratch), jobs), strict=True)
+        written = self.cluster.write(jobs, scratch) if self.cluster and jobs else self._write_here(jobs)
         for job, temporary in written:
             self.output.accept(job, temporary)
             self.progress(done := done + job.tokens, total)
+
+    def _write_here(self, jobs: list[Job]) -> Iterator[tuple[Job, Path]]:
+        bundles = _bundled(jobs)
+        receipts = self.mapper(partial(_write_shards, scratch=self.output.scratch), bundles)
+        return zip(chain.from_iterable(bundles), chain.from_iterable(receipts), strict=True)
+
+
+def _bundled(jobs: list[Job]) -> list[list[Job]]:
+    """Jobs that one worker takes together: those of one task, whose tables it then fills only once."""
+    most_tokens = min(_LARGEST_BUNDLE, sum(job.tokens for job in jobs) / _FEWEST_BUNDLES)
+    bundles: list[list[Job]] = []
+    filling: dict[str, list[Job]] = {}
+    for job in jobs:
+        task = job.spec.config.task.name
+        if task in filling and sum(each.tokens for each in filling[task]) + job.tokens <= most_tokens:
+            filling[task].append(job)
+        else:
+            filling[task] = [job]
+            bundles.append(filling[task])
+    return bundles
+
+
+def _write_shards(jobs: list[Job], scratch: Path) -> list[Path]:
+    return [write_shard(job, scratch) for job in jobs]
 
 
 def _jobs_in(plan: Plan) -> list[Job]:

@@ -16,20 +16,29 @@ from hayrick.variants import Blocks, Draft, Growing, Items, Needle
 
 def list_layout(growing: Growing, size: int, spec: RowSpec, costs: Costs | None = None) -> Layout:
     """A Growing's draft at one size, with its haystack."""
-    draft = growing.at_size(size, partial(locate, spec))
+    draft = growing.at_size(size, _Locator(spec))
     if isinstance(draft.haystack, Blocks):
         return blocks_layout(draft, list(draft.haystack.texts), spec, {} if costs is None else costs)
     return _lay_out(draft, spec)
 
 
-def locate(spec: RowSpec, items: Items | Blocks, depth: float) -> int:
-    """The position of the item or block that stands at a depth."""
-    if isinstance(items, Blocks):
-        return block_at(items, depth)
-    totals = ItemList(items, spec.sources, spec.owner).totals[0]
-    # An item that becomes the needle is no longer part of the haystack, and items differ in size.
-    others = totals[-1] - np.diff(totals)
-    return int(abs(totals[:-1] - depth / 100 * others).argmin())
+class _Locator:
+    """Gives the position of the item or block that stands at a depth. A draft may ask often of one list."""
+
+    def __init__(self, spec: RowSpec) -> None:
+        self._spec = spec
+        self._items: Items | None = None
+        self._shares = np.zeros(0)
+
+    def __call__(self, items: Items | Blocks, depth: float) -> int:
+        if isinstance(items, Blocks):
+            return block_at(items, depth)
+        if items is not self._items:
+            totals = ItemList(items, self._spec.sources, self._spec.owner).totals[0]
+            # An item that becomes the needle is no longer part of the haystack, and items differ in size.
+            self._shares = totals[:-1] / np.maximum(totals[-1] - np.diff(totals), 1)
+            self._items = items
+        return int(abs(self._shares - depth / 100).argmin())
 
 
 def _lay_out(draft: Draft, spec: RowSpec) -> Layout:

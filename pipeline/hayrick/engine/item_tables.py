@@ -47,7 +47,7 @@ class _Table:
             raise RecipeError(
                 f"A list may draw on {_LARGEST_POOL:,} values at most, not {piece.pool.size:,}."
             )
-        self.piece = piece
+        self._piece = piece
         self._before = previous.text(0)
         self._sources = sources
         self._known = np.zeros(piece.pool.size, dtype=bool)
@@ -56,13 +56,16 @@ class _Table:
         """Where the store holds each value's piece."""
         self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
 
+    def text(self, value: int) -> str:
+        return self.store.text(self.numbers.item(value))
+
     def learn(self, ids: Ints) -> None:
         known = self._known.take(ids)
         if known.all():
             return
         new = np.sort(ids[~known])
         new = new[np.append(True, np.diff(new) > 0)]  # Quicker than `np.unique`.
-        texts = self.piece.texts(new.tolist())
+        texts = self._piece.texts(new.tolist())
         for costs, source in zip(self.costs, self._sources, strict=True):
             costs[new] = load_tokenizer(source).costs_after(self._before, texts)
         self.numbers[new] = self.store.add(texts)
@@ -93,9 +96,7 @@ def _tables(
 
 def _join(tables: list[_Table], columns: list[Ints], start: int, stop: int) -> str:
     if stop == start + 1:
-        return "".join(
-            [table.piece.text(ids.item(start)) for table, ids in zip(tables, columns, strict=True)]
-        )
+        return "".join([table.text(ids.item(start)) for table, ids in zip(tables, columns, strict=True)])
     numbers = np.empty((stop - start, len(tables)), dtype=np.int32)
     for place, (table, ids) in enumerate(zip(tables, columns, strict=True)):
         numbers[:, place] = table.numbers.take(ids[start:stop])

@@ -161,6 +161,6 @@ class Layout:
 
 def nearest(positions: Ints, wanted: float) -> int:
     """The index of the sorted position that is closest to `wanted`."""
-    after = min(int(positions.searchsorted(int(wanted), side="right")), len(positions) - 1)
+    after = min(int(positions.searchsorted(int(wanted), "right")), len(positions) - 1)
     before = max(after - 1, 0)
-    return before if wanted - positions[before] <= positions[after] - wanted else after
+    return before if wanted - positions.item(before) <= positions.item(after) - wanted else after

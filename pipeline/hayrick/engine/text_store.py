@@ -31,6 +31,9 @@ class TextStore:
             self._count += len(texts)
             return np.arange(self._count - len(texts), self._count)
 
+    def text(self, number: int) -> str:
+        return str(self._bytes.data[self._bounds.item(number) : self._bounds.item(number + 1)], "utf-8")
+
     def join(self, numbers: NDArray[np.int32]) -> str:
         """The texts of these numbers, one after another."""
         with self._lock:
