@@ -32,7 +32,7 @@ def test_no_shortcut_beats_chance_by_ten_points_in_standard(name, short_sotu):
     baselines = baselines_of(task, haystack=short_sotu, **grid)
     rules = {"the best constant": baselines.most_common_answer, **baselines.shortcuts}
     limit = (baselines.chance or 0) + 0.1
-    assert len(rules) > 1
+    assert baselines.chance or task["variant"] == "graphwalks"  # Its answer may be any set of nodes.
     assert {rule: s for rule, s in rules.items() if s > limit and not rule.endswith(PARTIAL_CREDIT)} == {}
 
 
