@@ -113,14 +113,10 @@ def test_it_is_frozen_and_built_again_from_files_found_by_hash(home):
 
 def test_it_is_run_scored_and_compared_as_any_dataset():
     imported(write("in/a.jsonl", [rows.mrcr()]), write("in/b.jsonl", [rows.longeval()]), "--length", "4k")
-    replies = {
-        "right": (rows.mrcr()["answer"], "Line 2 has 345"),
-        "half": (rows.mrcr()["answer"], "345, in line 2"),
-    }
-    for name, (copy, number) in replies.items():
-        with MockModel(
-            lambda asked, copy=copy, number=number: copy if "k3Y" in asked.prompt else number
-        ) as model:
+    copy = rows.mrcr()["answer"]
+    replies = {"right": "Line 2 has 345", "half": "345, in line 2"}
+    for name, reply in replies.items():
+        with MockModel(lambda asked, reply=reply: copy if "k3Y" in asked.prompt else reply) as model:
             run("run", "theirs", "--base-url", model.url, "--model", name, "--out", f"{name}.jsonl")
     assert json.loads(rows.mrcr()["prompt"]) in [request.body.get("messages") for request in model.requests]
     official = [json.loads(run("score", "theirs", f"{name}.jsonl", "--json"))["official"] for name in replies]

@@ -2,8 +2,9 @@ import pytest
 
 from hayrick.errors import HayrickError
 from hayrick.scoring import score
-from hayrick.scoring.original_rules import RULES
+from hayrick.scoring.original_rules import RULES, original_rule
 from hayrick.variants import all_variants
+from support import make_rows
 
 
 @pytest.mark.parametrize(
@@ -84,3 +85,11 @@ def test_each_variants_original_rule_is_the_one_that_its_card_names():
     for name, variant in all_variants().items():
         if variant.__module__.startswith("hayrick."):
             assert next(iter(RULES.get(name, ())), None) == variant.origin.scorer, name
+
+
+@pytest.mark.parametrize("answer_line", [True, False])
+@pytest.mark.parametrize("variant", ["kinship", "overwrites"])
+def test_a_rule_that_reads_a_form_is_used_only_where_the_prompt_asks_for_it(variant, answer_line):
+    (row,) = make_rows({"variant": variant, "answer_line": answer_line}, samples=1, lengths=["2k"])
+    assert original_rule(row) == (None if answer_line else f"{variant}_original")
+    assert score(row, row["answer"], "original") == 1

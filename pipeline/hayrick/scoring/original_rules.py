@@ -44,6 +44,8 @@ _FOR_ONE_ITEM = _FOR_A_NUMBER | {
     *("arize_original", "key_value_original", "ruler_qa_original", "lost_in_the_middle_original"),
     *("mrcr_original", "mrcr_openai", "nolima_original", "oolong_original", "kinship_original"),
 }
+# Part of the form that a rule reads. A row's `answer` has it if the prompt asks for that form.
+_FORMS = {"kinship_original": "\\boxed", "overwrites_original": " value of "}
 _OPENAI_PREFIX = 10  # Characters. DeepMind's has 12.
 
 
@@ -76,8 +78,8 @@ def _misfits(row: Columns, rule: str) -> Iterator[str]:
         yield f"it is the rule of another test than {variant}"
     if rule in _FOR_ONE_ITEM and len(spellings) > 1:
         yield f"it reads one gold item, and the row has {len(spellings)}"
-    if rule == "kinship_original" and "\\boxed" not in row.get("answer", "\\boxed"):
-        yield "it reads a box, which the prompt does not ask for"
+    if (form := _FORMS.get(rule)) and form not in row.get("answer", form):
+        yield "it reads a form of reply that the prompt does not ask for"
     if is_its_rule:
         return
     if rule in _FOR_A_NUMBER and not all(gold.isdecimal() for gold, *_ in spellings):
