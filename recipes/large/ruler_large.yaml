@@ -12,7 +12,8 @@ headroom: 3%
 reserve: 4096
 answer_line: false
 lengths: [256k, 512k, 1M]
-samples: 22
+depths: {count: 40}
+samples: 20
 formats: [parquet]
 scorer: ruler_original
 max_new_tokens: 128

@@ -13,9 +13,9 @@ tokenizer:
   - openai-community/gpt2
   - HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
 headroom: 3%
-reserve: 512
 answer_line: false
 lengths: [4k, 8k, 16k, 32k, 64k, 128k]
+depths: {count: 40}
 samples: 100
 scorer: ruler_original
 max_new_tokens: 128
