@@ -159,7 +159,7 @@ def test_no_name_or_key_of_a_language_is_part_of_another(language):
     "task",
     [
         {"variant": "kinship", "relative": "descendant"},
-        {"variant": "overwrites", "which": "first", "asked": 2},
+        {"variant": "overwrites", "which": "first", "asked": 4},
         {"variant": "key_value", "query_aware": True, "absent": 0.5},
         {"variant": "vt"},
     ],

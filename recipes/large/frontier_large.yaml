@@ -1,7 +1,8 @@
 name: frontier_large
 version: 1.0.0
 title: The Hayrick frontier suite, 256k to 1M
-description: The fourteen tasks of the frontier suite, for windows of 256k to 1M tokens.
+description: >-
+  The fourteen tasks of the frontier suite, for windows of 256k to 1M tokens. No strong model has been run on them yet.
 license: apache-2.0
 year: 2026
 seed: 1231
@@ -33,6 +34,6 @@ tasks:
   mrcr_16: {variant: mrcr, needles: 16, ends: false, longest: 800, questions_per_context: 4}
   mrcr_32: {variant: mrcr, needles: 32, ends: false, longest: 800, questions_per_context: 4}
 card: |
-  **No strong model has been run on this dataset yet.** The card of `frontier` describes the tasks, and that dataset
-  holds their controls at length 0. A config has 12 rows, and but for `absence` four of them share one context. Compare
-  models by their mean over the tasks at a length, which rests on 168 rows.
+  The card of `frontier` describes the tasks, and that dataset holds their controls at length 0. A config has 12 rows,
+  and except in `absence` four of them share one context. Compare models by their mean over the tasks at a length, which
+  rests on 168 rows.

@@ -223,3 +223,23 @@ def test_a_missing_line_earns_its_share_and_an_invented_one_costs():
 def test_a_ledger_that_cannot_be_made_is_refused(parameters, cause):
     with pytest.raises(HayrickError, match=cause):
         make_recipe({"variant": "ledger", **parameters})
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("x = 12 + 7 = 19\n\n**Answer: 2,018**", 1),
+        ("They had a total of 2018 orders.", 1),
+        ("Answer: 2018 (941 + 1077)", 1),
+        ("Answer: 2018 (= 941 + 1077).", 1),
+        ("Answer: 941 + 1077 = 2018", 1),
+        ("Answer: 2018.0", 1),
+        ("Answer:\n- 2018", 1),
+        ("Answer: -2018", 0),
+        ("Answer: 2018.5", 0),
+        ("Answer: 2018 (or 2019)", 0),
+        ("x = 2018\ny = x + 1\nAnswer: 2019", 0),
+    ],
+)
+def test_a_computed_number_is_read(reply, expected):
+    assert score({"scorer": "one_count", "target": ["2018"]}, reply) == expected

@@ -39,9 +39,14 @@ _DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.spli
 _DIGITS_OF |= {"none": "0", "no records": "0"}
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS_OF)})\b")
 _NO_RESULT = re.compile(
-    r"^[^\n]*=|\b(?:of|among|through|all|из|среди)(?: the| these)? [0-9]+|(?<![0-9])[0-9]++ ?条记录中",
+    r"^[^\n]*=|(?<!total )(?<!sum )(?<!value )\b(?:of|among|through|all|из|среди)(?: the| these)? [0-9]+"
+    r"|(?<![0-9])[0-9]++ ?条记录中",
     re.MULTILINE,
 )
+_SUM_IN_BRACKETS = re.compile(
+    r"(?<=[0-9%] )\((?:= ?)?[0-9]++(?: ?[-+x×/] ?[0-9]++)++\)(?=\.?$)", re.MULTILINE
+)
+_MINUS = re.compile(r"(?<![^\s:(=])[-−]\Z")
 _BOUND = re.compile(
     r"(?:\b(?:at least|at most|than|up to|over|under|более|менее|больше|меньше) "
     r"|(?:至[少多]|超过|[多少]于) ?)\Z"
@@ -108,7 +113,7 @@ def _full_names(reply: str) -> list[str]:
 
 def _find_count(question: Question, text: str) -> list[Mention]:
     """The numbers that a reply arrives at, in digits or else in words. A bound is no exact count."""
-    text = _blotted(_NO_RESULT, text)
+    text = _blotted(_NO_RESULT, _blotted(_SUM_IN_BRACKETS, text))
     asked_about = set(_NUMBER.findall(question.text)) - set(gold_values(question))
     numbers = [found for found in _NUMBER.finditer(text) if found[0] not in asked_about]
     lines = {text.rfind("\n", 0, found.start()) for found in numbers}
@@ -117,9 +122,10 @@ def _find_count(question: Question, text: str) -> list[Mention]:
     ]
     mentions = []
     for found in (*numbers, *words):
-        bound = _BOUND.search(text, max(found.start() - 12, 0), found.start())
-        value = _DIGITS_OF.get(found[0], found[0])
-        mentions.append(Mention(*found.span(), bound[0] + value if bound else value))
+        lead = (max(found.start() - 12, 0), found.start())
+        qualifier = _BOUND.search(text, *lead) or _MINUS.search(text, *lead)
+        value = _DIGITS_OF.get(found[0], found[0]).removesuffix(".0")
+        mentions.append(Mention(*found.span(), qualifier[0] + value if qualifier else value))
     return sorted(mentions)
 
 

@@ -4,7 +4,7 @@ No step here knows which candidate is gold, so naming several cannot earn what n
 """
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key
@@ -15,6 +15,7 @@ from hayrick.scoring.reader.echoes import own_words
 from hayrick.scoring.reader.exclusions import without_strays
 from hayrick.scoring.reader.marks import marked_start
 from hayrick.scoring.reader.markup import bold_parts, plain_text, with_box_marks, without_emphasis
+from hayrick.scoring.reader.matching import find_whole, flat_item
 from hayrick.scoring.reader.normalizing import normalize
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.open_candidates import VALUE
@@ -86,15 +87,28 @@ def read_values(row: Columns, response: str) -> dict[str, set[str]]:
             "question": f"What is the {which} value of {name}{' initially' * (which == 'first')}?",
             "details": {"key": name, "keys": gold},
         }
-        offered[name] = read(Question(alone), _without_entries(gold.keys() - {name}, reply), VALUE).values
+        own = _without_other_keys(reply, name, gold, key.rivals)
+        offered[name] = read(Question(alone), own, VALUE).values
     return offered
 
 
-def _without_entries(keys: Set[str], reply: str) -> str:
-    """The reply without `key: value` for these keys. Several entries would pass for a copy of the text."""
-    named = "|".join(map(re.escape, sorted(keys)))
-    entry = rf"(?:^|[,;，；、])[^\w\n]{{0,6}}(?:{named})\W{{0,3}}?[:：][^\w\n]{{0,4}}\w++(?: \w++)?[*`]*+"
-    return re.sub(entry, "", reply, flags=re.IGNORECASE | re.MULTILINE) if keys else reply
+def _without_other_keys(reply: str, name: str, gold: Mapping[str, str], rivals: list[str]) -> str:
+    """The reply without the phrases that lead from another asked key to a value.
+
+    Several phrases of one form would pass for a copy of the haystack.
+    """
+    others = "|".join(re.escape(other) for other in gold if other != name)
+    values = [*gold.values(), *rivals]
+
+    def kept(phrase: re.Match[str]) -> str:
+        text = normalize(phrase[0])
+        is_anothers = not find_whole(normalize(name), text) and any(
+            flat_item(each) in text for each in values
+        )
+        return "" if is_anothers else phrase[0]
+
+    pattern = rf"(?<!{cues.LETTER})(?:{others})(?!{cues.LETTER})[^\n,;.，；、。]*+"
+    return re.sub(pattern, kept, reply, flags=re.IGNORECASE) if others else reply
 
 
 def read_passages(key: AnswerKey, response: str, prefix: str) -> list[str]:
