@@ -23,7 +23,7 @@ _ENUMERATION = re.compile(
 _BREAKS = (
     re.compile(r";|\b(?:but|whereas|while|however|although|though|но)\b|但是?|而"),
     re.compile(r"[,、](?![^(]{0,60}\))|\s[—–-]\s|—|\n"),
-    re.compile(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where)\b"),
+    re.compile(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where|не)\b"),
     re.compile(rf",|{BOX}|→|->|=>|⇒|\b(?:final answer|answer|rather|instead|(?:maps |points |leads )?to)\b"),
 )
 # A short note in brackets, as in "7 (Lisbon)", is no pause.
