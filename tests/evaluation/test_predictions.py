@@ -52,7 +52,7 @@ def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(tmp_path):
 
 
 def test_rows_of_one_size_or_a_thin_spread_of_counts_are_no_pile():
-    assert piled_up([(8000, 8030)] * 50) is None
+    assert piled_up([(8000, 8030)] * 50 + [(7800, 8030)]) is None
     assert piled_up([(7950 + n, 8000 + n % 9) for n in range(60)]) is None
 
 

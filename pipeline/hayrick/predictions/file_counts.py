@@ -53,10 +53,10 @@ def piled_up(counts: Sequence[tuple[int, int]]) -> int | None:
     """
     tally = Counter(theirs for _, theirs in counts)
     top = max(tally, default=0)
-    sizes = [ours for ours, theirs in counts if theirs == top]
+    sizes = sorted(ours for ours, theirs in counts if theirs == top)
     near = sum(tally[top - less] for less in range(1, _SAME_COUNT + 1))
-    is_pile = len(sizes) >= max(_PILE, 2 * near) and max(sizes) - min(sizes) > _SAME_COUNT
-    return top if is_pile else None
+    unlike = sum(1 for size in sizes if abs(size - sizes[len(sizes) // 2]) > _SAME_COUNT)
+    return top if len(sizes) >= max(_PILE, 2 * near) and unlike >= _PILE / 2 else None
 
 
 def window_of(cut: Sequence[int], longest: int) -> float:

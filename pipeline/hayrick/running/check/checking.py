@@ -228,7 +228,7 @@ class _Check:
         causes: Counter[str] = Counter()
         reasons: dict[str, str] = {}
         for outcome in asked.outcomes:
-            if outcome.fault:
+            if outcome.fault and outcome.status in MEANINGS:
                 causes[outcome.status] += 1
                 reasons.setdefault(outcome.status, _fault_words(outcome.fault, MEANINGS[outcome.status]))
         if not causes:
