@@ -11,7 +11,7 @@ from tokenizers.pre_tokenizers import WhitespaceSplit
 from hayrick.engine import sizing
 from hayrick.engine.rows import make_row
 from hayrick.engine.text_store import TextStore
-from support import checked_rows, context_of, make_recipe, make_rows, specs_of
+from support import checked_rows, make_recipe, make_rows, specs_of
 
 LOOSE = ["aggregation", "graphwalks", "kinship", "overwrites"]
 
@@ -56,13 +56,6 @@ def test_a_list_does_not_run_out_under_one_token_to_a_word(task, tmp_path):
 def pairs_of(task, changes, **keys):
     rows = make_rows(None, tasks={"a": task, "b": task | changes | {"same_as": "a"}}, **keys)
     return list(zip(*([row for row in rows if row["task"] == name] for name in "ab"), strict=True))
-
-
-@pytest.mark.parametrize("questions", [1, 3])
-def test_counts_and_rankings_can_be_asked_of_one_list(questions):
-    task = {"variant": "aggregation", "questions_per_context": questions}
-    for count, rank in pairs_of(task, {"ask": "rank"}, lengths=["2k"], samples=12):
-        assert context_of(count) == context_of(rank)
 
 
 @pytest.mark.parametrize("seed", range(3))

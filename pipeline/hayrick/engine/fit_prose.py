@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hayrick.engine.layout import Layout, Part, Seam, nearest
 from hayrick.engine.prose_view import Mark, View, open_view, screened
@@ -170,15 +171,26 @@ class ProseFit:
         starts = np.arange(self._start, self._start + slide)
         stops, slack = self._filled(starts)
         good = (slack <= PROSE_SLACK) & (stops > starts)
-        if self._pinned is not None:
-            sizes = totals[0, stops] - totals[0, starts]
-            wanted = totals[0, starts] + self._pinned * sizes
-            after = totals[0].searchsorted(wanted.astype(np.int64), side="right").clip(1, len(self._view))
-            misses = np.minimum(abs(totals[0, after] - wanted), abs(wanted - totals[0, after - 1]))
-            at_depth = good & (misses <= np.maximum(_tolerance(sizes), 0.5))
-            good = at_depth if self._alone or at_depth.any() else good
-        for start, stop in zip(starts[good].tolist(), stops[good].tolist(), strict=True):
+        starts, stops = starts[good], stops[good]
+        if self._pinned is not None and len(starts):
+            excess = self._excess_misses(starts, stops)
+            best = excess <= (0 if self._alone else max(excess.min(), 0))
+            starts, stops = starts[best], stops[best]
+        for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
             yield _Run(Mark(start), Mark(stop), (totals[:, start], totals[:, stop]))
+
+    def _excess_misses(self, starts: Ints, stops: Ints) -> NDArray[np.float64]:
+        """For each run: by how many tokens beyond the tolerance its worst needle misses its depth.
+
+        All needles count alike. Were the asked one nearer to its depth than the others, that would tell it.
+        """
+        totals = self._view.totals[0]
+        shares = np.array([needle.depth / 100 for needle in self._draft.needles])
+        sizes = totals[stops] - totals[starts]
+        wanted = totals[starts] + shares[:, None] * sizes
+        after = np.minimum(totals.searchsorted(wanted.astype(np.int64), "right"), len(self._view))
+        misses = np.minimum(abs(totals[after] - wanted), wanted - totals[after - 1])
+        return np.asarray(misses.max(axis=0) - np.maximum(_tolerance(sizes), 0.5))
 
     def _trimmed_run(self, start: int, inside_words: bool) -> _Run | None:
         """Fix a boundary for the pinned needle, and cut the ends to suit. Without one, only the start."""
