@@ -2,9 +2,9 @@ name: frontier
 version: 1.0.0
 title: The Hayrick frontier suite
 description: >-
-  Seven tests of computing over a whole long text, each at two difficulties, from 16k to 128k tokens. Every answer is
-  short and is scored by a rule, with no judge. The tests are built to be hard, but no strong model has been run
-  on them yet.
+  Fourteen tests of computing over a whole long text, from 16k to 128k tokens. They come in pairs, an easier and a
+  harder. Every answer is short and is scored by a rule, with no judge. The tests are built to be hard, but no strong
+  model has been run on them yet.
 license: apache-2.0
 year: 2026
 seed: 1231
@@ -58,7 +58,7 @@ card: |
   Length 0 is the control: the same questions with no filler, or for `absence` a list of 100 lines. A model that fails
   there lacks the skill, whatever its window. Each window keeps 4,096 tokens free for the model's working.
 
-  Except in `absence`, four rows in a run share one context, so a server's prefix cache reads it once. A config has 24
+  Except in `absence`, each context serves four questions in a run, so a server's prefix cache reads it once. A config has 24
   rows, so compare models by their mean over the tasks at a length, which rests on 336.
 
   ## How full the window is

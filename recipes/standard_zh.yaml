@@ -2,8 +2,8 @@ name: standard_zh
 version: 1.0.0
 title: The Hayrick standard suite in Chinese
 description: >-
-  Nine tasks of the standard suite in Chinese, from 4k to 128k tokens: look-ups among generated records, and chains of
-  facts to follow. The wording is model-written, and no native speaker has checked it.
+  Nine tasks of the standard suite in Chinese, from 4k to 128k tokens. They are look-ups among generated records, and
+  chains of facts to follow. The wording is model-written, and no native speaker has checked it.
 license: apache-2.0
 year: 2026
 seed: 1225

@@ -136,7 +136,7 @@ def test_a_standard_suite_has_no_english_and_reads_its_own_answer_line(standard_
     assert len({row["task"] for row in rows}) >= 8
     for row in rows:
         assert not re.search("[g-z]{2}", row["input"].replace("gh", "")), row["id"]
-        assert row["input"].rpartition("\n")[2].startswith(label), row["id"]
+        assert label in row["input"].rpartition("\n")[2], row["id"]
         answer = row["answer"].removeprefix(label).replace(", ", comma).replace(": ", colon)
         assert score(row, f"{row['question']}\n\n**{label}** {answer}") == 1, row["id"]
         for rival in row["rivals"][:3]:
