@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import groupby
 from statistics import fmean
 
 import pytest
@@ -54,7 +55,7 @@ def ledger_answer(row, year="this year", tests=(0, 1), part=slice(None)):
     ]
     passes = [(report[above] > int(low), report[below] < int(high)) for report in reports]
     kept = [report for report, met in zip(reports, passes, strict=True) if all(met[test] for test in tests)]
-    if ratio := re.search(r"total of (\w+) as .* of (\w+),", row["question"]):
+    if ratio := re.search(r"many (\w+) did .* 100 (\w+)", row["question"]):
         return 100 * sum(each[ratio[1]] for each in kept) // max(sum(each[ratio[2]] for each in kept), 1)
     if top := re.search(r"keep the (\d+) with the most (\w+)", row["question"]):
         kept = sorted(kept, key=lambda report: -report[top[2]])[: int(top[1])]
@@ -91,6 +92,14 @@ def from_start(row, statements):
     return python_answer(row, [asked_lines(row)[0], *statements])
 
 
+def in_runs(row, is_kept):
+    """The answer from those runs of statements on the asked list whose length passes a test."""
+    name = asked_lines(row)[0][0]
+    statements = [line for line in lines_of(row) if "=" not in line]
+    runs = (list(run) for owner, run in groupby(statements, lambda line: line[0]) if owner == name)
+    return from_start(row, [line for run in runs if is_kept(len(run)) for line in run])
+
+
 def original_of(row):
     return context_of(row).partition("\n\n")[0].split()
 
@@ -125,6 +134,8 @@ CHEAP_RULES = {
         "the last quarter": lambda row: from_start(row, lines_of(row)[-len(lines_of(row)) // 4 :]),
         "the first quarter": lambda row: python_answer(row, lines_of(row)[: len(lines_of(row)) // 4]),
         "the last two lasting statements": lambda row: from_start(row, asked_lines(row)[-2:]),
+        "runs of odd length": lambda row: in_runs(row, lambda length: length % 2),
+        "lone statements": lambda row: in_runs(row, lambda length: length == 1),
         "no removals": lambda row: python_answer(
             row, [line for line in lines_of(row) if not re.search("pop|remove", line)]
         ),
@@ -186,13 +197,27 @@ def test_filler_equations_are_sound_and_build_on_the_needed_ones():
     assert any(term in needed for name in defined.keys() - needed for term in uses[name])
 
 
+def test_every_number_of_the_needed_equations_bears_on_the_answer():
+    for row in rows_of("equations")[:8]:
+        text = "\n".join(asked_lines(row))
+        for number in re.finditer(r"\d+", text):
+            changed = f"{text[: number.start()]}{int(number[0]) + 1}{text[number.end() :]}"
+            spoilt = row | {"input": changed, "context_start": 0, "context_end": len(changed)}
+            assert str(equations_answer(spoilt)) != row["answer"]
+
+
+def test_the_asked_slice_may_lie_anywhere():
+    starts = Counter(numbers(row["question"])[0] for row in rows_of("latent_list"))
+    assert max(starts.values()) < starts.total() / 4
+
+
 def test_decisive_statements_are_counted_rightly_and_are_most():
     rows = rows_of("latent_list")[:40]
     for row in rows:
         lines = asked_lines(row)
         without = [python_answer(row, lines[:place] + lines[place + 1 :]) for place in range(1, len(lines))]
         assert details(row)["decisive"] == sum(str(answer) != row["answer"] for answer in without)
-    assert fmean(details(row)["decisive"] for row in rows) > 5
+    assert fmean(details(row)["decisive"] for row in rows) > 4
 
 
 @pytest.mark.parametrize("jumble", [1, 16])

@@ -70,7 +70,7 @@ class Absence(Variant):
     divider: Line = "The copy:"
     """The line between the original and the copy."""
     question: Annotated[Line, template("count")] = (
-        "Which lines of the original are missing from the copy? Name exactly {count}."
+        "Which lines of the original are missing from the copy? Name exactly {count}, in any order."
     )
     prompt: Prompt = (
         "Below is a list in which no line occurs twice, and then a copy of it. The copy leaves out a few "

@@ -1,9 +1,11 @@
 """Michelangelo's Latent List: Python statements change a list, and nearly all of them are undone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
 from string import ascii_lowercase
 from typing import Annotated
 
@@ -29,7 +31,7 @@ from hayrick.variants import (
     origins,
     template,
 )
-from hayrick.variants.toolkit import DIGITS, Rng, fill, fill_around, pools, read_question, the_one
+from hayrick.variants.toolkit import DIGITS, Ints, Rng, fill, fill_around, read_question, the_one
 
 LATENT_LIST = replace(
     origins.MICHELANGELO,
@@ -42,8 +44,8 @@ LATENT_LIST = replace(
         "A list starts with eight random numbers, and all values are from 100 to 999. There is no `sort`, "
         "which would erase the order that earlier statements made.",
         "All filler changes a list and changes it back. None of it is a `print` or a bare pair of reversals.",
-        "The view is always the sum of four neighbours, at the place where it rests on the most statements. "
-        "A minimum, a maximum or a length often rests on one.",
+        "The view is always the sum of four neighbours. A minimum, a maximum or a length often rests on one "
+        "statement.",
         "Only the exact sum earns anything. The paper gives credit for a near one.",
     ),
 )
@@ -52,8 +54,10 @@ _VALUES = range(100, 1000)
 _SHORTEST = 8
 """A list is never shorter, so any statement may use an index below this."""
 _VIEW = 4
+_LASTING = -1
 _TOKENS_PER_STEP = 60
-_METHODS_TO_DRAW = ("append", "insert", "insert", "insert", "pop", "remove", "reverse")
+_METHODS = ("append", "insert", "insert", "insert", "pop", "remove", "reverse")
+"""Lasting statements go through these in rounds, so that no kind is missing."""
 
 # A block leaves any list without x as it was. x comes first and goes last, so the list is never back early.
 _BLOCKS = (
@@ -65,6 +69,12 @@ _BLOCKS = (
     "append({x}) insert({i},{y}) pop({i}) pop()",
     "insert({i},{x}) reverse() reverse() pop({i})",
     "append({x}) reverse() insert(0,{y}) reverse() pop() remove({x})",
+)
+_LONGEST_BLOCK = 6
+_FORMS = (
+    *("append({x})", "remove({x})", "pop()", "reverse()"),
+    *(f"insert({index},{{x}})" for index in range(_SHORTEST)),
+    *(f"pop({index})" for index in range(_SHORTEST)),
 )
 
 _Call = tuple[str, tuple[int, ...]]
@@ -87,20 +97,20 @@ class _History:
                     getattr(values, method)(*arguments)
         return values
 
-    def view(self, rng: Rng) -> tuple[slice, int]:
-        """The slice whose sum rests on the most calls, and their number: those whose loss would change it."""
-        final = self.result()
-        others = [self.result(without=turn) for turn in range(len(self.calls))]
-        views = [slice(first, first + _VIEW) for first in rng.shuffled(range(len(final) - _VIEW + 1))]
-        counted = [(view, sum(sum(other[view]) != sum(final[view]) for other in others)) for view in views]
-        return max(counted, key=lambda pair: pair[1])
+    def decisive(self, view: slice) -> int:
+        """How many of the calls would change the sum of the slice, if each alone were lost."""
+        gold = sum(self.result()[view])
+        return sum(sum(self.result(without=turn)[view]) != gold for turn in range(len(self.calls)))
+
+    def statements(self, name: str) -> list[str]:
+        return [f"{name}.{method}({', '.join(map(str, arguments))})" for method, arguments in self.calls]
 
 
 class LatentList(Variant):
     """A few statements change a list for good. The rest come in short blocks that undo themselves.
 
-    The gold comes from the lasting statements alone, and the solver runs them all. `details.decisive` counts
-    the lasting statements whose loss would change the answer.
+    The statements of several lists are interleaved one by one. The gold comes from the lasting statements
+    alone, and the solver runs them all. `details.decisive` counts the lasting ones that the gold rests on.
     """
 
     name = "latent_list"
@@ -140,18 +150,31 @@ class LatentList(Variant):
         # No value stands twice, and the filler uses none of these, so `remove` takes the one that is meant.
         lasting = rng.sample(_VALUES, rows * (_SHORTEST + self.operations))
         histories = {ascii_lowercase[row]: self._history(lasting[row::rows], rng) for row in range(rows)}
-        needles = [
-            (name, each) for name, history in histories.items() for each in _needles(name, history, rng)
-        ]
-        drafts = [self._row(name, history, needles, rng) for name, history in histories.items()]
+        drafts = [self._row(name, history, rng) for name, history in histories.items()]
+        shares = np.sort([[rng.fraction() for _ in range(self.operations)] for _ in histories])
         spare = np.setdiff1d(_VALUES, lasting) - _VALUES.start
-        blocks = Pool("undone blocks", rows * len(_BLOCKS) * len(_VALUES), _block, shared=True)
+        statements = Pool("list statements", rows * len(_FORMS) * len(_VALUES), _statement, shared=True)
 
         def at_size(size: int, _locate: Locate) -> Draft:
-            forms = cell.haystack_rng("forms").integers(rows * len(_BLOCKS), size)
-            values = spare[cell.haystack_rng("values").integers(len(spare), size)]
-            haystack = Items("{block}", size, {"block": (blocks, forms * len(_VALUES) + values)}, loose=True)
-            first, *others = (replace(draft, haystack=haystack) for draft in drafts)
+            streams = [
+                _stream(row, (size + row) // rows, shares[row], spare, cell.haystack_rng(f"list {row}"))
+                for row in range(rows)
+            ]
+            # Were the blocks kept whole, a run of odd length on one list would give a lasting statement away.
+            turns = np.arange(rows).repeat([len(stream) for stream in streams])
+            turns = turns[cell.haystack_rng("turns").permutation(len(turns))]
+            ids = np.empty(len(turns), dtype=np.int64)
+            ids[turns.argsort(kind="stable")] = np.concatenate(streams)
+            places = np.flatnonzero(ids == _LASTING)
+            needles = _needles(histories, turns[places], places - np.arange(len(places)))
+            filler = np.delete(ids, places)
+            haystack = Items("{statement}", len(filler), {"statement": (statements, filler)}, loose=True)
+            first, *others = (
+                replace(
+                    draft, haystack=haystack, needles=[replace(n, asked=n.text[0] == name) for n in needles]
+                )
+                for name, draft in zip(histories, drafts, strict=True)
+            )
             return replace(first, others=others)
 
         return Growing(at_size)
@@ -161,10 +184,12 @@ class LatentList(Variant):
         start = values[:_SHORTEST]
         states = [start]
         calls: list[_Call] = []
+        methods: list[str] = []
         while len(calls) < self.operations:
+            methods = methods or list(_METHODS)
             state = list(states[-1])
             new = values[_SHORTEST + len(calls)]
-            method = rng.choice(_METHODS_TO_DRAW)
+            method = rng.choice(methods)
             arguments = {
                 "append": (new,),
                 "insert": (rng.below(_SHORTEST), new),
@@ -174,26 +199,28 @@ class LatentList(Variant):
             }[method]
             getattr(state, method)(*arguments)
             if len(state) >= _SHORTEST and state not in states:
+                methods.remove(method)
                 states.append(state)
                 calls.append((method, arguments))
         return _History(start, calls)
 
-    def _row(self, name: str, history: _History, needles: list[tuple[str, Needle]], rng: Rng) -> Draft:
-        """The row that asks about one list, as yet without filler."""
-        view, decisive = history.view(rng)
+    def _row(self, name: str, history: _History, rng: Rng) -> Draft:
+        """The row that asks about one list, as yet without its statements."""
+        first = rng.between(0, len(history.result()) - _VIEW)
+        view = slice(first, first + _VIEW)
         gold = str(sum(history.result()[view]))
         question = fill(self.question, view=f"sum({name}[{view.start}:{view.stop}])")
         return Draft(
             frame=fill_around(self.prompt, "context", question=question),
             haystack=Items("", 0),
-            needles=[replace(needle, asked=owner == name) for owner, needle in needles],
+            needles=[],
             question=question,
             answer_prefix=self.answer_prefix,
             answer_form="<number>",
             target=[gold],
             answer=gold,
             scorer="one_count",
-            details={"decisive": decisive},
+            details={"decisive": history.decisive(view)},
         )
 
     def _read_view(self, text: str) -> tuple[str, slice]:
@@ -221,19 +248,38 @@ class LatentList(Variant):
         return Solution([str(sum(state[view]))], list(way.values()), complete=False)
 
 
-def _needles(name: str, history: _History, rng: Rng) -> list[Needle]:
-    depths = sorted(100 * rng.fraction() for _ in history.calls)
-    statements = [f"{name}.{method}({', '.join(map(str, arguments))})" for method, arguments in history.calls]
-    return [Needle(f"{name} = {list(history.start)}", gap=0), *map(Needle, statements, depths)]
+def _needles(histories: Mapping[str, _History], owners: Ints, gaps: Ints) -> list[Needle]:
+    """The assignments, and then the lasting statements. Each has its list in `owners`, and its gap."""
+    needles = [Needle(f"{name} = {list(history.start)}", gap=0) for name, history in histories.items()]
+    waiting = [iter(history.statements(name)) for name, history in histories.items()]
+    placed = zip(owners.tolist(), gaps.tolist(), strict=True)
+    return needles + [Needle(next(waiting[owner]), gap=gap) for owner, gap in placed]
 
 
-def _block(number: int) -> str:
-    """The statements of a block. Its number gives its list, form and value, and scrambles the rest."""
+def _stream(owner: int, blocks: int, shares: Sequence[float], spare: Ints, rng: Rng) -> Ints:
+    """The statements on one list: blocks of filler, and _LASTING after each of those shares of them."""
+    kinds, x, y = rng.integers(2**62, 3 * blocks).reshape(blocks, 3).T
+    forms, takes_x, takes_y = _block_tables()[:, kinds % (len(_BLOCKS) * _SHORTEST)]
+    values = takes_x * spare[x % len(spare), None] + takes_y * spare[y % len(spare), None]
+    ids = (owner * len(_FORMS) + forms) * len(_VALUES) + values
+    ends = np.append(0, (forms >= 0).sum(axis=1).cumsum())
+    return np.insert(ids[forms >= 0], ends[[int(share * (blocks + 1)) for share in shares]], _LASTING)
+
+
+@cache
+def _block_tables() -> Ints:
+    """For each block with each index: its statements' places in _FORMS or -1, and which take x, and y."""
+    tables = np.full((3, len(_BLOCKS) * _SHORTEST, _LONGEST_BLOCK), -1)
+    for kind, (block, index) in enumerate(product(_BLOCKS, range(_SHORTEST))):
+        for turn, call in enumerate(block.replace("{i}", str(index)).split()):
+            tables[:, kind, turn] = _FORMS.index(call.replace("{y}", "{x}")), "{x}" in call, "{y}" in call
+    return tables
+
+
+def _statement(number: int) -> str:
     kind, value = divmod(number, len(_VALUES))
-    name, form = divmod(kind, len(_BLOCKS))
-    other, index = divmod(number * pools.STRIDE % 1_000_003, _SHORTEST)
-    calls = fill(_BLOCKS[form], x=_VALUES[value], y=_VALUES[other % len(_VALUES)], i=index)
-    return "\n".join(f"{ascii_lowercase[name]}.{call.replace(',', ', ')}" for call in calls.split())
+    owner, form = divmod(kind, len(_FORMS))
+    return f"{ascii_lowercase[owner]}.{fill(_FORMS[form], x=_VALUES[value]).replace(',', ', ')}"
 
 
 def _after(state: tuple[int, ...], method: str, written: str) -> tuple[int, ...]:

@@ -111,7 +111,7 @@ class Ledger(Variant):
     """The difficulty: how many reports meet the conditions. Each adds 40 tokens to the default `reserve`."""
     ask: Annotated[tuple[Kind, ...], Field(min_length=1)] = ("sum", "top", "ratio")
     """What the rows ask in turn. sum: a field's total. top: its total in the half that lead in another
-    field. ratio: one total as a percentage of another."""
+    field. ratio: one total for every 100 of another."""
     questions_per_context: int = Field(1, ge=1)
     """How many rows in a run share the reports. Each needs two `fields` of its own to filter by."""
     fields: Annotated[Names, Field(min_length=4, max_length=12)] = (
@@ -129,7 +129,7 @@ class Ledger(Variant):
         "There were {value} {field} {year}.",
         "Its {field} came to {value} {year}.",
         "The books for {year} show {value} {field}.",
-        "The count of {field} {year} was {value} in all.",
+        "The staff counted {value} {field} {year}.",
     )
     """The wordings of a figure. Each needs a space on both sides of {value}."""
     condition: Annotated[Line, template("year", "low", "above", "high", "below")] = (
@@ -141,8 +141,7 @@ class Ledger(Variant):
         "Of those, keep the {count} with the most {other}. How many {total} did the kept depots have in all?"
     )
     ratio_question: Annotated[Line, template("total", "other")] = (
-        "What is their total of {total} as a percentage of their total of {other}, rounded down to a whole "
-        "number?"
+        "Taken together, how many {total} did they have for every 100 {other}? Round down to a whole number."
     )
     prompt: Prompt = "Each line below is the annual report of one depot.\n\n{context}\n\n{question}"
     answer_prefix: str = "The result is"
