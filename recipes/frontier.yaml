@@ -23,7 +23,7 @@ tasks:
   ledger_12: {variant: ledger, matches: 12, questions_per_context: 4}
   equations_16: {variant: equations, operations: 16, questions_per_context: 4}
   equations_64: {variant: equations, operations: 64, questions_per_context: 4}
-  latent_list_8: {variant: latent_list, operations: 8, questions_per_context: 4}
+  latent_list_12: {variant: latent_list, operations: 12, questions_per_context: 4}
   latent_list_32: {variant: latent_list, operations: 32, questions_per_context: 4}
   absence_ordered: {variant: absence, jumble: 1}
   absence_jumbled: {variant: absence, jumble: 16}
@@ -49,7 +49,7 @@ card: |
   |---|---|---|
   | `ledger_5`, `ledger_12` | Find the reports that meet two conditions, then add, rank or divide | More such reports |
   | `equations_16`, `equations_64` | Work out a value from equations that are scattered among their like | More operations |
-  | `latent_list_8`, `latent_list_32` | Follow a Python list through statements that are mostly undone | More lasting changes |
+  | `latent_list_12`, `latent_list_32` | Follow a Python list through statements that are mostly undone | More lasting changes |
   | `absence_ordered`, `absence_jumbled` | Name the 4 lines that a copy of a list leaves out | Lines that change places |
   | `kinship_16`, `kinship_64` | Count generations along a line of descent | More generations |
   | `graphwalks_4`, `graphwalks_7` | List the nodes at a distance from one node | A greater distance |
@@ -72,7 +72,7 @@ card: |
   | `ledger_12` | 76% | 92% | 92% |
   | `equations_16` | 71% | 81% | 86% |
   | `equations_64` | 71% | 80% | 86% |
-  | `latent_list_8` | 58% | 71% | 94% |
+  | `latent_list_12` | 58% | 71% | 94% |
   | `latent_list_32` | 58% | 71% | 94% |
   | `absence_ordered` | 81% | 81% | 80% |
   | `absence_jumbled` | 81% | 81% | 80% |

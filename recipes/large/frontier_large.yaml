@@ -22,7 +22,7 @@ tasks:
   ledger_12: {variant: ledger, matches: 12, questions_per_context: 4}
   equations_16: {variant: equations, operations: 16, questions_per_context: 4}
   equations_64: {variant: equations, operations: 64, questions_per_context: 4}
-  latent_list_8: {variant: latent_list, operations: 8, questions_per_context: 4}
+  latent_list_12: {variant: latent_list, operations: 12, questions_per_context: 4}
   latent_list_32: {variant: latent_list, operations: 32, questions_per_context: 4}
   absence_ordered: {variant: absence, jumble: 1}
   absence_jumbled: {variant: absence, jumble: 16}

@@ -19,7 +19,7 @@ _SHARED = {"questions_per_context": 4}
 TASKS = {
     "ledger": ({"matches": 5, **_SHARED}, "5k"),
     "equations": ({"operations": 16, **_SHARED}, "2k"),
-    "latent_list": ({"operations": 8, **_SHARED}, "2k"),
+    "latent_list": ({"operations": 12, **_SHARED}, "2k"),
     "absence": ({}, "2k"),
 }
 
@@ -131,8 +131,8 @@ CHEAP_RULES = {
     "latent_list": {
         "the first values": lambda row: from_start(row, []),
         "the first values, reversed": lambda row: from_start(row, [f"{asked_lines(row)[0][0]}.reverse()"]),
-        "the last quarter": lambda row: from_start(row, lines_of(row)[-len(lines_of(row)) // 4 :]),
-        "the first quarter": lambda row: python_answer(row, lines_of(row)[: len(lines_of(row)) // 4]),
+        "the last half": lambda row: from_start(row, lines_of(row)[len(lines_of(row)) // 2 :]),
+        "the first half": lambda row: python_answer(row, lines_of(row)[: len(lines_of(row)) // 2]),
         "the last two lasting statements": lambda row: from_start(row, asked_lines(row)[-2:]),
         "runs of odd length": lambda row: in_runs(row, lambda length: length % 2),
         "lone statements": lambda row: in_runs(row, lambda length: length == 1),
@@ -176,7 +176,7 @@ def test_the_same_rules_are_right_when_they_cut_no_corner(variant, rule):
 
 
 @pytest.mark.parametrize(
-    ("variant", "needed"), [("ledger", 5), ("equations", 16), ("latent_list", 9), ("absence", 4)]
+    ("variant", "needed"), [("ledger", 5), ("equations", 16), ("latent_list", 13), ("absence", 4)]
 )
 def test_the_question_and_its_work_are_the_same_at_every_length(variant, needed):
     task = {"variant": variant, **TASKS[variant][0]}
@@ -217,7 +217,7 @@ def test_decisive_statements_are_counted_rightly_and_are_most():
         lines = asked_lines(row)
         without = [python_answer(row, lines[:place] + lines[place + 1 :]) for place in range(1, len(lines))]
         assert details(row)["decisive"] == sum(str(answer) != row["answer"] for answer in without)
-    assert fmean(details(row)["decisive"] for row in rows) > 4
+    assert fmean(details(row)["decisive"] for row in rows) > 6
 
 
 @pytest.mark.parametrize("jumble", [1, 16])
