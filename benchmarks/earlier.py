@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from table import against
 from timing import ROOT, on_cores
 
-import hayrick
+from hayrick.dataset import Dataset
 
 _NOW = Path(sys.executable).with_name("hayrick")
 _THEN = ROOT / ".venv-earlier/bin/hayrick"
@@ -122,7 +122,9 @@ def _saved(folder: Path, recipe: dict[str, object]) -> Path:
 
 def _simulated_replies(dataset: Path, folder: Path) -> list[Path]:
     """Files of models that miss every third, fourth and fifth row."""
-    rows = [(row["id"], row["row_hash"], row["answer"]) for row in hayrick.load(dataset)]
+    opened = Dataset.open(dataset)
+    every_row = (row for config in opened.manifest.configs for row in opened.rows(config))
+    rows = [(row["id"], row["row_hash"], row["answer"]) for row in every_row]
     files = [folder / f"model-{number}.jsonl" for number in range(_MODELS)]
     for gap, file in enumerate(files, start=3):
         replies = (
