@@ -124,6 +124,13 @@ def test_it_is_run_scored_and_compared_as_any_dataset():
     assert "half" in run("compare", "theirs", "right.jsonl", "half.jsonl")
 
 
+def test_lengths_may_have_unequal_numbers_of_rows():
+    write("in/4096/niah/validation.jsonl", [rows.niah(0), rows.niah(1)])
+    write("in/8192/niah/validation.jsonl", [rows.niah(2)])
+    assert list(map(len, imported("in").values())) == [2, 1]
+    run("verify", FOLDER)
+
+
 def test_a_changed_source_is_refused():
     path = write("in/a.jsonl", [rows.niah()])
     imported(path)
