@@ -135,3 +135,11 @@ def never(row):
 def test_a_wrong_call_is_told_its_cause(folder, model, options, message):
     with pytest.raises(hayrick.HayrickError, match=message):
         hayrick.evaluate(folder, model, **options)
+
+
+def test_a_scorer_that_does_not_fit_is_refused_before_the_model_is_asked(folder):
+    asked = []
+    with pytest.raises(hayrick.HayrickError, match="does not fit the task lines"):
+        hayrick.evaluate(folder, asked.append, scorer="arize_original")
+    assert asked == []
+    assert hayrick.evaluate(folder, oracle, scorer="arize_original", only=["city-*"]).overall.accuracy == 1

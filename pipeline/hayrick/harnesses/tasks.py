@@ -10,8 +10,8 @@ from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.harnesses.pin import Pin
 from hayrick.harnesses.writing import render, write_files
+from hayrick.results.score import check_scorer_fits
 from hayrick.scoring import NEWEST_RULES
-from hayrick.scoring.registry import find_scorer
 
 # The harnesses' defaults, of minutes, can pass before a server has read a long prompt.
 _TIMEOUT_SECONDS = 3600
@@ -69,8 +69,7 @@ def export_tasks(
     """Write the tasks of `lm-eval` or `inspect` into `out`. They are pinned to the dataset's digest."""
     if harness not in _HARNESSES:
         raise HayrickError(f"Unknown harness {harness!r}. Use one of: {', '.join(_HARNESSES)}.")
-    if scorer is not None:
-        find_scorer(scorer)
+    check_scorer_fits(dataset, only, scorer)
     manifest = dataset.manifest
     out = out.resolve()
     if out.is_relative_to(dataset.folder.resolve()):

@@ -25,7 +25,7 @@ from hayrick.results.marking import Case, Known, Mark, mark_all
 from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
 from hayrick.scoring.original_rules import original_rule
-from hayrick.scoring.registry import find_scorer
+from hayrick.scoring.registry import find_scorer, score
 
 
 def open_and_score(
@@ -135,6 +135,14 @@ def check_scoring(scorer: str | None, threshold: float) -> None:
         find_scorer(scorer)
     if not 0 <= threshold <= 1:
         raise HayrickError(f"The threshold must be a number from 0 to 1, not {threshold}.")
+
+
+def check_scorer_fits(dataset: Dataset, only: Sequence[str], scorer: str | None) -> None:
+    """Refuse a scorer that would refuse one of the chosen rows, before a model is paid to answer them."""
+    columns = ("task", "variant", "scorer", "question", "answer", "target", "aliases", "rivals", "details")
+    for config in dataset.select(only) if scorer else ():
+        for row in dataset.rows(config, columns):
+            score(row, "", scorer)
 
 
 class _Config(NamedTuple):

@@ -14,7 +14,7 @@ from hayrick.phrases import counted
 from hayrick.predictions.prediction import Usage, usual_finish_reason
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.results import Results
-from hayrick.results.score import check_scoring, score_file
+from hayrick.results.score import check_scorer_fits, check_scoring, score_file
 from hayrick.running.asking.budget import LARGER_BUDGETS, needs_room
 from hayrick.running.asking.replies import Reply, Timings, encodable
 from hayrick.running.asking.rows import Answer, answer_of, prefilled
@@ -48,6 +48,7 @@ def evaluate_dataset(
     check_scoring(scorer, threshold)
     _check_model(model, name, batch_size)
     _check_count("limit", limit)
+    check_scorer_fits(dataset, only, scorer)
     with _replies_file(out) as path:
         with open_run(
             dataset,

@@ -14,6 +14,7 @@ from hayrick.files import files_under
 from hayrick.recipe import dump_recipe
 from hayrick.recipe.loading import stored_recipe_file
 from hayrick.text.decoding import read_text
+from hayrick.variants.given import Given
 
 
 def disagreements(dataset: Dataset) -> Iterator[str]:
@@ -99,7 +100,9 @@ def _with_recipe(dataset: Dataset) -> Iterator[str]:
             yield f"The manifest has {name}, which its recipe lacks."
             continue
         task = wanted[name].task
-        samples = "all" if task.samples == "all" else record.drafted
+        # An imported task's lengths may have unequal numbers of rows, and `samples` is only their cap.
+        has_all = isinstance(task.variant, Given) and record.drafted == task.variant.count(record.length)
+        samples = task.samples if has_all or task.samples == "all" else record.drafted
         stated = (record.task, record.variant, record.length, samples, set(record.kinds))
         same_range = record.shortest in (None, wanted[name].shortest)
         if not same_range or stated != (
