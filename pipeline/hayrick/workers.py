@@ -16,6 +16,7 @@ from hayrick.errors import HayrickError
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 """Like `map`: the results come in order."""
 
+_FEEDER_SECONDS = 0.2
 _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -58,7 +59,15 @@ def worker_pool(workers: int | None = None) -> Iterator[Mapper]:
         yield mapper
     finally:
         for pool in started:
-            pool.shutdown(kill_workers=True)
+            _shut_down(pool)
+
+
+def _shut_down(pool: Any) -> None:
+    pool.shutdown(kill_workers=True)
+    # That thread frees the queue's locks. If Python exits meanwhile, loky warns of a leak.
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(_FEEDER_SECONDS)
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def test_a_built_dataset_is_derived_and_the_result_is_frozen(tmp_path, monkeypat
     folder = tmp_path / "dist/tiny-my-model/1.0.0"
     assert list(manifest_of(folder)["configs"]) == ["lines-800", "lines-2k", "city-800", "city-2k"]
     assert manifest_of(folder)["recipe"]["tasks"]["lines"]["order"] == "shuffled"
-    assert jsonl_rows(folder, "lines-2k")[0]["answer_prefix"].startswith("Запрошенное")
+    assert jsonl_rows(folder, "lines-2k")[0]["answer_prefix"] == "Ответ:"
     assert str(tmp_path) not in (folder / "manifest.json").read_text()
 
     run(*shlex.split(result.stderr.rpartition("To freeze it: hayrick ")[2]))

@@ -52,7 +52,7 @@ def test_a_new_revision_with_other_rows_keeps_the_folder_or_refuses(tmp_path, mo
     arize = find_variant("arize")
     draft = arize.draft
     monkeypatch.setattr(arize, "newest_revision", arize.newest_revision + 1)
-    monkeypatch.setattr(arize, "draft", lambda self, cell: replace(draft(self, cell), answer_prefix="So:"))
+    monkeypatch.setattr(arize, "draft", lambda self, cell: replace(draft(self, cell), answer_form="<n>"))
     assert (
         manifest_of(hayrick.build(tmp_path / "tiny.yaml", tmp_path / "dist", workers=1))["digest"] == digest
     )

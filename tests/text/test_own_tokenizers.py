@@ -100,7 +100,7 @@ def test_the_card_gives_the_counts_of_each_tokenizer(register, tmp_path):
     folder = build(tmp_path, tokenizer=names, lengths=["2k"], tasks={"city": {"variant": "arize"}})
     counts = [json.loads(row["details"])["tokens"] for row in jsonl_rows(folder, "city-2k")]
     assert all(1832 <= max(row) <= 1848 for row in counts)
-    card = (folder / "README.md").read_text(encoding="utf-8")
+    card = (folder / "DETAILS.md").read_text(encoding="utf-8")
     for number, name in enumerate(names):
         assert f"{number + 1}. `{name}`" in card
         assert f"| {sum(row[number] for row in counts):,} |" in card
