@@ -61,7 +61,7 @@ def pairs_of(task, changes, **keys):
 @pytest.mark.parametrize("seed", range(3))
 def test_tasks_that_are_alike_in_only_some_rows_have_the_same_text_in_those(seed):
     task = {"variant": "graphwalks", "operation": "parents", "empty": 0.6}
-    pairs = pairs_of(task, {"empty": 0}, lengths=["16k", "32k"], samples=10, seed=seed)
+    pairs = pairs_of(task, {"empty": 0.001}, lengths=["16k", "32k"], samples=10, seed=seed)
     alike = [(a, b) for a, b in pairs if a["target"]]
     assert alike and all(a["input"] == b["input"] for a, b in alike)
 

@@ -1,3 +1,7 @@
+import json
+
+from damage import appended
+
 _KEYED = {
     "distractors": {"distractors": 3},
     "absent": {"absent": 1},
@@ -41,4 +45,12 @@ WITHOUT_NEEDLE = {
     f"{variant}_{shape}": f"{variant}_default"
     for variant in ("longchat", "arize", "lwm")
     for shape in ("absent", "absent_distractors")
-} | {"lrt_absent": "lrt_default", "lrt_absent_distractors": "lrt_distractors"}
+} | {"lrt_absent": None, "lrt_absent_distractors": None}
+
+
+def missing_line(row):
+    """A twin with the needle would not do: it may fit another number of lines, and so ask for another."""
+    return appended(row, f"line {json.loads(row['details'])['line']}: REGISTER_CONTENT is <7>")
+
+
+DAMAGE = {"lrt": {"needle": missing_line}}

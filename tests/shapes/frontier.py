@@ -4,6 +4,7 @@ from damage import appended, asked_needle
 
 # Where the needles alone are longer than 1k, a shape has two lengths of its own.
 _LONGER = {"lengths": [2500, "4k"]}
+_LONGEST = {"lengths": [3500, "4k"]}
 _PASSAGES = {"longest": 800, "reserve": 300}
 
 SHAPES = {
@@ -12,7 +13,7 @@ SHAPES = {
         "bfs_2": {"questions_per_context": 4, "reserve": 250},
         "bfs_3": {"hops": 3, "most_nodes": 27, "questions_per_context": 4, "reserve": 330, **_LONGER},
         "parents": {"operation": "parents", "questions_per_context": 4, "reserve": 250},
-        "no_parents": {"operation": "parents", "empty": 1, "questions_per_context": 4},
+        "no_parents": {"operation": "parents", "empty": 1, "questions_per_context": 4, **_LONGER},
     },
     "mrcr": {
         "turns": {"form": "turns"},
@@ -22,14 +23,14 @@ SHAPES = {
         "turns_8": {"form": "turns", "needles": 8, "questions_per_context": 4, **_PASSAGES, **_LONGER},
     },
     "kinship": {
-        "descendant": {"relative": "descendant", "hops": 4},
-        "ancestor_2": {"hops": 2},
-        "ancestor_8": {"hops": 8},
+        "ancestor_4": {"hops": 4},
+        "descendant_8": {"relative": "descendant", "hops": 8},
+        "ancestor_16": {"hops": 16, **_LONGER},
     },
     "overwrites": {
-        "last_of_4": {"asked": 3, "updates": 4},
-        "last_of_32": {"updates": 32},
-        "first_of_32": {"updates": 32, "which": "first"},
+        "last_of_4": {"asked": 3, "updates": 4, "distractors": 8, **_LONGER},
+        "last_of_32": {"updates": 32, "distractors": 8, **_LONGEST},
+        "first_of_32": {"updates": 32, "distractors": 8, "which": "first", **_LONGEST},
     },
 }
 WITHOUT_NEEDLE = {"graphwalks_no_parents": None}

@@ -70,9 +70,9 @@ _SQUAD = {"questions": _saved("squad.json", squad())}
 
 SHAPES = {
     "aggregation": {
-        "count": {"questions_per_context": 2, "lengths": ["2k", "4k"]},
-        "rank": {"ask": "rank", "questions_per_context": 2, "lengths": ["2k", "4k"]},
-        "count_shown": {"labels": "shown", "questions_per_context": 2, "lengths": ["2k", "4k"]},
+        "count": {"questions_per_context": 4, "lengths": [3000, "4k"]},
+        "rank": {"ask": "rank", "questions_per_context": 4, "lengths": [3000, "4k"]},
+        "count_shown": {"labels": "shown", "questions_per_context": 4, "lengths": [3000, "4k"]},
     },
     "association": {"direct": {"form": "direct"}, "distractor": {"form": "distractor"}},
     "facts": {

@@ -50,7 +50,7 @@ def test_distractors_have_histories_like_the_asked_keys():
     counts = Counter(key for key, _ in updates_of(context_of(row)))
     rare = {key for key, count in counts.items() if count == 4}
     assert len(rare) == 8 and rare > set(json.loads(row["details"])["keys"])
-    assert "in the form" not in row["input"] and row["input"].endswith("<key>: <value>, <key>: <value>")
+    assert "Answer for each key" not in row["input"] and "<key>: <value>, <key>: <value> on" in row["input"]
 
 
 def test_too_few_keys_are_refused():

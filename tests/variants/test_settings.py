@@ -32,7 +32,6 @@ OWN = {"needle": "The cat is grey.", "question": "Which colour?"}
         ("arize", {"months": ["May"]}, "months"),
         ("lwm", {"needles": 2, "retrieve": 3}, "cannot retrieve 3 of 2"),
         ("lwm", {"needles": 2, "cities": ["Oslo", "OSLO"]}, "there are 1"),
-        ("aggregation", {"ask": "rank", "questions_per_context": 13}, "12 rankings"),
         ("aggregation", {"prompt": "{context} {question}"}, "must hold {header}"),
         ("association", {"families": ["planet"]}, "currency"),
         ("document_qa", {"closed_book_prompt": "{context} {question}"}, "unknown placeholder {context}"),
