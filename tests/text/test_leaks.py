@@ -110,8 +110,14 @@ NEEDLE = {"variant": "lrt", "system": f"Log in with {GITHUB_TOKEN} first."}
         ),
         ({"facts.csv": f"needle,question,answer\nAl has {HUB_TOKEN}.,Who?,Al"}, FACTS, "facts.csv, line 2,"),
         ({}, {"tasks": {"lines": NEEDLE}}, "The task lines of the recipe"),
+        (
+            {"text/a.txt": "One.", "text/credentials": "[db]\nuser=al\npassword=Tr0ub4dor&3\nport=1\n"},
+            {"haystack": {"path": "text"}},
+            "credentials, line 3,",
+        ),
+        ({}, {"changes": f"Made with {HUB_TOKEN}."}, "The card's text of the recipe"),
     ],
-    ids=["code", "cut key", "table", "facts", "recipe"],
+    ids=["code", "cut key", "table", "facts", "recipe", "password", "card"],
 )
 def test_a_secret_stops_the_build_and_is_not_shown(tmp_path, files, changes, place):
     save(tmp_path, files)
@@ -120,6 +126,28 @@ def test_a_secret_stops_the_build_and_is_not_shown(tmp_path, files, changes, pla
     assert f"{place} holds what looks like a secret" in fault
     assert not any(secret in fault for secret in (NOISE[:12], HUB_TOKEN[:12], GITHUB_TOKEN[:12]))
     assert not (tmp_path / "dist/tiny/1.0.0").exists()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "password=hunter2",
+        'DB_PASSWORD = "s3cr3t-Horse!"',
+        f'{{"apiKey": "{NOISE[:30]}"}}',
+        f"aws_secret_access_key = {NOISE[:40]}",
+        f"Authorization: Bearer {NOISE[:40]}",
+        "AKIA" + LETTERS[:16].upper(),
+        KEY_START.replace("\n", "\n# "),
+        KEY_START.replace("\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0F\n\n"),
+    ],
+    ids=["bare", "quoted", "json", "aws secret", "header", "aws key", "key in a comment", "encrypted key"],
+)
+def test_a_haystack_may_hold_no_plain_credential(line):
+    assert find_secret(f"One.\n{line}\nThree.".encode(), passwords=True).line == 2
+
+
+def test_a_needle_may_make_up_a_password():
+    assert find_secret(b'PASSWORD = "heron4817"') is None
 
 
 def test_shipped_recipes_need_no_rules_loaded(monkeypatch):
@@ -134,10 +162,11 @@ def test_ordinary_code_and_needles_raise_no_alarm():
         "The password is swordfish. The API key is 4817392. Key: 3f2504e0-4f89-41d3-9a0c-0305e82c3301\n"
         f'{hashlib.sha1().hexdigest()}\ntoken = os.environ["HF_TOKEN"]\n'
         "postgres://user:password@host/db\n"
+        'password = args.password2\nsecret = sha256(key)\nAPI_KEY=$KEY_1234\napi_key = "your-key-123"\n'
         'if line == "-----BEGIN RSA PRIVATE KEY-----":\n    return load_pem_private_key(line)\n'
     )
     assert len(code) > 100_000
-    assert find_secret(code + talk.encode()) is None
+    assert find_secret(code + talk.encode(), passwords=True) is None
 
 
 @pytest.mark.parametrize("name", ["tokenizer.model", "tiktoken.model", "tekken.json"])

@@ -343,7 +343,8 @@ def _file_rows(split: str, tested: int, limit: int, further_splits: int) -> rang
 def _check_own_words(recipe: Recipe) -> None:
     """Refuse a credential in a task's needles or prompts, or in what the recipe gives to the card."""
     parts: dict[str, object] = {f"The task {task.name}": task.resolved() for task in recipe.tasks.values()}
-    parts["The card's text"] = [recipe.description, recipe.card, recipe.haystack.url]
+    prose = [recipe.title, recipe.description, recipe.changes, recipe.card, *recipe.errata]
+    parts["The card's text"] = [*prose, recipe.haystack.credit, recipe.haystack.url]
     for place, part in parts.items():
         if secret := find_secret(canonical_json(part).encode()):
             raise secret.refusal(f"{place} of the recipe")

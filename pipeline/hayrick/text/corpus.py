@@ -92,14 +92,14 @@ class Corpus:
 
     def check_secrets(self, text: bytes) -> None:
         """Refuse text of this corpus that holds a credential, and say where that stands."""
-        if not (secret := find_secret(text)):
+        if not (secret := find_secret(text, passwords=True)):
             return
         account = self._account()
         files = {file.name: file for file in self.files}
         for document in self.documents(len(text), account):
-            if found := find_secret(document.encode()):
+            if found := find_secret(document.encode(), passwords=True):
                 file = files[str(account.unfinished)]
-                raise found.refusal(place_in(file.path(), file.name, self.reading.encoding))
+                raise found.refusal(place_in(file.path(), file.name, self.reading.encoding, passwords=True))
         raise secret.refusal(f"The haystack {self.name}")
 
     def documents(self, characters: int, account: Account) -> Iterator[str]:

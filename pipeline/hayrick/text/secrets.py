@@ -1,4 +1,4 @@
-"""Stopping a build whose rows would quote a key or a token. Nothing found is shown, or sent anywhere."""
+"""Stopping a build whose rows would quote a key, a token or a password. Nothing found is shown or sent."""
 
 import re
 from contextlib import suppress
@@ -19,8 +19,28 @@ _KEY_LIKE = re.compile(rb"[0-9A-Z](?![A-Z_]{15})[\w+/-]{15}|://[^\s/]*@")
 # The rules expect a space or a quote after a key. In prose, punctuation follows it.
 _PUNCTUATION = b".,!?()[]<>*|" + bytes(range(128, 256))
 _SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-# The rules know a private key only when it is whole, and a row may quote a part.
-_KEY_START = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\\[nr]|[\s\"'])*[A-Za-z0-9+/]{16}")
+_OWN_RULES = {
+    # Kingfisher knows a private key only when it is whole and bare, and an AWS key only beside its secret.
+    "private-key": re.compile(
+        rb"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----"
+        rb"(?:(?:\\[nr]|[\s\"'#>*+/,])*[A-Za-z0-9+/]{16}|(?s:.{,200}?)[A-Za-z0-9+/]{60})"
+    ),
+    "aws-access-key": re.compile(rb"AKIA(?![A-Z2-7]{9}EXAMPLE)[A-Z2-7]{16}\b"),
+}
+# A name such as `db_password`, set to a literal with a letter and a digit. It is for text in lower case.
+_PASSWORD = re.compile(
+    rb"""
+    (?: pass (?:word|wd|phrase) | secret
+      | (?:api|access|secret|private) [_-]? key
+      | (?:api|auth|access|bot) [_-]? token )
+    ["']? [ ]* [=:] [ ]*
+    (?: ["'] (?P<quoted> [^\s"'{}<>]{6,200} ) ["']
+      | (?P<bare> [\w!@#%^&*+/~$-]{6,200} =* ) (?= \.? (?:\s|\Z) ) )
+    | bearer [ ] (?P<bearer> [\w.+/~-]{20,} )
+    """,
+    re.VERBOSE,
+)
+_STAND_IN = re.compile(rb"[$%].*|.*(example|dummy|fake|test|your|xxx).*|[a-z_]*(pass(word)?|secret|key)_?\d")
 _LONGEST_SEARCHED = 2**28
 
 
@@ -36,25 +56,34 @@ class Secret:
         )
 
 
-def find_secret(text: bytes) -> Secret | None:
-    """The first thing that Kingfisher's rules take for a credential."""
-    if not _KEY_LIKE.search(text):
-        return None
-    found = [
-        Secret(finding.location["line"], finding.rule_id.rpartition(".")[2])
-        for form in (text, text.translate(_SPACED))
-        for finding in _scanner().scan(form)
-        if finding.visible and finding.confidence != "low"
-    ]
-    if start := _KEY_START.search(text):
-        found.append(Secret(text.count(b"\n", 0, start.start()) + 1, "private-key"))
+def find_secret(text: bytes, passwords: bool = False) -> Secret | None:
+    """The first credential.
+
+    `passwords` adds what is one only by its name. That suits a haystack; a needle may well make one up.
+    """
+    starts = {rule: match.start() for rule, pattern in _OWN_RULES.items() if (match := pattern.search(text))}
+    if passwords and (password := next(filter(_is_real, _PASSWORD.finditer(text.lower())), None)):
+        starts["password"] = password.start()
+    found = [Secret(text.count(b"\n", 0, start) + 1, rule) for rule, start in starts.items()]
+    if _KEY_LIKE.search(text):
+        found += [
+            Secret(finding.location["line"], finding.rule_id.rpartition(".")[2])
+            for form in (text, text.translate(_SPACED))
+            for finding in _scanner().scan(form)
+            if finding.visible and finding.confidence != "low"
+        ]
     return min(found, default=None)
 
 
-def place_in(path: Path, name: str, encoding: str | None = None) -> str:
+def _is_real(password: re.Match[bytes]) -> bool:
+    value = password["quoted"] or password["bare"] or password["bearer"]
+    return bool(re.search(rb"[a-z]", value) and re.search(rb"\d", value)) and not _STAND_IN.fullmatch(value)
+
+
+def place_in(path: Path, name: str, encoding: str | None = None, passwords: bool = False) -> str:
     """The name of a file that holds a secret, and its line if the file has lines."""
     with suppress(HayrickError):
-        if secret := find_secret(read_text(path, encoding, _LONGEST_SEARCHED).encode()):
+        if secret := find_secret(read_text(path, encoding, _LONGEST_SEARCHED).encode(), passwords):
             return f"{name}, line {secret.line},"
     return name
 
