@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import hayrick
-from hayrick.building import inputs, jobs
+from hayrick.building import drawings, inputs, jobs
 from hayrick.dataset import Dataset
 from hayrick.dataset.shards import read_rows
 from hayrick.engine import split_rows
@@ -173,6 +173,16 @@ def test_distractors_come_from_a_splits_own_facts(tmp_path):
     built = build(tmp_path, tasks=facts_task(tmp_path, distractors=2), samples=15)
     assert_nothing_asked_is_shared(built)
     assert len(golds(rows_in(built, "train"))) == 12
+
+
+def test_a_needle_that_quotes_the_corpus_is_asked_in_one_split_and_stands_in_no_other(tmp_path, monkeypatch):
+    sentences = [f"The key of room r{n}x is k{n}z." for n in range(1200)]
+    (tmp_path / "rooms.txt").write_text(" ".join(sentences))
+    changes = {"tasks": facts_task(tmp_path, 1200), "haystack": {"path": "rooms.txt"}, "lengths": [1024]}
+    changes["splits"] = {"train": {"samples": 40}, "validation": {"samples": 2}}
+    assert_nothing_asked_is_shared(build(tmp_path, samples=10, **changes))
+    monkeypatch.setattr(drawings, "standing_in", lambda prose: set())
+    assert "shares facts with the test split" in refusal("verify", build(tmp_path, samples=10, **changes))
 
 
 def test_a_document_stands_in_one_split(tmp_path):

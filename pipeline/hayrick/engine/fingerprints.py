@@ -21,6 +21,11 @@ def all_fingerprints(row: Row) -> set[str]:
     return {fingerprint(kind, text) for kind, texts in held.items() for text in texts}
 
 
+def standing_in(prose: str) -> set[str]:
+    """What a haystack holds back: none of its sentences may be a later split's asked needle."""
+    return {fingerprint("facts", f"stands: {text.strip()}") for text in _SENTENCE_END.split(prose)}
+
+
 def shared_texts(row: Row, held: frozenset[str]) -> dict[Parted, list[str]]:
     """What a row has in common with the rows that left these fingerprints, by kind."""
     asked, unasked = _needles(row)

@@ -10,7 +10,7 @@ from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import FileRecord
 from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import kept_from
-from hayrick.engine.fingerprints import all_fingerprints, fingerprint, shared_texts
+from hayrick.engine.fingerprints import all_fingerprints, fingerprint, shared_texts, standing_in
 from hayrick.engine.shares import inner_fragments
 from hayrick.phrases import cut_short
 from hayrick.recipe.splits import split_of
@@ -58,7 +58,8 @@ def _fingerprints_in(job: _Job) -> set[str]:
     with well_formed(job.folder / job.file.path):
         for row in file_rows(job.folder, job.file):
             found |= all_fingerprints(row)
-            found.update(fingerprint("prose", text) for text in _prose(row, job))
+            for hay in _hay(row, job):
+                found |= standing_in(hay) | {fingerprint("prose", text) for text in inner_fragments(hay)}
     return found
 
 
@@ -67,17 +68,18 @@ def _first_leak(job: _Job) -> str | None:
         for row in file_rows(job.folder, job.file):
             for split, held in job.held.items():
                 shared = shared_texts(row, held)
-                shared["prose"] = [text for text in _prose(row, job) if fingerprint("prose", text) in held]
+                fragments = (text for hay in _hay(row, job) for text in sorted(inner_fragments(hay)))
+                shared["prose"] = [text for text in fragments if fingerprint("prose", text) in held]
                 for kind in filter(shared.get, job.kinds):
                     quote = cut_short(shared[kind][0], _LONGEST_QUOTE)
                     return f"Row {row['id']} shares {kind} with the {split} split: {quote!r}."
     return None
 
 
-def _prose(row: Row, job: _Job) -> Iterator[str]:
-    """The fragments of a row's haystack, if that is prose."""
+def _hay(row: Row, job: _Job) -> Iterator[str]:
+    """The stretches between a row's needles, if they are prose."""
     if "prose" in job.kinds:
         starts = [row["context_start"], *(needle["end"] for needle in row["needles"])]
         ends = [*(needle["start"] for needle in row["needles"]), row["context_end"]]
         for start, end in zip(starts, ends, strict=True):
-            yield from sorted(inner_fragments(row["input"][start:end]))
+            yield row["input"][start:end]
