@@ -45,8 +45,20 @@ def test_a_built_dataset_is_derived_and_the_result_is_frozen(tmp_path, monkeypat
     run(*shlex.split(result.stderr.rpartition("To freeze it: hayrick ")[2]))
     assert manifest_of(folder)["frozen"]
     saved = (folder.parent / "tiny-my-model.yaml").read_text()
-    assert "is frozen" in refusal("build", *words, "--samples", "1")
+    assert "two sets of rows" in refusal("build", *words, "--samples", "1")
+    assert "is frozen" in refusal("build", *words, "--samples", "1", "--name", "tiny-my-model")
     assert (folder.parent / "tiny-my-model.yaml").read_text() == saved
+
+
+def test_each_grid_has_a_name_of_its_own(tmp_path):
+    def name(lengths, samples):
+        return derive_recipe(parent, Overrides((), lengths, samples), tmp_path).recipe.name
+
+    parent = load_recipe("lrt")
+    assert name(["8192", "4k"], None) == "lrt-4k-8k"
+    assert (name(["1M"], 5), name([], 6)) == ("lrt-1m-n5", "lrt-n6")
+    many = [f"{size}k" for size in range(10, 40)]
+    assert name(many, 1) != name(many, 2)
 
 
 def test_an_edited_derived_recipe_is_kept(tmp_path):

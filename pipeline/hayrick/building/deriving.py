@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from hayrick.building.made_recipe import MadeRecipe
 from hayrick.building.relocating import relocate
 from hayrick.errors import RecipeError
-from hayrick.files import hash_text, write_whole
-from hayrick.recipe import Recipe, Task, dump_recipe, parse_recipe
+from hayrick.files import hash_text
+from hayrick.recipe import Recipe, Task, length_name, parse_length
 from hayrick.recipe.language_files import LanguageFile, read_language
 from hayrick.recipe.limits import MAX_NAME
 from hayrick.recipe.source import Source
@@ -18,6 +19,7 @@ from hayrick.text.tokenizer import is_local
 from hayrick.versions.locked import find_locked
 
 _VERSION = "1.0.0"
+_HASH_DIGITS = 6
 _CARRIED_OVER = ("description", "license", "year", "seed", "repeat", "recount", "formats", "splits")
 
 
@@ -34,18 +36,7 @@ class Overrides:
         return bool(self.tokenizers or self.lengths or self.samples or self.name)
 
 
-@dataclass(frozen=True)
-class Derived:
-    recipe: Recipe
-    path: Path
-    """Where `save` puts it: OUT/NAME/NAME.yaml, which its lock will lie beside."""
-    text: str
-
-    def save(self) -> None:
-        write_whole(self.path, _stamped(self.text))
-
-
-def derive_recipe(parent: Recipe, overrides: Overrides, out: Path, inputs: Path | None = None) -> Derived:
+def derive_recipe(parent: Recipe, overrides: Overrides, out: Path, inputs: Path | None = None) -> MadeRecipe:
     """The derived recipe. Nothing is written. Local inputs of the parent are also looked for in `inputs`."""
     name = overrides.name or _default_name(parent, overrides)
     if name == parent.name:
@@ -55,27 +46,32 @@ def derive_recipe(parent: Recipe, overrides: Overrides, out: Path, inputs: Path 
     if overrides.tokenizers:
         parent = replace(parent, tokenizers=tuple(_located(spec, Path()) for spec in overrides.tokenizers))
     parent = relocate(parent, locked.nearest, inputs)
-    path = out.absolute() / name / f"{name}.yaml"
-    text = dump_recipe(_derived_data(parent, overrides, name))
-    try:
-        recipe = parse_recipe(text, "", path.parent)
-    except RecipeError as error:
-        # The line is one of a text that the user has not seen.
+    data = _derived_data(parent, overrides, name)
+    made = MadeRecipe.of(
+        data, out, "Derived by `hayrick build`", f"Cannot derive a recipe from {parent.name}"
+    )
+    if made.replaces_another and not overrides.name:
         raise RecipeError(
-            re.sub(r"^:?\d*: ", f"Cannot derive a recipe from {parent.name}: ", str(error))
-        ) from None
-    _check_not_edited(path)
-    return Derived(recipe, path, text)
+            f"{made.path} was derived with other settings, and its name and version would stand for two sets "
+            f"of rows. Give this one a --name of its own or, to replace that one, --name {name}."
+        )
+    return made
 
 
 def _default_name(parent: Recipe, overrides: Overrides) -> str:
-    words = ["derived"]
+    """The parent's name and the model's, or else the new grid, as in `ruler-4k-8k-n10`."""
     if overrides.tokenizers:
         model = Path(overrides.tokenizers[0].partition("@")[0])
         if model.name == "tokenizer.json":
             model = model.absolute().parent
-        words = re.findall("[a-z0-9]+", model.name.lower().removesuffix(".json")) or words
-    return "-".join([parent.name, *words])[:MAX_NAME].rstrip("-.")
+        words = re.findall("[a-z0-9]+", model.name.lower().removesuffix(".json")) or ["derived"]
+    else:
+        words = [length_name(length).lower() for length in sorted(map(parse_length, overrides.lengths))]
+        words += [f"n{overrides.samples}"] if overrides.samples else []
+    name = "-".join([parent.name, *words])
+    if len(name) <= MAX_NAME:
+        return name
+    return f"{name[: MAX_NAME - _HASH_DIGITS - 1].rstrip('-.')}-{hash_text(name)[:_HASH_DIGITS]}"
 
 
 def _derived_data(parent: Recipe, overrides: Overrides, name: str) -> dict[str, Any]:
@@ -129,17 +125,3 @@ def _located(tokenizer: str, folder: Path) -> str:
 
 def _absolute(path: str, folder: Path) -> str:
     return str((folder / Path(path).expanduser()).absolute())
-
-
-def _stamped(text: str) -> str:
-    return f"# Derived by `hayrick build` ({hash_text(text)[:16]}).\n{text}"
-
-
-def _check_not_edited(path: Path) -> None:
-    if not path.exists():
-        return
-    content = path.read_text(encoding="utf-8", errors="replace")
-    if content != _stamped(content.partition("\n")[2]):
-        raise RecipeError(
-            f"{path} was edited, and would be overwritten. Build that file, or choose another --name."
-        )

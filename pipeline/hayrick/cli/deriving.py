@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from hayrick.building.deriving import Derived, Overrides
+    from hayrick.building.deriving import Overrides
+    from hayrick.building.made_recipe import MadeRecipe
     from hayrick.recipe import Recipe
 
 
@@ -27,7 +28,7 @@ def derive_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--samples", type=click.IntRange(1), metavar="N", help="Derive one with N rows in each config."
     )
-    @click.option("--name", help="The derived dataset's name. [default: RECIPE-MODEL]")
+    @click.option("--name", help="The derived dataset's name. [default: RECIPE-MODEL or RECIPE-GRID]")
     @wraps(command)
     def deriving(
         tokenizer: tuple[str, ...], lengths: str, samples: int | None, name: str | None, **others: Any
@@ -41,7 +42,7 @@ def derive_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def chosen_recipes(
     specs: Sequence[str], overrides: "Overrides", out: Path, inputs: Path | None
-) -> tuple[list["Recipe"], "Derived | None"]:
+) -> tuple[list["Recipe"], "MadeRecipe | None"]:
     """The recipes that a command names or, with overrides, the one that is derived from the recipe named."""
     from hayrick.building.deriving import derive_recipe
 

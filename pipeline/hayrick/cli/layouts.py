@@ -1,5 +1,6 @@
 """The commands that read other projects' rows."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -122,14 +123,15 @@ def import_rows(
     from hayrick.workers import worker_pool
 
     chosen = Options(length=None if length is None else parse_length(length), **options)
-    plan = plan_import(open_sources(files, layout), chosen, out)
+    made, notes = plan_import(open_sources(files, layout), chosen, out)
     with worker_pool(workers) as mapper, progress_bar(f"Building {chosen.name}") as progress:
-        built = build_dataset(plan.recipe, out, mapper=mapper, progress=progress)
-    plan.save()
+        built = build_dataset(made.recipe, out, mapper=mapper, progress=progress)
+    made.save()
     configs = built.manifest.configs
     rows = counted(sum(config.rows for config in configs.values()), "row")
     click.echo(f"{built.folder}: {rows} in {', '.join(first_few(list(configs), 20))}")
-    for note in [*plan.notes, *built.notes, f"To freeze it: hayrick freeze {plan.path} --out {out}"]:
+    freeze = shlex.join(["hayrick", "freeze", str(made.path), "--out", str(out)])
+    for note in [*notes, *built.notes, f"To freeze it: {freeze}"]:
         click.echo(note, err=True)
 
 

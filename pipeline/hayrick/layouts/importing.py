@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hayrick.errors import HayrickError, RecipeError
-from hayrick.files import hash_text, hash_value, write_whole
+from hayrick.building.made_recipe import MadeRecipe
+from hayrick.errors import HayrickError
+from hayrick.files import hash_value
 from hayrick.layouts.auditing import Finding, findings
 from hayrick.layouts.base import Case
 from hayrick.layouts.imported import VARIANTS, as_ranges
 from hayrick.layouts.judging import SOLVED, UNREAD
 from hayrick.layouts.sources import Source
 from hayrick.phrases import counted
-from hayrick.recipe import Recipe, dump_recipe, length_name, parse_recipe
+from hayrick.recipe import length_name
 from hayrick.text.cache import remembered_hash
 from hayrick.text.tokenizer import DEFAULT_TOKENIZER, Tokenizer, find_tokenizer, is_local, load_tokenizer
 
@@ -41,18 +42,6 @@ class Options:
     drop_faulty: bool = False
 
 
-@dataclass(frozen=True)
-class Import:
-    recipe: Recipe
-    path: Path
-    """OUT/NAME/NAME.yaml, which its lock will lie beside."""
-    text: str
-    notes: list[str]
-
-    def save(self) -> None:
-        write_whole(self.path, _stamped(self.text))
-
-
 @dataclass(slots=True)
 class _Row:
     source: Source
@@ -68,8 +57,8 @@ class _Row:
 Configs = Mapping[tuple[str, int], Sequence[_Row]]
 
 
-def plan_import(sources: Sequence[Source], options: Options, out: Path) -> Import:
-    """Audit the files, and make the recipe that builds a dataset of them. Nothing is written."""
+def plan_import(sources: Sequence[Source], options: Options, out: Path) -> tuple[MadeRecipe, list[str]]:
+    """Audit the files, and make the recipe that builds a dataset of them, with notes. Nothing is written."""
     tokenizer = options.tokenizer or DEFAULT_TOKENIZER
     counter = load_tokenizer(find_tokenizer(tokenizer, Path()))
     rows, dropped = _kept_rows(sources, options, counter)
@@ -95,15 +84,8 @@ def plan_import(sources: Sequence[Source], options: Options, out: Path) -> Impor
         "errata": list(_errata(configs)),
         "card": _card(files, works, dropped, notes, has_qa),
     }
-    path = out.absolute() / options.name / f"{options.name}.yaml"
-    text = dump_recipe(data)
-    try:
-        recipe = parse_recipe(text, "", path.parent)
-    except RecipeError as error:
-        # The line is one of a text that the user has not seen.
-        raise RecipeError(re.sub(r"^:?\d*: ", "Cannot import: ", str(error))) from None
-    _check_not_edited(path)
-    return Import(recipe, path, text, [*notes, *_summary(rows, dropped)])
+    made = MadeRecipe.of(data, out, "Written by `hayrick import`", "Cannot import")
+    return made, [*notes, *_summary(rows, dropped)]
 
 
 class _Files:
@@ -271,13 +253,3 @@ def _summary(rows: Sequence[_Row], dropped: Mapping[Source, Sequence[int]]) -> I
         yield f"Kept {counted(faulty, 'faulty row')}, which the card lists. --drop-faulty leaves them out."
     if unread := sum(row.verdict == UNREAD for row in rows):
         yield f"No solver can read {counted(unread, 'row')}, so their gold is taken on trust."
-
-
-def _stamped(text: str) -> str:
-    return f"# Written by `hayrick import` ({hash_text(text)[:16]}).\n{text}"
-
-
-def _check_not_edited(path: Path) -> None:
-    content = path.read_text(encoding="utf-8", errors="replace") if path.exists() else None
-    if content is not None and content != _stamped(content.partition("\n")[2]):
-        raise RecipeError(f"{path} would be overwritten. Build that file, or choose another --name.")
