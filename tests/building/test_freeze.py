@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from hayrick import IntegrityError
-from hayrick.building.freeze import freeze_recipe
+from hayrick.building import build_dataset
 from hayrick.files import write_whole
 from hayrick.recipe import load_recipe
 from hayrick.variants.arize import Arize
@@ -206,7 +206,9 @@ def race(home, recipes):
                 gate.wait()
 
         with suppress(IntegrityError):
-            return freeze_recipe(recipes[number], home / str(number), progress=progress).built.manifest.digest
+            return build_dataset(
+                recipes[number], home / str(number), progress=progress, freeze=True
+            ).manifest.digest
 
     with ThreadPoolExecutor(len(recipes)) as pool:
         return set(filter(None, pool.map(attempt, range(len(recipes)))))

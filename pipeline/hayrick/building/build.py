@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hayrick.building import outdated
 from hayrick.building.cluster import Cluster
-from hayrick.building.companions import with_companions
+from hayrick.building.companions import write_documents
 from hayrick.building.drawings import repeat_notes
 from hayrick.building.inputs import Inputs
 from hayrick.building.output import Output
@@ -16,7 +16,6 @@ from hayrick.building.plan import chosen_configs
 from hayrick.building.records import manifest_of
 from hayrick.building.relocating import relocate
 from hayrick.building.shards import Progress, Shards
-from hayrick.cards.documents import documents_for
 from hayrick.dataset.manifest import Manifest, Release
 from hayrick.dataset.parting import parting_notes
 from hayrick.errors import HayrickError
@@ -86,23 +85,22 @@ def _build(shards: Shards, only: Sequence[str], out: Path, freeze: bool) -> Buil
         manifest = manifest_of(shards, locked, freeze)
         locked.check(manifest, recipe, shards.row_hashes)
         locked.check_output(manifest, output.folder)
-        manifest, texts = with_companions(manifest, shards, locked.frozen)
-        texts |= documents_for(output.folder, manifest)
+        manifest, documents = write_documents(manifest, shards, locked.frozen)
         recorded = locked.record(manifest, recipe, shards.row_hashes) if freeze else []
-        replaced, moved = _put_in_place(shards, manifest, texts)
+        replaced, moved = _put_in_place(shards, manifest, documents)
     unbuilt = [config.name for config in recipe.all_configs() if config.name not in shards.plan]
     notes = [*inputs.notes(), *_split_notes(manifest, shards), *locked.notes(manifest, recipe)]
     return Built(output.folder, manifest, shards.written, unbuilt, [*notes, *recorded, *moved], replaced)
 
 
-def _put_in_place(shards: Shards, manifest: Manifest, texts: dict[str, str]) -> tuple[bool, list[str]]:
+def _put_in_place(shards: Shards, manifest: Manifest, documents: dict[str, str]) -> tuple[bool, list[str]]:
     """Swap the folder, unless it is current. Returns whether it changed, and notes on the user's files."""
     output = shards.output
     kept = shards.kept
     staged = set(manifest.files).difference(kept)
-    replaced = bool(staged) or not output.is_current(kept, texts)
-    notes = output.replace(kept, staged, texts) if replaced else []
-    output.settle(manifest.files, texts, None if manifest.partial else shards.jobs)
+    replaced = bool(staged) or not output.is_current(kept, documents)
+    notes = output.replace(kept, staged, documents) if replaced else []
+    output.settle(manifest.files, documents, None if manifest.partial else shards.jobs)
     return replaced, notes
 
 

@@ -1,43 +1,57 @@
-"""The files that let a download stand alone: its answers, its scorer and its details."""
+"""The small files of a build. With its companions, a download stands alone: answers, scorer and details."""
 
+import shutil
 from contextlib import suppress
+from pathlib import Path
 
 from hayrick.building.shards import Shards
 from hayrick.cards.details import render_details
+from hayrick.cards.documents import documents_for
 from hayrick.cards.script import render_script
 from hayrick.dataset.answers import answer_lines
 from hayrick.dataset.checking import check_file
 from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import ANSWERS, DETAILS, SCORE_SCRIPT, Companion, Manifest, Release
 from hayrick.errors import HayrickError
-from hayrick.files import hash_text
+from hayrick.files import hash_file
 from hayrick.scoring import NEWEST_RULES
 
 
-def with_companions(
+def write_documents(
     manifest: Manifest, shards: Shards, frozen: Release | None
 ) -> tuple[Manifest, dict[str, str]]:
-    """The manifest with the hashes of these files, and the text of each by its name.
+    """Draft every file but the shards. Returns the manifest with its companions, and each file's hash.
 
     The script of a partial build names the `frozen` version that it is a part of.
     """
-    answers = _answers(manifest, shards)
-    texts = {
-        ANSWERS: answers,
-        SCORE_SCRIPT: render_script(manifest, (frozen or manifest).digest, hash_text(answers)),
-        DETAILS: render_details(manifest),
-    }
-    records = [Companion(path=name, sha256=hash_text(t), bytes=len(t.encode())) for name, t in texts.items()]
-    return manifest.model_copy(update={"companions": records, "rules": NEWEST_RULES}), texts
+    drafts = shards.output.drafts
+    _write_answers(drafts / ANSWERS, manifest, shards)
+    hashes = {ANSWERS: hash_file(drafts / ANSWERS)}
+
+    def write(name: str, text: str) -> None:
+        (drafts / name).write_bytes(text.encode())
+        hashes[name] = hash_file(drafts / name)
+
+    write(SCORE_SCRIPT, render_script(manifest, (frozen or manifest).digest, hashes[ANSWERS]))
+    write(DETAILS, render_details(manifest))
+    records = [
+        Companion(path=name, sha256=h, bytes=(drafts / name).stat().st_size) for name, h in hashes.items()
+    ]
+    manifest = manifest.model_copy(update={"companions": records, "rules": NEWEST_RULES})
+    for name, text in documents_for(shards.output.folder, manifest).items():
+        write(name, text)
+    return manifest, hashes
 
 
-def _answers(manifest: Manifest, shards: Shards) -> str:
+def _write_answers(path: Path, manifest: Manifest, shards: Shards) -> None:
     # Shards of JSONL are slow to read, so a build that changed none takes the answers that are there.
     with suppress(HayrickError, OSError):
         held = Dataset.open(shards.output.folder)
         for file in held.manifest.companions:
             if file.path == ANSWERS and held.manifest.files == manifest.files:
-                return check_file(held.folder, file, afresh=True).read_bytes().decode()
+                shutil.copyfile(check_file(held.folder, file, afresh=True), path)
+                return
     configs = manifest.configs.items()
     paths = (shards.path_of(file, name) for name, config in configs for file in config.main_files)
-    return b"".join(answer_lines(paths, manifest.row_format)).decode()
+    with path.open("wb") as answers:
+        answers.writelines(answer_lines(paths, manifest.row_format))

@@ -34,6 +34,8 @@ class Output:
         self._work = work_folder(folder)
         self.staging = self._work / "next"
         self.scratch = self._work / "scratch"
+        self.drafts = self.scratch / "drafts"
+        """Holds the next dataset's documents, its files other than shards. Methods take their hashes."""
         self._receipts = self._work / "receipts"
         self._old = self._work / "old"
         self._stamp_file = self._work / "stamps.json"
@@ -57,7 +59,7 @@ class Output:
             held = lock.acquire()
         with held:
             shutil.rmtree(self.scratch, ignore_errors=True)
-            for folder in (self.scratch, self._receipts):
+            for folder in (self.scratch, self.drafts, self._receipts):
                 folder.mkdir(exist_ok=True)
             self._end_swap()
             self._check_owner()
@@ -103,18 +105,18 @@ class Output:
             (f for f in (self.folder, self.staging) if all(self._holds(f, file) for file in files)), None
         )
 
-    def is_current(self, files: Collection[FileRecord], texts: Mapping[str, str]) -> bool:
-        """Whether the folder has just these shards and texts."""
+    def is_current(self, files: Collection[FileRecord], documents: Mapping[str, str]) -> bool:
+        """Whether the folder has just these shards and documents."""
         shards = set(filter(is_shard, _names(self.folder)))
         return shards == {file.path for file in files} and all(
-            (self.folder / name).is_file() and (self.folder / name).read_bytes() == text.encode()
-            for name, text in texts.items()
+            (self.folder / name).is_file() and hash_file(self.folder / name) == sha256
+            for name, sha256 in documents.items()
         )
 
     def replace(
-        self, kept: Collection[FileRecord], staged: Collection[FileRecord], texts: Mapping[str, str]
+        self, kept: Collection[FileRecord], staged: Collection[FileRecord], documents: Mapping[str, str]
     ) -> list[str]:
-        """Put the staged shards, the kept ones and the texts in the folder's place.
+        """Put the staged shards, the kept ones and the documents in the folder's place.
 
         Users' files stay. One that is in the way gets another name, and a note that is returned says so.
         """
@@ -127,18 +129,19 @@ class Output:
         for path in self.folder.rglob("*/"):
             if not path.is_symlink() and not any(path.iterdir()):
                 (self.staging / path.relative_to(self.folder)).mkdir(parents=True, exist_ok=True)
-        others = {name for name in _names(self.folder) if not is_shard(name) and name not in texts}
+        others = {name for name in _names(self.folder) if not is_shard(name) and name not in documents}
         for name in others | {file.path for file in kept}:
             _link(self.folder / name, self.staging / name)
         notes = []
-        for name in self._users_in_the_way(kept, staged, texts):
+        for name in self._users_in_the_way(kept, staged, documents):
             aside = _free_name(self.staging / name)
             _link(self.folder / name, aside)
             notes.append(
                 f"{self.folder / name} was not as a build had left it, so it is kept as {aside.name}."
             )
-        for name in sorted(texts, key=lambda name: name == MANIFEST):
-            write_whole(self.staging / name, texts[name])
+        for name in sorted(documents, key=lambda name: name == MANIFEST):
+            sync(self.drafts / name)
+            (self.drafts / name).replace(self.staging / name)
         # Or else a power cut could leave a manifest beside shards that never reached the disk.
         for path in (*(self.staging / file.path for file in staged), *self.staging.rglob("*/"), self.staging):
             sync(path)
@@ -152,11 +155,11 @@ class Output:
         return notes
 
     def settle(
-        self, files: Collection[FileRecord], texts: Mapping[str, str], jobs: Collection[Job] | None
+        self, files: Collection[FileRecord], documents: Mapping[str, str], jobs: Collection[Job] | None
     ) -> None:
         """Remember that these files are whole and ours, and drop all work but the receipts of `jobs`."""
         stamps = {file.path: _stamp(self.folder, file) for file in files}
-        stamps |= {name: [hash_text(text)] for name, text in texts.items()}
+        stamps |= {name: [sha256] for name, sha256 in documents.items()}
         if stamps != self._stamps:
             self._stamp_file.write_text(json.dumps(stamps))  # If it is cut short, the files are hashed.
         if jobs is not None:
@@ -167,7 +170,7 @@ class Output:
                     path.unlink()
 
     def _users_in_the_way(
-        self, kept: Collection[FileRecord], staged: Collection[FileRecord], texts: Mapping[str, str]
+        self, kept: Collection[FileRecord], staged: Collection[FileRecord], documents: Mapping[str, str]
     ) -> list[str]:
         """The files that the next dataset would replace or drop, and that no build or pull made."""
         earlier = None
@@ -179,7 +182,9 @@ class Output:
             if file.path in shards and self._holds(self.folder, file):
                 shards.remove(file.path)
         shards = {name for name in shards if not self._is_stamped(name)}
-        edited = [name for name in texts if name in names and not self._wrote(name, texts[name], earlier)]
+        edited = [
+            name for name in documents if name in names and not self._wrote(name, documents[name], earlier)
+        ]
         for name in self._as_old_as_the_rows(edited, earlier):
             edited.remove(name)
             # Times are weak evidence, so the text is not destroyed.
@@ -201,7 +206,7 @@ class Output:
         stamp = self._stamps.get(name)
         return isinstance(stamp, list) and path.is_file() and stamp[:1] == [hash_file(path)]
 
-    def _wrote(self, name: str, new_text: str, earlier: Dataset | None) -> bool:
+    def _wrote(self, name: str, new_hash: str, earlier: Dataset | None) -> bool:
         """Whether a small file in the folder is as a build or a pull left it."""
         path = self.folder / name
         if name == MANIFEST:
@@ -211,7 +216,7 @@ class Output:
         found = hash_file(path)
         pulled = earlier.provenance.documents if earlier and earlier.provenance else {}
         companions = {each.path: each.sha256 for each in earlier.manifest.companions} if earlier else {}
-        if found in (hash_text(new_text), pulled.get(name), companions.get(name)) or self._is_stamped(name):
+        if found in (new_hash, pulled.get(name), companions.get(name)) or self._is_stamped(name):
             return True
         with suppress(HayrickError):  # The work folder may be gone; the manifest still tells what it said.
             return earlier is not None and found == hash_text(

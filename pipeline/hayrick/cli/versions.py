@@ -31,18 +31,21 @@ _SHOWN = 5
 @workers_option
 def freeze(recipes: tuple[str, ...], out: Path, inputs: Path | None, workers: int | None) -> None:
     """Build RECIPE if needed, and record its version in NAME.lock."""
-    from hayrick.building.freeze import freeze_recipe
+    from hayrick.building import build_dataset
     from hayrick.recipe import load_recipe
+    from hayrick.versions.lock import lock_path, read_lock
     from hayrick.workers import worker_pool
 
     with worker_pool(workers) as mapper:
         for recipe in [load_recipe(recipe) for recipe in recipes]:
+            lock = lock_path(recipe)
+            state = "was already" if recipe.version in read_lock(lock).versions else "is now"
             with progress_bar(f"Building {recipe.name}") as progress:
-                frozen = freeze_recipe(recipe, out, inputs=inputs, mapper=mapper, progress=progress)
-            manifest = frozen.built.manifest
-            state = "was already" if frozen.already else "is now"
-            click.echo(f"{manifest.label} {state} frozen in {frozen.lock}, digest {manifest.digest}")
-            for note in frozen.notes:
+                built = build_dataset(
+                    recipe, out, inputs=inputs, mapper=mapper, progress=progress, freeze=True
+                )
+            click.echo(f"{built.manifest.label} {state} frozen in {lock}, digest {built.manifest.digest}")
+            for note in built.notes:
                 click.echo(note, err=True)
 
 
