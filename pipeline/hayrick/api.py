@@ -61,15 +61,14 @@ def load(dataset: Location, config: str | None = None, *, split: str = TEST) -> 
     `config` is a name, a length such as `4k`, or a pattern such as `vt-*`, whose configs follow one another.
     Only those are built or downloaded, and only once. A lone config need not be named.
     """
-    opened = open_dataset(dataset, rows=False)
     if config and is_length(config):
         config = f"*-{config}"
+    pattern = [f"{split}/{config.removeprefix(split + '/')}"] if config else []
     if config and any(wildcard in config for wildcard in "*?["):
-        pattern = [f"{split}/{config.removeprefix(split + '/')}"]
         opened = open_dataset(dataset, pattern)
         names = opened.select_in_all_splits(pattern)
     else:
-        names = [opened.config_name(config, split)]
+        names = [open_dataset(dataset, pattern, rows=False).config_name(config, split)]
         opened = open_dataset(dataset, names)
     parts = [load_config(opened, name, split) for name in names]
     if len(parts) == 1:

@@ -53,6 +53,19 @@ def test_an_exported_task_loads_while_the_folder_grows(address):
     assert len(pin.load("city-512")) == len(hayrick.load("tiny", "city-1k")) == len(pin.load("city-512")) == 3
 
 
+def test_a_shipped_recipe_with_no_lock_is_built_by_name_too(tmp_path, monkeypatch):
+    (tmp_path / "online").mkdir()
+    online = {"tiny": write_recipe(tmp_path / "online")}
+    monkeypatch.setattr(names, "shipped_recipes", lambda group="": online if group == "online" else {})
+    monkeypatch.setattr("loky.cpu_count", lambda: 1)
+    monkeypatch.chdir(tmp_path)
+    with MockModel(lambda _: "42") as model:
+        run("run", "tiny", "--only", "512", "--base-url", model.url, "--model", "m", "--out", "r.jsonl")
+    assert list(manifest_of(Path("dist/tiny/1.0.0"))["configs"]) == ["city-512", "lines-512"]
+    assert len(hayrick.load("tiny", "city-1k")) == 3
+    assert json.loads(run("score", "tiny", "r.jsonl", "--json"))["official"]["512"] == 0
+
+
 def test_citing_builds_nothing(address):
     assert address[-12:] in run("cite", "tiny")
     assert not Path("dist").exists()

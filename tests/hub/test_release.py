@@ -119,6 +119,12 @@ def test_nothing_is_sent_unless_all_can_be(hub, pair, repo, name, fault):
     assert {call.method for call in hub.calls} <= {"GET", "HEAD"}
 
 
+def test_a_public_index_lists_no_private_dataset(hub, pair):
+    run(*release(pair[:1]), "--public")
+    assert "org/all is public, and would name and describe the private org/b" in refusal(*release(pair))
+    assert "org/b" not in hub.repos
+
+
 def test_flags_that_do_not_fit_are_refused(hub, pair):
     faults = {
         "would both go to org/x": ["--repo", "org/x"],

@@ -48,11 +48,10 @@ def datasets(as_json: bool) -> None:
         click.echo(
             f"{click.style(each.name, bold=True)}@{each.version}: {counted(len(each.tasks), 'task')} "
             f"at {lengths}, {counted(each.rows, 'row')}, {each.tokens / 1e6:,.0f}M tokens, "
-            f"about {size_text(each.bytes)}\n  {each.purpose}"
+            f"up to about {size_text(each.bytes)}\n  {each.purpose}"
         )
     for name in shipped_recipes("online"):
-        how = f"It reads its inputs from the Hub, so first run: hayrick build {name}"
-        click.echo(f"{click.style(name, bold=True)}: not frozen\n  {how}")
+        click.echo(f"{click.style(name, bold=True)}: not frozen\n  Its build reads inputs from the Hub.")
     click.echo(f"\n{_WHICH_TO_CHOOSE}")
 
 

@@ -13,7 +13,7 @@ from pydantic import ConfigDict, Field
 from hayrick.cards.citation import entry, hub_url, tex, title_of
 from hayrick.cards.header import KEYWORDS
 from hayrick.cards.home import Home
-from hayrick.cards.markdown import Markup, code, fence, table, text
+from hayrick.cards.markdown import Markup, code, fence, table, text, with_code
 from hayrick.dataset.manifest import CARD, MANIFEST, SHORT_DIGEST, Hash, Record, parse_record, version_order
 from hayrick.errors import HayrickError
 from hayrick.files import hash_file
@@ -207,7 +207,7 @@ def _card(repo: str, listing: Listing) -> str:
     datasets = dict(sorted(listing.datasets.items(), key=lambda item: -item[1].tasks))  # The suites first.
     columns: dict[str, Sequence[object]] = {
         "Dataset": [Markup(f"[{text(name)}]({hub_url(name, d.version)})") for name, d in datasets.items()],
-        "Is for": [d.description or d.title for d in datasets.values()],
+        "Is for": [with_code(d.description or d.title) for d in datasets.values()],
         "Tasks": [d.tasks for d in datasets.values()],
         "Lengths": [d.lengths for d in datasets.values()],
         "Version": [d.version for d in datasets.values()],

@@ -23,7 +23,7 @@ class Listed:
     rows: int
     tokens: int
     bytes: int
-    """An estimate of its folder's size."""
+    """Its folder's size if all rows were prose. Lists take less."""
 
 
 def listed_datasets() -> list[Listed]:

@@ -14,7 +14,7 @@ from hayrick.errors import HayrickError
 from hayrick.hub import cache
 from hayrick.hub.address import check_digest, parse_digest
 from hayrick.hub.corrections import tell_of_corrections
-from hayrick.recipe import load_recipe, select_configs, shipped_recipes
+from hayrick.recipe import Recipe, load_recipe, select_configs, shipped_recipes
 from hayrick.recipe.messages import did_you_mean
 from hayrick.versions.lock import Lock, read_lock
 from hayrick.workers import worker_pool
@@ -44,7 +44,8 @@ class Named:
         if not match or any(Path(path, MANIFEST).is_file() for path in (spec, match[0].partition("+")[0])):
             return None
         name, version, digest = match.groups()
-        if Path(name).exists() and name not in shipped_datasets() and not (OUT / name).exists():
+        is_shipped = name in shipped_datasets() | shipped_recipes("online")
+        if Path(name).exists() and not is_shipped and not (OUT / name).exists():
             return None
         if version is not None and not re.fullmatch(VERSION_PATTERN, version):
             raise HayrickError(f"{spec} names no version. Write all three numbers, as in {name}@1.0.0.")
@@ -68,6 +69,8 @@ def open_dataset(
     named = Named.parse(spec)
     if named is None:
         return cache.open_dataset(spec, only, rows=rows, every_format=every_format, progress=progress)
+    if online := shipped_recipes("online").get(named.name):
+        _build_unfrozen(named, load_recipe(online), only, rows, progress)
     recipe = shipped_datasets().get(named.name)
     lock = read_lock(recipe.with_suffix(".lock")) if recipe else Lock(versions={})
     held = _held(named.name)
@@ -86,7 +89,7 @@ def open_dataset(
         check_digest(release, named.digest, f"The shipped {release.label}")
     wanted = select_configs(release.configs, only) if rows else []
     if lacking := [name for name in wanted if not there or name not in there.manifest.configs]:
-        there = _build(recipe, release, lacking, progress)
+        there = _build_frozen(recipe, release, lacking, progress)
     if there and (every_format or not there.manifest.partial):
         return there
     return _as_whole(release, there)
@@ -106,11 +109,6 @@ def _default_version(named: Named, held: dict[str, Dataset], lock: Lock) -> str:
     asked = [version for version in digests if named.digest and digests[version].startswith(named.digest)]
     if versions := asked or own or list(digests):
         return max(versions, key=version_order)
-    if named.name in shipped_recipes("online"):
-        raise HayrickError(
-            f"{named.name} is not frozen, as it reads its inputs from the Hub. "
-            f"Build it first: hayrick build {named.name}"
-        )
     known = [*shipped_datasets(), *(path.name for path in OUT.glob("[!.]*"))]
     raise HayrickError(
         f"{named.name} does not exist: it is no folder, is not in {OUT}/, and is not shipped."
@@ -132,16 +130,38 @@ def _no_such_version(name: str, version: str, versions: set[str]) -> HayrickErro
     )
 
 
-def _build(path: Path, release: Release, configs: list[str], progress: cache.Progress) -> Dataset:
-    from hayrick.building import build_dataset  # Slow to import, and seldom needed.
-
+def _build_frozen(path: Path, release: Release, configs: list[str], progress: cache.Progress) -> Dataset:
     recipe = load_recipe(path)
     if recipe.version != release.version:
         raise HayrickError(
             f"{release.label} is not in {OUT}/, and this Hayrick builds only {recipe.name}@{recipe.version}. "
             f"For the earlier one, write its address on the Hub, ORG/{release.label}."
         )
-    logging.getLogger("hayrick").info("Building %s into %s.", release.label, OUT)
+    return _build(recipe, configs, progress)
+
+
+def _build_unfrozen(
+    named: Named, recipe: Recipe, only: Sequence[str], rows: bool, progress: cache.Progress
+) -> None:
+    """Add what `only` selects of a shipped recipe that has no lock. A namesake in `dist/` is left alone."""
+    held = _held(named.name)
+    there = held.get(recipe.version)
+    names = [config.name for config in recipe.configs()]
+    if named.version not in (None, recipe.version) or (held and not there and not named.version):
+        return
+    if there and not (there.manifest.partial and there.manifest.configs.keys() <= set(names)):
+        return
+    if there and (named.digest or not (rows or only)):
+        return  # More configs would change its digest.
+    built = there.manifest.configs if there else {}
+    if lacking := [name for name in select_configs(names, only) if name not in built]:
+        _build(recipe, lacking, progress)
+
+
+def _build(recipe: Recipe, configs: list[str], progress: cache.Progress) -> Dataset:
+    from hayrick.building import build_dataset  # Slow to import, and seldom needed.
+
+    logging.getLogger("hayrick").info("Building %s@%s into %s.", recipe.name, recipe.version, OUT)
     with worker_pool() as mapper:
         built = build_dataset(recipe, OUT, only=configs, mapper=mapper, progress=progress)
     return Dataset(built.folder, built.manifest)

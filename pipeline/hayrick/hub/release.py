@@ -50,9 +50,16 @@ def publish_release(
     plans = [publisher.plan() for publisher in publishers]
     # An index would show the names and titles of private datasets.
     is_private = True if any(plan.private for plan in plans) else private
-    has_index = front is not None and front.writer.check_access(private) is not None
+    index_is_private = front.writer.check_access(private) if front else None
+    has_index = index_is_private is not None
     if front and has_index:
         front.check()
+    if has_index and is_private and not index_is_private:
+        hidden = [parcel.repo for parcel, plan in zip(parcels, plans, strict=True) if plan.private]
+        raise HayrickError(
+            f"{index} is public, and would name and describe the private {', '.join(hidden)}. "
+            "Publish that without --index, or make it public."
+        )
     if dry_run:
         return Released(plans)
     if front is None:
