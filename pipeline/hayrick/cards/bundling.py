@@ -32,6 +32,8 @@ class Bundle:
         self._names: dict[str, dict[str, str]] = {}
         """For each module, what its global names are called in the bundle."""
         self._sections: list[str] = []
+        self.contents: dict[str, str] = {}
+        """The first line of each module's docstring, by its path."""
 
     def imports(self) -> str:
         whole = [f"import {name}" for name in sorted(self._imports[""])]
@@ -70,7 +72,9 @@ class Bundle:
             return
         if submodules or any(name != there for name, there in names.items()):
             edits += self._renamings(tree, names, submodules, frozenset())
-        title = f"# ---- {path.relative_to(self._folder).as_posix()} ".ljust(110, "-")
+        place = path.relative_to(self._folder).as_posix()
+        self.contents[place] = (ast.get_docstring(tree) or "").partition("\n")[0]
+        title = f"# ---- {place} ".ljust(110, "-")
         self._sections.append(f"{title}\n{_tidy(_edited(source, edits), tree)}\n")
 
     def _import(

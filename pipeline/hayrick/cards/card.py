@@ -92,7 +92,7 @@ def _versions(release: Release) -> list[PastVersion]:
 
 def _credits(origins: Iterable[Origin]) -> list[Markup]:
     """Each work with all of its authors or, where they would fill a screen, with the first."""
-    works = {origin.title: origin for origin in origins}.values()
+    works = {origin.short_name: origin for origin in origins}.values()
     in_full = sum(len(work.authors) for work in works) <= _MOST_NAMES_IN_FULL
 
     def credit(work: Origin) -> Markup:

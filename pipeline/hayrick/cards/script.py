@@ -23,8 +23,15 @@ row of that length has a score.
     from score import score
     score(row, reply)  # From 0 to 1.
 
-This file is a part of Hayrick {version} (Apache-2.0), one module after another: those of scoring/ score a
-reply, and those of predictions/ decide which replies count. To read it, start at `score` or at `main`.
+This file is a part of Hayrick {version} (Apache-2.0), one module after another, each below those that
+it uses. So the program starts at the end. To follow a reply through it, search for these titles in turn:
+
+    predictions/standalone.py   `main` reads the file, and prints the figures
+    predictions/statuses.py     which replies count, and which were cut off or truncated
+    scoring/registry.py         `score` checks a row, and calls the scorer that it names
+    scoring/scorers.py          each scorer compares the reply's answer with the gold
+    scoring/reader/reading.py   finds that answer, with the rest of reader/
+    scoring/official.py         the means
 """
 '''
 _FOR_OLDER_PYTHON = "if sys.version_info < (3, 11):\n    re = with_possessives(re)\n"
@@ -63,4 +70,6 @@ def library() -> str:
         bundle.add("hayrick.scoring"),
         bundle.add("hayrick.predictions.standalone"),
     ]
-    return "\n\n".join([f"{_OPENING.format(version=VERSION)}\n{bundle.imports()}", *sections])
+    contents = [f"# {place}: {summary}" for place, summary in bundle.contents.items()]
+    top = [_OPENING.format(version=VERSION), "# Contents", *contents, "", bundle.imports()]
+    return "\n\n".join(["\n".join(top), *sections])

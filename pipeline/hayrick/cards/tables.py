@@ -63,8 +63,9 @@ def origins_table(release: Release, recipe: Recipe, with_shortcuts: bool) -> Mar
     variants = [recipe.tasks[name].variant for name in groups]
     tested = list(map(_with_haystack, groups.values()))
     figures: dict[str, Sequence[object]] = {
-        "Shortcut, worst length": [_best(max((c.baselines.best for c in g), key=_SCORE)) for g in tested],
-        "Shortcut, all lengths": [_best(_pooled(group)[0]) for group in tested],
+        "Shortcut, worst length": [max((_top([c]) for c in group), key=float) for group in tested],
+        "Shortcut, all lengths": [_top(group) for group in tested],
+        "Part of the work": [_top(group, does_part=True) for group in tested],
         "Chance": [_chance(group) for group in tested],
     }
     columns: dict[str, Sequence[object]] = {
@@ -180,15 +181,20 @@ def _pooled(group: Group) -> list[tuple[str, float]]:
     rows = sum(config.rows for config in group)
     scores: dict[str, float] = defaultdict(float)
     for config in group:
-        rules = {"the best constant": config.baselines.most_common_answer, **config.baselines.shortcuts}
-        for rule, score in rules.items():
+        for rule, score in config.baselines.rules.items():
             scores[rule] += score * config.rows / rows
     return sorted(scores.items(), key=_SCORE, reverse=True)
 
 
+def _top(group: Group, does_part: bool = False) -> str:
+    """The best score of the rules that skip the task, or else of those that do a part of it, if any do."""
+    scores = (score for rule, score in _pooled(group) if rule.endswith(PARTIAL_CREDIT) == does_part)
+    return next(map(_percent, scores), "")
+
+
 def _best(rule: tuple[str, float]) -> str:
     name, score = rule
-    return f"{_percent(score)} (part)" if name.endswith(PARTIAL_CREDIT) else _percent(score)
+    return _percent(score) + (PARTIAL_CREDIT if name.endswith(PARTIAL_CREDIT) else "")
 
 
 def _chance(group: Group) -> str:

@@ -14,9 +14,14 @@ class Baselines(BaseModel):
     """The mean score of each cheap rule, by its name."""
 
     @property
-    def best(self) -> tuple[str, float]:
-        """The rule that scores highest, and its score."""
+    def rules(self) -> dict[str, float]:
+        """The score of every rule, by its name."""
         rules = {"the best constant": self.most_common_answer, **self.shortcuts}
         if self.last_candidate is not None:
             rules.setdefault("the last candidate", self.last_candidate)
-        return max(rules.items(), key=lambda rule: rule[1])
+        return rules
+
+    @property
+    def best(self) -> tuple[str, float]:
+        """The rule that scores highest, and its score."""
+        return max(self.rules.items(), key=lambda rule: rule[1])
