@@ -15,36 +15,15 @@ from hayrick.variants import (
     Line,
     Locate,
     Needle,
-    Origin,
     Prompt,
     Shown,
     Solution,
     Unsolvable,
     Variant,
+    origins,
     template,
 )
 from hayrick.variants.toolkit import DIGITS, fill, fill_around, pools, read_question, refuse_whole_leak
-
-ABSENCE_BENCH = Origin(
-    key="fu2025absencebench",
-    short_name="AbsenceBench",
-    title="AbsenceBench: Language Models Can't Tell What's Missing",
-    authors=(
-        *("Harvey Yiyun Fu", "Aryan Shrivastava", "Jared Moore"),
-        *("Peter West", "Chenhao Tan", "Ari Holtzman"),
-    ),
-    year=2025,
-    url="https://github.com/harvey-fin/absence-bench",
-    arxiv="2506.11440",
-    differences=(
-        "Only the method is AbsenceBench's. The lines are random word pairs, not verses, diffs or numbers, "
-        "so a gap cannot be found from memory or from a pattern.",
-        "A stated number of lines is left out, not a share, so the answer stays short at any length.",
-        "With `jumble`, neighbouring lines of the copy change places. The original keeps their order.",
-        "The score is the share of the missing lines that are named, and 0 if too many are. In the "
-        "original, an invented line costs nothing.",
-    ),
-)
 
 _CONTROL_LINES_PER_OMISSION = 24
 _TOKENS_PER_OMISSION = 40
@@ -60,7 +39,7 @@ class Absence(Variant):
     name = "absence"
     summary = "Name the few lines that a copy of a long list leaves out."
     scorers = ("items",)
-    origin = ABSENCE_BENCH
+    origin = origins.ABSENCE_BENCH
     has_depth = False
 
     jumble: int = Field(1, ge=1, le=1_000_000)

@@ -150,7 +150,7 @@ class Aggregation(Variant):
             spots = np.flatnonzero(order < hidden).tolist()
             gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
             header = fill(_HEADER, count=hidden + size)
-            first, *rest = (
+            return Draft.sharing(
                 replace(
                     draft,
                     frame=fill_around(self.prompt, "context", header=header, question=draft.frame[1]),
@@ -159,7 +159,6 @@ class Aggregation(Variant):
                 )
                 for draft, asked in zip(drafts, evidence, strict=True)
             )
-            return replace(first, others=rest)
 
         return Growing(at_size, most=int(ends[-1]) - hidden)
 

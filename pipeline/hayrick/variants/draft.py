@@ -174,6 +174,12 @@ class Draft:
         if fault := next(self._faults(), None):
             raise RecipeError(f"The variant made a faulty Draft: {fault}.")
 
+    @staticmethod
+    def sharing(drafts: Iterable["Draft"]) -> "Draft":
+        """The first of the drafts that share a context, with the rest as its `others`."""
+        first, *others = drafts
+        return replace(first, others=others)
+
     def _faults(self) -> Iterator[str]:
         if not _are_texts(self.frame) or len(self.frame) != 2:
             yield "`frame` must be two texts, the prompt before and after the haystack"

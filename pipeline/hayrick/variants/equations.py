@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -18,7 +17,6 @@ from hayrick.variants import (
     Line,
     Locate,
     Needle,
-    Origin,
     Pool,
     Prompt,
     Shown,
@@ -26,6 +24,7 @@ from hayrick.variants import (
     Span,
     Unsolvable,
     Variant,
+    origins,
     template,
 )
 from hayrick.variants.toolkit import (
@@ -39,24 +38,6 @@ from hayrick.variants.toolkit import (
     find_all,
     pools,
     read_question,
-)
-
-GSM_INFINITE = Origin(
-    key="zhou2025gsminfinite",
-    short_name="GSM-Infinite",
-    title="GSM-Infinite: How Do Your LLMs Behave over Infinitely Increasing Context Length and Reasoning "
-    "Complexity?",
-    authors=("Yang Zhou", "Hongyi Liu", "Zhuoming Chen", "Yuandong Tian", "Beidi Chen"),
-    year=2025,
-    url="https://github.com/Infini-AI-Lab/gsm_infinite",
-    arxiv="2502.05252",
-    differences=(
-        "Only the method is GSM-Infinite's, that of its medium and hard forms. No text or code comes from "
-        "it, so these scores are not GSM-Infinite scores.",
-        "Quantities are named by word pairs, and there is no story. Each sentence is one operation, and no "
-        "total is left unstated.",
-        "A question asks for a value, and never for an unknown that must be solved for.",
-    ),
 )
 
 _LARGEST = 999
@@ -79,7 +60,7 @@ class Equations(Variant):
     name = "equations"
     summary = "Work out a quantity from a shuffled list of equations, few of which bear on it."
     scorers = ("one_count",)
-    origin = GSM_INFINITE
+    origin = origins.GSM_INFINITE
     has_depth = False
 
     operations: int = Field(8, ge=1, le=256)
@@ -138,8 +119,7 @@ class Equations(Variant):
 
         def at_size(size: int, _locate: Locate) -> Draft:
             haystack = self._filler(cell, names, needed, orders.of(size))
-            first, *others = (self._row(name, value, lines, haystack) for name, value in asked)
-            return replace(first, others=others)
+            return Draft.sharing(self._row(name, value, lines, haystack) for name, value in asked)
 
         return Growing(at_size, most=names.size - len(needed))
 

@@ -224,8 +224,7 @@ class Graphwalks(Variant):
             unused = ((node, self._answer(graph, node)) for node in dead_ends[:: self.clique])
             asked = [next(unused if is_empty else starts) for is_empty in empty_rows]
             ids = cell.haystack_rng("ids").distinct(names.size, graph.nodes)
-            first, *others = self._drafts(graph, asked, names, ids)
-            return replace(first, others=others)
+            return Draft.sharing(self._drafts(graph, asked, names, ids))
 
         # There must be a node for each question, and room for a search to go its distance.
         room = self.hops if self.operation == "bfs" else 1

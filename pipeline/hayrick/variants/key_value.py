@@ -149,8 +149,7 @@ class KeyValue(Variant):
         def at_size(size: int, _locate: Locate) -> Draft:
             needles = [needle for query in queries for needle in self._needles(query, size)]
             items, needles = _without_last_comma(filler(size), needles)
-            first, *others = (self._asking(query, items, needles) for query in queries)
-            return replace(first, others=others)
+            return Draft.sharing(self._asking(query, items, needles) for query in queries)
 
         return Growing(at_size, fewest=1, most=pool_size - 1)
 

@@ -217,10 +217,9 @@ class Kinship(Variant):
             }
             haystack = Items(self.fact, size, columns, loose=True)
             counted = {"facts": size + links * len(rows)}
-            first, *rest = (
+            return Draft.sharing(
                 replace(each, haystack=haystack, details={**each.details, **counted}) for each in drafts
             )
-            return replace(first, others=rest)
 
         return Growing(at_size, most=(names.size // (links + 1) - len(rows) - 1) * links)
 
@@ -258,7 +257,7 @@ class Kinship(Variant):
             generations=self.hops,
             direction=DIRECTIONS[self.relative],
         ).replace(" 1 generations", " 1 generation")
-        answer_format = "" if cell.answer_line else self.answer_format
+        answer_format = cell.unless_answer_line(self.answer_format)
         return Draft(
             frame=fill_around(self.prompt, "context", question=question, answer_format=answer_format),
             haystack=Items("", 0),

@@ -33,23 +33,6 @@ from hayrick.variants import (
 )
 from hayrick.variants.toolkit import DIGITS, Ints, Rng, fill, fill_around, read_question, the_one
 
-LATENT_LIST = replace(
-    origins.MICHELANGELO,
-    short_name="Latent List",
-    url="https://arxiv.org/abs/2409.12640",
-    scorer=None,
-    differences=(
-        "Latent List has no public code or data. Ours follows the paper's account, in our own words and "
-        "without worked examples, so these scores are not the paper's.",
-        "A list starts with eight random numbers, and all values are from 100 to 999. There is no `sort`, "
-        "which would erase the order that earlier statements made.",
-        "All filler changes a list and changes it back. None of it is a `print` or a bare pair of reversals.",
-        "The view is always the sum of four neighbours. A minimum, a maximum or a length often rests on one "
-        "statement.",
-        "Only the exact sum earns anything. The paper gives credit for a near one.",
-    ),
-)
-
 _VALUES = range(100, 1000)
 _SHORTEST = 8
 """A list is never shorter, so any statement may use an index below this."""
@@ -116,7 +99,7 @@ class LatentList(Variant):
     name = "latent_list"
     summary = "Follow a Python list through many statements, few of which have a lasting effect."
     scorers = ("one_count",)
-    origin = LATENT_LIST
+    origin = origins.LATENT_LIST
     has_depth = False
 
     operations: int = Field(5, ge=1, le=64)
@@ -169,13 +152,12 @@ class LatentList(Variant):
             needles = _needles(histories, turns[places], places - np.arange(len(places)))
             filler = np.delete(ids, places)
             haystack = Items("{statement}", len(filler), {"statement": (statements, filler)}, loose=True)
-            first, *others = (
+            return Draft.sharing(
                 replace(
                     draft, haystack=haystack, needles=[replace(n, asked=n.text[0] == name) for n in needles]
                 )
                 for name, draft in zip(histories, drafts, strict=True)
             )
-            return replace(first, others=others)
 
         return Growing(at_size)
 

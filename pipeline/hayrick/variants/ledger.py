@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Literal, Self
 
@@ -17,13 +17,13 @@ from hayrick.variants import (
     Line,
     Locate,
     Needle,
-    Origin,
     Pool,
     Prompt,
     Solution,
     Span,
     Unsolvable,
     Variant,
+    origins,
     template,
 )
 from hayrick.variants.toolkit import (
@@ -39,23 +39,6 @@ from hayrick.variants.toolkit import (
     pools,
     read_question,
     the_one,
-)
-
-CORPUS_QA = Origin(
-    key="lu2026corpusqa",
-    short_name="CorpusQA",
-    title="CorpusQA: A 10 Million Token Benchmark for Corpus-Level Analysis and Reasoning",
-    authors=("Zhiyuan Lu", "Chenliang Li", "Yingcheng Shi", "Weizhou Shen", "Ming Yan", "Fei Huang"),
-    year=2026,
-    url="https://github.com/Tongyi-Zhiwen/CorpusQA",
-    arxiv="2601.14952",
-    differences=(
-        "Only the method is CorpusQA's. The reports are generated from a few model-written sentences, and "
-        "are not real documents, so these scores are not CorpusQA scores.",
-        "The same few reports meet a question's conditions at every length, so the reading grows and the "
-        "sum does not.",
-        "The answer is one whole number, and is compared exactly. The original has a model for a judge.",
-    ),
 )
 
 Kind = Literal["sum", "top", "ratio"]
@@ -104,7 +87,7 @@ class Ledger(Variant):
     name = "ledger"
     summary = "Find the few reports whose figures meet two conditions, and compute over them."
     scorers = ("one_count",)
-    origin = CORPUS_QA
+    origin = origins.CORPUS_QA
     has_depth = False
 
     matches: int = Field(2, ge=2, le=100)
@@ -193,10 +176,9 @@ class Ledger(Variant):
             ids = pools.distinct_ids(cell.haystack_rng("names"), names, size, named.tolist())
             figures = self._figures(cell.haystack_rng("figures"), size, queries)
             haystack = self._reports(cell.haystack_rng("wording"), ids, figures)
-            first, *others = (
+            return Draft.sharing(
                 self._row(query, gold, reports, haystack) for query, gold in zip(queries, golds, strict=True)
             )
-            return replace(first, others=others)
 
         return Growing(at_size, most=names.size - len(named))
 

@@ -184,11 +184,10 @@ class Longchat(Variant):
             value_ids = pools.any_ids(cell.haystack_rng("values"), values, size, taken_values)
             columns = {"key": (filler_keys, key_ids), "value": (values, value_ids)}
             lines = Items(self.line, size, columns, fixed={"field": self.field})
-            first, *others = (
+            return Draft.sharing(
                 self._absence.apply(self._asking(query, queries, lines, row), row)
                 for query, row in zip(queries, cell.rows(), strict=True)
             )
-            return replace(first, others=others)
 
         return Growing(at_size, most=filler_keys.size - len(taken_keys))
 

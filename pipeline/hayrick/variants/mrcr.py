@@ -204,7 +204,7 @@ class Mrcr(Variant):
             haystack = Items(template, size, columns, separator="\n\n", loose=True)
             spots = np.flatnonzero(order < hidden).tolist()
             gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
-            first, *rest = (
+            return Draft.sharing(
                 replace(
                     draft,
                     haystack=haystack,
@@ -212,7 +212,6 @@ class Mrcr(Variant):
                 )
                 for draft, gold in zip(drafts, wanted, strict=True)
             )
-            return replace(first, others=rest)
 
         return Growing(at_size, most=len(talk.positions) - hidden)
 

@@ -415,5 +415,78 @@ PI_LLM = Origin(
     ),
 )
 
+CORPUS_QA = Origin(
+    key="lu2026corpusqa",
+    short_name="CorpusQA",
+    title="CorpusQA: A 10 Million Token Benchmark for Corpus-Level Analysis and Reasoning",
+    authors=("Zhiyuan Lu", "Chenliang Li", "Yingcheng Shi", "Weizhou Shen", "Ming Yan", "Fei Huang"),
+    year=2026,
+    url="https://github.com/Tongyi-Zhiwen/CorpusQA",
+    arxiv="2601.14952",
+    differences=(
+        "Only the method is CorpusQA's. The reports are generated from a few model-written sentences, and "
+        "are not real documents, so these scores are not CorpusQA scores.",
+        "The same few reports meet a question's conditions at every length, so the reading grows and the "
+        "sum does not.",
+        "The answer is one whole number, and is compared exactly. The original has a model for a judge.",
+    ),
+)
+
+GSM_INFINITE = Origin(
+    key="zhou2025gsminfinite",
+    short_name="GSM-Infinite",
+    title="GSM-Infinite: How Do Your LLMs Behave over Infinitely Increasing Context Length and Reasoning "
+    "Complexity?",
+    authors=("Yang Zhou", "Hongyi Liu", "Zhuoming Chen", "Yuandong Tian", "Beidi Chen"),
+    year=2025,
+    url="https://github.com/Infini-AI-Lab/gsm_infinite",
+    arxiv="2502.05252",
+    differences=(
+        "Only the method is GSM-Infinite's, that of its medium and hard forms. No text or code comes from "
+        "it, so these scores are not GSM-Infinite scores.",
+        "Quantities are named by word pairs, and there is no story. Each sentence is one operation, and no "
+        "total is left unstated.",
+        "A question asks for a value, and never for an unknown that must be solved for.",
+    ),
+)
+
+LATENT_LIST = replace(
+    MICHELANGELO,
+    short_name="Latent List",
+    url="https://arxiv.org/abs/2409.12640",
+    scorer=None,
+    differences=(
+        "Latent List has no public code or data. Ours follows the paper's account, in our own words and "
+        "without worked examples, so these scores are not the paper's.",
+        "A list starts with eight random numbers, and all values are from 100 to 999. There is no `sort`, "
+        "which would erase the order that earlier statements made.",
+        "All filler changes a list and changes it back. None of it is a `print` or a bare pair of reversals.",
+        "The view is always the sum of four neighbours. A minimum, a maximum or a length often rests on one "
+        "statement.",
+        "Only the exact sum earns anything. The paper gives credit for a near one.",
+    ),
+)
+
+ABSENCE_BENCH = Origin(
+    key="fu2025absencebench",
+    short_name="AbsenceBench",
+    title="AbsenceBench: Language Models Can't Tell What's Missing",
+    authors=(
+        *("Harvey Yiyun Fu", "Aryan Shrivastava", "Jared Moore"),
+        *("Peter West", "Chenhao Tan", "Ari Holtzman"),
+    ),
+    year=2025,
+    url="https://github.com/harvey-fin/absence-bench",
+    arxiv="2506.11440",
+    differences=(
+        "Only the method is AbsenceBench's. The lines are random word pairs, not verses, diffs or numbers, "
+        "so a gap cannot be found from memory or from a pattern.",
+        "A stated number of lines is left out, not a share, so the answer stays short at any length.",
+        "With `jumble`, neighbouring lines of the copy change places. The original keeps their order.",
+        "The score is the share of the missing lines that are named, and 0 if too many are. In the "
+        "original, an invented line costs nothing.",
+    ),
+)
+
 ANCESTORS = (BABI,)
 """The works that are no variant's origin."""
