@@ -6,8 +6,8 @@ changes: >-
 title: Arize magic numbers
 description: >-
   A city's magic number is hidden in prose, and the model reports it or says that it is absent. Three tasks compute
-  an answer from two hidden values. As in the original, there are no distractors, the prompt asks for brevity, and
-  some rows have the needle at the very start or end.
+  an answer from two hidden values. As in the original, there are no distractors, and some rows have the needle at
+  the very start or end.
 license: apache-2.0
 year: 2026
 seed: 2023

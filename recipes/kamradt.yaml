@@ -2,7 +2,7 @@ name: kamradt
 version: 2.0.0
 changes: >-
   The prose no longer holds the slurs and racist argument of its time. The rows now fit their windows under today's
-  vocabularies, and answers get the whole reserve.
+  vocabularies, and answers get the whole reserve. The prompt asks for every detail, as every keyword is scored.
 title: Needle In A Haystack
 description: >-
   One fact, or three, are hidden in prose, and the model answers a question from them. As in the original, there are
