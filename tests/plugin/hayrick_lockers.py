@@ -35,6 +35,7 @@ class Lockers(Variant):
             target=[code],
             answer=code,
             scorer="numbers",
+            answer_form="<number>",
         )
 
     def solve(self, text: str) -> Solution:
