@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from hayrick.errors import HayrickError, IntegrityError
 from hayrick.harnesses import Pin
 from hayrick.hub import open_dataset
-from hayrick.running.run import completion_prompt
+from hayrick.running.asking.rows import completion_prompt
 from hayrick.scoring import NEWEST_RULES
 from hub_standin import StandIn
 from hub_standin.commands import REPO, files_of

@@ -12,7 +12,7 @@ import pytest
 from hayrick import HayrickError, score_file
 from hayrick.dataset import Dataset
 from hayrick.running.client import Server
-from hayrick.running.run import run_dataset
+from hayrick.running.run import open_run
 from mock_model import Answer, MockModel, Raw, events, failure
 from tiny_project import build
 
@@ -122,7 +122,8 @@ def evaluate(dataset, listening, monkeypatch, tmp_path):
         listening.reply = served
         server = Server(listening.url, "m", notify=lambda text: None, **options)
         try:
-            run_dataset(dataset, server, tmp_path / "replies.jsonl")
+            with open_run(dataset, server, tmp_path / "replies.jsonl") as run:
+                run.ask_all().finished()
         except HayrickError as error:
             assert str(error).startswith("Stopped")
         return score_file(dataset.folder, tmp_path / "replies.jsonl")

@@ -56,7 +56,11 @@ def files(home, dataset):
             if number == 0:
                 short[-1]["response"] = MARKUP
             if long and number < 6:
-                better[-1] |= {"response": "Let me see", "finish_reason": "length"}
+                better[-1] |= {
+                    "response": "Let me see",
+                    "finish_reason": "length",
+                    "settings": {"keep_budget": True},
+                }
     better[-1] |= {"response": None, "error": "HTTP 500: <out> of memory"}
     for name, lines in {"short": short, "better": better}.items():
         (home / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

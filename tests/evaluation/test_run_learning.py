@@ -9,10 +9,8 @@ from dataclasses import replace
 
 import pytest
 
-from hayrick.dataset import Dataset
 from hayrick.dataset.prompts import prompt_parts
 from hayrick.running.client import Server
-from hayrick.running.run import open_run, run_dataset
 from mock_model import Answer, MockModel, failure
 from tiny_project import build, invoke, jsonl_rows, manifest_of, refusal, run
 
@@ -214,6 +212,20 @@ def test_a_model_that_loops_is_scored_without_the_largest_budget(command, model,
     run(*command, "--limit", 1)
     assert {(line["status"], line["max_tokens"]) for line in lines(out)} == {("scored", 8192)}
     assert "0 rows to ask" in run(*command, "--limit", 1)
+
+
+def test_working_that_looks_like_a_loop_gets_a_larger_budget(command, model, out):
+    working = Answer("I go up by one more generation. " * 300, "length")
+    model.reply = lambda request: working if request.budget < 8192 else "42"
+    run(*command, "--limit", 1)
+    assert {line["response"] for line in lines(out)} == {"42"}
+
+
+def test_not_even_an_unscored_reply_of_another_model_is_saved(command, model, out):
+    run(*command, "--limit", 1)
+    model.reply = lambda request: Answer("Let me", "length", usage={"completion_tokens": 20}, model="other")
+    assert "now answers as 'other'" in invoke(*command).stderr
+    assert set(statuses(out).values()) == {"scored"}
 
 
 def test_a_base_model_is_given_no_more_room(command, model):
@@ -510,15 +522,3 @@ def test_a_dry_run_needs_no_openai_and_names_the_digest(dataset, out, monkeypatc
         "run", dataset, "--base-url", "http://127.0.0.1:1/v1", "--model", "m", "--out", out, "--dry-run"
     )
     assert manifest_of(dataset)["digest"][:12] in printed
-
-
-def test_the_library_runs_a_server_and_saves_a_function_alike(dataset, model, out, tmp_path):
-    opened = Dataset.open(dataset)
-    assert run_dataset(opened, Server(model.url, "m"), out, limit=1).statuses == {"scored": 3}
-    own = tmp_path / "own.jsonl"
-    with open_run(opened, "mine", own, limit=1) as mine:
-        for row, reply in zip(mine.rows(), ["42", None, "7 \ud83d"], strict=True):
-            mine.save(row, reply)
-    with open_run(opened, "mine", own, limit=1) as mine:
-        assert [row["id"] for row in mine.rows()] == ["city-1k/0"]
-    assert lines(own)[0].keys() == lines(out)[0].keys()

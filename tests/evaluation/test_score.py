@@ -86,20 +86,21 @@ def test_the_rules_are_named_and_raw_replies_are_pointed_out(folder, rows, tmp_p
     assert "echo the prompt: 6" in warnings and "undecoded tokens: 1" in warnings
 
 
-def test_a_wrong_reply_that_ended_on_the_budget_is_wrong_and_shown(folder, rows, tmp_path):
+def test_a_reply_that_ended_on_the_budget_is_scored_only_if_that_is_kept(folder, rows, tmp_path):
     ended = right(rows[0], response="Let's break it down", finish_reason="length")
     path = saved(tmp_path, [ended, *map(right, rows[1:])])
-    figures = scored(folder, path)
+    assert scored(folder, path)["official"] == {"512": None, "1024": 1}
+    assert "--keep-budget" in run("score", folder, path)
+    figures = scored(folder, path, "--keep-budget")
     at = figures["lengths"]["512"]
     assert figures["counts"]["ended_on_budget"] == at["ended_on_budget"] == 1
     assert (at["accuracy"], at["least"], at["most"]) == pytest.approx((5 / 6, 5 / 6, 1))
-    assert "83.3% - 100.0%  1 ended on the budget" in run("score", folder, path)
+    assert "83.3% - 100.0%  1 ended on the budget" in run("score", folder, path, "--keep-budget")
 
 
-def test_gold_in_reasoning_that_the_template_opened_is_no_answer(folder, rows, tmp_path):
-    replies = [right(row, response=f"Let me look.</think>{row['answer']}") for row in rows[1:]]
-    unfinished = right(rows[0], response=f"It may be {rows[0]['answer']}, but", finish_reason="length")
-    assert scored(folder, saved(tmp_path, [unfinished, *replies]))["counts"]["cut_off"] == 1
+def test_a_reply_that_continues_the_answer_line_is_marked(folder, rows, tmp_path):
+    replies = [right(row, settings={"prefill": True}) for row in rows[1:]]
+    assert scored(folder, saved(tmp_path, [right(rows[0]), *replies]))["counts"]["unmarked"] == 1
 
 
 def from_run(row, status="scored", **fields):
@@ -163,7 +164,7 @@ def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
         right(rows[3], response="<think>Let me see", finish_reason="length"),
         right(rows[4], response=None, error="HTTP 500"),
         right(rows[4]),
-        right(rows[5], response="?", finish_reason="length"),
+        right(rows[5], response="?"),
         right(rows[5]),
         right(rows[6], row_hash="0" * 64),
         right(rows[7], row_hash=None),
@@ -176,7 +177,7 @@ def test_what_is_not_the_models_fault_is_counted_apart(folder, rows, tmp_path):
     assert figures["counts"] == {
         **{"scored": 3, "missing": 1, "failed": 3, "truncated": 1, "cut_off": 2, "refused": 1},
         **{"duplicate": 1, "unknown": 1, "unverified": 1, "filtered": 1, "too_long": 0},
-        **{"ended_on_budget": 1, "not_asked": 0, "unmarked": 3, "zeros_with_gold": 0},
+        **{"ended_on_budget": 0, "not_asked": 0, "unmarked": 3, "zeros_with_gold": 0},
     }
     assert figures["overall"]["accuracy"] == pytest.approx(2 / 3)
     assert scored(folder, tmp_path / "model.jsonl", "--truncated-below", 0)["counts"]["truncated"] == 0

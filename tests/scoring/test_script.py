@@ -194,6 +194,8 @@ def both_official(folder, path):
         ({"response": None}, "failed"),
         ({"response": "", "error": "HTTP 500"}, "failed"),
         ({"response": "<think>Let me", "finish_reason": "length"}, "cut_off"),
+        ({"response": "First I look", "finish_reason": "length"}, "cut_off"),
+        ({"response": "<think>Let me"}, "failed"),
         ({"finish_reason": "content_filter"}, "filtered"),
         ({"row_hash": "0" * 64}, "refused"),
         ({"usage": {"prompt_tokens": 200}}, "truncated"),

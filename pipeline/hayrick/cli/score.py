@@ -22,6 +22,11 @@ _SCORING_OPTIONS = (
     ),
     threshold_option,
     click.option(
+        "--keep-budget",
+        is_flag=True,
+        help="Score another program's replies that ended on their budget as they stand, as for a base model.",
+    ),
+    click.option(
         "--truncated-below",
         type=click.FloatRange(0, 1),
         help="Call a prompt truncated just if the server counted less than this share of it; 0 is never. "

@@ -105,8 +105,8 @@ def _prediction(sample: dict[str, Any], run: dict[str, Any]) -> Prediction:
     if reason == "model_length":  # The reply is the server's refusal of a prompt that overflows its window.
         error = error or response
         response = None
-    elif error:
-        response = "" if reason == "length" else None  # Our task sets an unfinished reply aside so.
+    elif error and reason != "length":  # Our task sets an unfinished reply aside with an error.
+        response = None
     return Prediction(
         id=str(sample["id"]),
         response=response,
@@ -118,6 +118,7 @@ def _prediction(sample: dict[str, Any], run: dict[str, Any]) -> Prediction:
         reasoning=_reasoning(choice),
         completion_tokens=int(usage.get("output_tokens") or 0) or None,
         epoch=int(sample.get("epoch") or 1),
+        keeps_budget=bool((run.get("task_args") or {}).get("keep_budget")),
     )
 
 

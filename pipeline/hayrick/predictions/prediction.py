@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from hayrick.scoring import without_reasoning
+from hayrick.scoring.reader.reasoning import is_only_reasoning, without_reasoning
 
 Status = Literal["scored", "missing", "failed", "truncated", "cut_off", "refused", "filtered", "too_long"]
 
 MEANINGS: dict[Status, str] = {
     "missing": "no prediction",
-    "failed": "the request failed",
+    "failed": "the request failed, or gave only reasoning",
     "truncated": "the server read only a part of the prompt",
     "cut_off": "the answer budget or the window ended the reply early",
     "refused": "made on other rows, by their row_hash",
@@ -17,6 +17,10 @@ MEANINGS: dict[Status, str] = {
     "too_long": "the prompt does not fit the server's window",
 }
 """Why a row of each status has no score."""
+CUT_OFF_CURE = (
+    "Ask the rows that were cut off again, with more room. Where the budget is a part of the test, as for a "
+    "base model, give --keep-budget: to `run` if it asks the rows, and otherwise when scoring."
+)
 
 
 _FINISH_REASONS = {
@@ -85,6 +89,10 @@ class Prediction:
     completion_tokens: int | None = None
     described: Described | None = None
     """What the file says of the row, where it has no id."""
+    prefilled: bool = False
+    """Whether it continues the row's `answer_prefix`."""
+    keeps_budget: bool = False
+    """Whether the answer budget was a part of the test, so that a reply which ends on it stands."""
 
 
 def usual_finish_reason(reason: str | None) -> str | None:
@@ -103,6 +111,6 @@ def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -
     # Some servers report 0 where they do not count.
     if prediction.prompt_tokens and prediction.prompt_tokens < truncated_below * row_tokens:
         return "truncated"
-    if prediction.finish_reason == "length" and not without_reasoning(prediction.response).strip():
-        return "cut_off"
-    return "scored"
+    if prediction.finish_reason == "length":
+        return "scored" if prediction.keeps_budget and without_reasoning(prediction.response) else "cut_off"
+    return "failed" if is_only_reasoning(prediction.response) else "scored"

@@ -78,6 +78,9 @@ def to_prediction(record: Any, place: str) -> Prediction:
         response = None
         error = error or "the reply holds reasoning and no answer"
     prompt_tokens, cached_tokens = _prompt_tokens(record)
+    status = _status_from_run(record)
+    settings = _part(record, "settings")
+    prefilled = bool(settings.get("prefill") or settings.get("completion"))
     return Prediction(
         id=row_id or "",
         response=response,
@@ -90,10 +93,12 @@ def to_prediction(record: Any, place: str) -> Prediction:
         server_model=_text(record, "server_model"),
         cached_tokens=cached_tokens,
         expected_prompt_tokens=_count(record.get("expected_prompt_tokens")),
-        status=_status_from_run(record),
+        status=status,
         limit=_count(record.get("limit")) if "hayrick_run" in record else None,
         completion_tokens=_count(_usage(record).get("completion_tokens")),
         described=described,
+        prefilled=prefilled,
+        keeps_budget=status == "scored" or prefilled or bool(settings.get("keep_budget")),
     )
 
 

@@ -42,14 +42,10 @@ def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: li
 
 def _supersedes(later: Prediction, earlier: Prediction) -> bool:
     """Whether a reply is a retry of one that did not count. Otherwise the first counts, not the best."""
-    if status_of(earlier, 0, 0) == "failed":
+    if (earlier.status or status_of(earlier, 0, 0)) != "scored":
         return True
-    if earlier.status is None or later.status is None:
-        return False
-    if earlier.status != "scored":
-        return True
-    # A failed retry must not take a wrong reply out of the score.
-    return earlier.finish_reason == "length" and later.response is not None
+    # `run` asks again if a kept budget is raised. A failed retry must not hide a wrong reply.
+    return bool(later.status) and earlier.finish_reason == "length" and later.response is not None
 
 
 def _shared_context(row: Mapping[str, Any]) -> object:

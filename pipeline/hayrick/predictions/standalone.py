@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from hayrick.predictions.prediction import MEANINGS, Prediction, Status
+from hayrick.predictions.prediction import CUT_OFF_CURE, MEANINGS, Prediction, Status
 from hayrick.predictions.records import to_prediction
 from hayrick.predictions.row_match import Match, match_row
 from hayrick.predictions.statuses import set_statuses
@@ -102,7 +102,7 @@ def _score_of_row(match: Match) -> float | None:
     return score(match.row, match.predictions[0].response or "")
 
 
-def score_replies(path: Path, answers: Path, about: About) -> dict[str, Any]:
+def score_replies(path: Path, answers: Path, about: About, keep_budget: bool = False) -> dict[str, Any]:
     """What `--json` prints. A mean is None unless every row under it has a score."""
     replies = list(read_replies(path, about))
     waiting = defaultdict(list)
@@ -111,7 +111,7 @@ def score_replies(path: Path, answers: Path, about: About) -> dict[str, Any]:
     duplicates: list[str] = []
     matches = [match_row(row, waiting.pop(row["id"], []), duplicates) for row in read_answers(answers, about)]
     _refuse_strangers(matches, replies, list(waiting), about)
-    set_statuses(matches, replies, None, about.language)
+    set_statuses(matches, about.language, keep_budget)
     scores = [(match.row["task"], match.row["length"], _score_of_row(match)) for match in matches]
     built = {length for _, length, _ in scores}
     lacking = [(task, length, None) for task, length in about.unbuilt if length in built]
@@ -167,6 +167,8 @@ def as_text(results: dict[str, Any]) -> Iterator[str]:
             why = "; ".join(f"{MEANINGS[status]} ({rows:,})" for status, rows in unscored.items())
             cause = f"Rows without a score: {why}" if why else "This build lacks some of its tasks"
             yield f"There is no official score at {_name_of_length(length)}. {cause}."
+    if any(config["unscored"]["cut_off"] for config in configs):
+        yield CUT_OFF_CURE
     if spare := results["duplicates"]:
         yield f"Of several replies to a row, the first counts. Ignored: {len(spare):,}, as for {spare[0]}."
     if unknown := results["unknown"]:
@@ -183,9 +185,14 @@ def main(answers: Path, about: About) -> None:
     parser = argparse.ArgumentParser(description=f"Score replies to {about.address}.")
     parser.add_argument("replies", type=Path, help='JSON lines of "id", "response" and, at best, "row_hash"')
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--keep-budget",
+        action="store_true",
+        help="score a reply that ended on its budget as it stands",
+    )
     arguments = parser.parse_args()
     try:
-        results = score_replies(arguments.replies, answers, about)
+        results = score_replies(arguments.replies, answers, about, arguments.keep_budget)
     except (HayrickError, OSError) as error:
         sys.exit(f"Error: {error}")
     print(json.dumps(results, indent=2) if arguments.json else "\n".join(as_text(results)))

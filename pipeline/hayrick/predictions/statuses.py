@@ -4,23 +4,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hayrick.predictions.file_counts import Count, piled_up, read_counts, window_of
-from hayrick.predictions.prediction import Prediction, Status, status_of
+from hayrick.predictions.prediction import Status, status_of
 from hayrick.predictions.row_match import Match
 from hayrick.predictions.truncation import OVERFLOWED
 
 _CHARACTERS_PER_TOKEN = 4
-_END_OF_THINKING = "</think>"
 
 
 def set_statuses(
-    matches: Sequence[Match], predictions: Sequence[Prediction], truncated_below: float | None, language: str
+    matches: Sequence[Match], language: str, keep_budget: bool, truncated_below: float | None = None
 ) -> None:
-    """Fill in each match's readings and statuses. `predictions` are all of the model's, matched or not."""
+    """Fill in each match's readings and statuses.
+
+    With `keep_budget`, another program's reply that ended on its budget is scored as it stands.
+    """
     if truncated_below is None:
         _find_truncation(matches, language)
-    opens_thinking = _opens_thinking(predictions)
     for match in matches:
-        match.statuses = _statuses(match, truncated_below, opens_thinking)
+        if keep_budget:
+            match.predictions = [replace(each, keeps_budget=True) for each in match.predictions]
+        match.statuses = [_status(match, number, truncated_below) for number in range(len(match.predictions))]
     if truncated_below is None:
         _hold_to_the_window(matches)
 
@@ -78,34 +81,12 @@ def _find_truncation(matches: Sequence[Match], language: str) -> None:
         match.readings[number] = reading
 
 
-def _opens_thinking(predictions: Sequence[Prediction]) -> bool:
-    """Whether the chat template opens the reasoning, so that finished replies show only its end."""
-    finished = [p.response for p in predictions if p.response and p.finish_reason != "length"]
-    closing = sum(1 for reply in finished if _END_OF_THINKING in reply and "<think>" not in reply)
-    return closing > len(finished) / 2
-
-
-def _statuses(match: Match, truncated_below: float | None, opens_thinking: bool) -> list[Status]:
-    """The status of each of a row's predictions."""
-    statuses: list[Status] = []
-    for number, prediction in enumerate(match.predictions):
-        status = _status(prediction, match.row["prompt_tokens"], truncated_below, opens_thinking)
-        reading = match.readings.get(number)
-        if reading and reading.truncated and status in ("scored", "cut_off"):
-            status = "truncated"
-        statuses.append(status)
-    return statuses
-
-
-def _status(
-    prediction: Prediction, row_tokens: int, truncated_below: float | None, opens_thinking: bool
-) -> Status:
-    if prediction.status and truncated_below is None:
+def _status(match: Match, number: int, truncated_below: float | None) -> Status:
+    """The status of one of a row's predictions. That of `run` stands, unless the user overrules it."""
+    prediction = match.predictions[number]
+    is_overruled = truncated_below is not None and prediction.status in ("scored", "truncated")
+    if prediction.status and not is_overruled:
         return prediction.status
-    if prediction.status in ("failed", "filtered", "too_long"):
-        return prediction.status
-    status = status_of(prediction, row_tokens, truncated_below or 0)
-    if status != "scored" or prediction.finish_reason != "length":
-        return status
-    is_still_thinking = opens_thinking and _END_OF_THINKING not in (prediction.response or "")
-    return "cut_off" if is_still_thinking or prediction.status == "cut_off" else status
+    status = status_of(prediction, match.row["prompt_tokens"], truncated_below or 0)
+    reading = match.readings.get(number)
+    return "truncated" if reading and reading.truncated and status in ("scored", "cut_off") else status

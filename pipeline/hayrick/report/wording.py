@@ -68,6 +68,8 @@ def options(results: Scored, only: Sequence[str]) -> str:
     words = ["--threshold", str(results.threshold)]
     if results.scorer:
         words += ["--scorer", results.scorer]
+    if results.keep_budget:
+        words.append("--keep-budget")
     if results.truncated_below is not None:
         words += ["--truncated-below", str(results.truncated_below)]
     for pattern in only:

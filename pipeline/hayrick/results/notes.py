@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from hayrick.phrases import counted, cut_short, some_of
-from hayrick.predictions.prediction import MEANINGS
+from hayrick.predictions.prediction import CUT_OFF_CURE, MEANINGS
 from hayrick.recipe import length_name
 from hayrick.results.outcome import Outcome, attempted, by_length, by_task, grouped, unmarked, unverified
 from hayrick.results.scored import Scored
@@ -101,7 +101,8 @@ def _unscored(asked: Sequence[Outcome]) -> Iterator[Note]:
             example = usual_fault(rows)
             said = f"{example.id}: {cut_short(example.fault or '', _ERROR_CHARACTERS)}"
             examples = () if example.fault == meaning else (said,)
-            yield Note(status, text, examples=examples, serious=_weighs(rows, asked))
+            advice = CUT_OFF_CURE if status == "cut_off" else None
+            yield Note(status, text, examples=examples, advice=advice, serious=_weighs(rows, asked))
 
 
 def usual_fault(unscored: Sequence[Outcome]) -> Outcome:

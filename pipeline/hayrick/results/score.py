@@ -25,6 +25,7 @@ from hayrick.results.marking import Case, Known, Mark, mark_all
 from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
 from hayrick.scoring.original_rules import original_rule
+from hayrick.scoring.reader.marks import has_mark
 from hayrick.scoring.registry import find_scorer, score
 
 
@@ -82,12 +83,14 @@ def score_predictions(
     scorer: str | None = None,
     only: Sequence[str] = (),
     truncated_below: float | None = None,
+    keep_budget: bool = False,
     threshold: float = DEFAULT_THRESHOLD,
     known: Known | None = None,
 ) -> Results:
     """Score one model's predictions. `source` is named in errors, and names the model if they do not.
 
     With `truncated_below`, a prompt is truncated just if the server counted less than that share of it.
+    With `keep_budget`, another program's reply that ended on its budget is scored as it stands.
     """
     check_scoring(scorer, threshold)
     if truncated_below is not None and math.isnan(truncated_below):
@@ -96,7 +99,7 @@ def score_predictions(
     model = _model(predictions, source)
     manifest = dataset.manifest
     matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
-    set_statuses(matches, predictions, truncated_below, manifest.about.language)
+    set_statuses(matches, manifest.about.language, keep_budget, truncated_below)
     marks = iter(mark_all(list(_scorable(matches)), scorer, {} if known is None else known))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
@@ -119,6 +122,7 @@ def score_predictions(
         digest=manifest.digest,
         threshold=threshold,
         truncated_below=truncated_below,
+        keep_budget=keep_budget,
         unasked=[*beyond_limit, *unread],
         chosen=frozenset(select_configs(configs, only)),
         same_as=same_as,
@@ -194,6 +198,8 @@ def _outcomes(match: Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -
     outcomes = []
     for number, (prediction, status) in enumerate(zip(match.predictions, match.statuses, strict=True)):
         earned, holds_gold, signs = next(marks) if status == "scored" else (None, False, None)
+        if signs and prediction.prefilled and has_mark(row["answer_prefix"]):
+            signs = signs._replace(marked=True)
         reading = match.readings.get(number)
         expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
         outcomes.append(

@@ -33,6 +33,8 @@ class Scored:
     """The accuracy that the effective length must keep."""
     truncated_below: float | None = None
     """The share of a row's tokens that marked truncation, if the user set one."""
+    keep_budget: bool = False
+    """Whether the user had replies that ended on their budget scored as they stand."""
     unasked: Sequence[Outcome] = ()
     """The dataset's other test rows: those beyond a limit, and those of configs that were not read."""
     chosen: Set[str] = frozenset()

@@ -1,7 +1,6 @@
 """Bringing the rows of a dataset to a model, and saving each reply as it arrives.
 
-`run_dataset` does all that `hayrick run` does. `open_run` saves and resumes in the same way for a model that
-is a Python function. `asking.rows.RowAsker` asks single rows, and saves nothing.
+`asking.rows.RowAsker` asks single rows, and saves nothing.
 """
 
 import threading
@@ -17,15 +16,12 @@ from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
 from hayrick.predictions.truncation import SHORT_ROW, Count
 from hayrick.running.asking.budget import FIRST_ROWS, Manner
-from hayrick.running.asking.replies import Reply, Timings, encodable
-from hayrick.running.asking.rows import Answer, RequestOptions, RowAsker, answer_of, completion_prompt
+from hayrick.running.asking.rows import Answer, RequestOptions, RowAsker
 from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.asking.throttle import FailureStreak
 from hayrick.running.client import Server
 from hayrick.running.run_file import RunFile, Saved, open_run_file
 from hayrick.running.run_plan import plan_run, planned_groups, saved_rows
-
-__all__ = ["Run", "RunCounts", "completion_prompt", "open_run", "run_dataset"]
 
 Progress = Callable[[int, int], None]
 
@@ -53,38 +49,6 @@ class RunCounts:
         return self
 
 
-def run_dataset(
-    dataset: Dataset,
-    server: Server,
-    out: Path,
-    *,
-    only: Sequence[str] = (),
-    limit: int | None = None,
-    completion: bool = False,
-    prefill: bool = False,
-    keep_budget: bool = False,
-    progress: Progress = lambda done, total: None,
-) -> RunCounts:
-    """Ask the chosen rows that `out` lacks, adapting to the server and the model, and append the replies.
-
-        counts = run_dataset(dataset, Server(url, model, concurrency=8), Path("replies.jsonl"), limit=20)
-
-    Raises HayrickError if the run cannot go on, and KeyboardInterrupt after Ctrl-C; the replies so far are
-    saved. Rows that fail on their own are only counted.
-    """
-    with open_run(
-        dataset,
-        server,
-        out,
-        only=only,
-        limit=limit,
-        completion=completion,
-        prefill=prefill,
-        keep_budget=keep_budget,
-    ) as run:
-        return run.ask_all(progress).finished()
-
-
 @contextmanager
 def open_run(
     dataset: Dataset,
@@ -101,11 +65,7 @@ def open_run(
 ) -> Iterator["Run"]:
     """Lock `out`, and plan what is left to ask. Nothing is sent or written yet.
 
-    `model` is a server, for `run.ask_all()`, or the name of a model that you call yourself:
-
-        with open_run(dataset, "my-model", Path("replies.jsonl"), only=["*-4k"]) as run:
-            for row in run.rows():
-                run.save(row, my_model(row))
+    `model` is a server, for `run.ask_all()`, or the name of a model whose answers you `record` yourself.
     """
     asker = None
     settings = RequestOptions.of(model, completion=completion, prefill=prefill, keep_budget=keep_budget)
@@ -146,20 +106,6 @@ class Run:
         """The rows to ask, whole, and the shortest first."""
         for group in planned_groups(self.dataset, self.plan):
             yield from group
-
-    def save(
-        self,
-        row: Mapping[str, Any],
-        response: str | None,
-        *,
-        error: str | None = None,
-        seconds: float | None = None,
-    ) -> None:
-        """Append the reply of a Python function. With None the row has failed, and stays to be asked."""
-        if response is None:
-            self.record(row, Answer("failed", error=encodable(error or "The model gave no reply")))
-        else:
-            self.record(row, answer_of(Reply(encodable(response), timings=Timings(total=seconds))))
 
     def record(self, row: Mapping[str, Any], answer: Answer) -> None:
         """Append an answer and count it. Threads may call this at once."""

@@ -60,7 +60,7 @@ class RunFile:
         self.saved: dict[str, Saved] = {}
         """By id, as the file stood when it was opened."""
         self._served: set[str] = set()
-        """The server's names for the model of the scored replies."""
+        """The server's names for the model."""
         self._whole_bytes = 0
         self._lacks_newline = False
         self._started = False
@@ -103,8 +103,8 @@ class RunFile:
                 then = masked(record["settings"].get(name, False))
                 if then != getattr(self.settings, name):
                     raise self._other_settings(name, then)
-            if served := _field(record, "server_model", str):
-                self._served.add(served)
+        if served := _field(record, "server_model", str):
+            self._served.add(served)
         earlier = self.saved.get(record["id"])
         if earlier and earlier.row_hash != record["row_hash"]:
             raise HayrickError(f"{self.path} holds replies to two rows called {record['id']!r}. {OTHER_FILE}")
@@ -166,7 +166,7 @@ class RunFile:
         line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
         self.start()
         with self._lock:
-            if reply.model and answer.status == "scored":
+            if reply.model:
                 self._check_served(reply.model)
             if self._file is None:
                 raise HayrickError(f"{self.path} is closed.")

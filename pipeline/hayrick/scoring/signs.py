@@ -23,6 +23,7 @@ class Signs(NamedTuple):
 
 
 def signs_of(row: Columns, response: str) -> Signs:
+    """What a reply to the row shows."""
     key = AnswerKey.from_row(row)
     return Signs(
         marked=has_mark(plain_text(own_words(key, response))),

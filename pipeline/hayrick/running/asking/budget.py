@@ -20,7 +20,7 @@ LARGER_BUDGETS = (8192, 32768)
 _SPARE = 4
 """A row starts with room for this many times the longest reply so far."""
 _SMALLEST_LIMIT = 256
-_LOOP_CHARACTERS = 4000
+_LOOP_CHARACTERS = 8000
 
 Send = Callable[[int], Reply]
 """Asks one prompt, with the budget that it is given."""
@@ -119,7 +119,9 @@ class Budget:
 
 def needs_room(reply: Reply) -> bool:
     """Whether a larger budget could let the reply end."""
-    return reply.ended_on_budget and not reply.ended_on_window and not loops(reply)
+    # Sound working may look alike line after line, so a loop too gets one larger budget.
+    loops_on = loops(reply) and (reply.max_tokens or 0) >= LARGER_BUDGETS[0]
+    return reply.ended_on_budget and not reply.ended_on_window and not loops_on
 
 
 def loops(reply: Reply) -> bool:

@@ -12,7 +12,7 @@ KEY_VARIABLE = "OPENAI_API_KEY"
 MASK = "[key]"
 
 _SECRET_NAME = re.compile(
-    r"key|secret|password|auth|credential|signature|(?<!eos_)(?<!bos_)token$", re.IGNORECASE
+    r"key|secret|pass|pwd|auth|bearer|cookie|jwt|credential|signature|(?<!eos_)(?<!bos_)token$", re.IGNORECASE
 )
 _SECRET_START = re.compile(r"(sk-|hf_|gsk_|AIza|Bearer )\S{8}")
 _SHORTEST_REAL_KEY = 8  # A placeholder such as "none" may also be a reply.

@@ -74,7 +74,7 @@ _OVER_A_LIMIT = _any_of(
     r"(?=.*\b(tokens|length)\b).*\b(prompt|inputs?|context)\b.{0,40}"
     r"(exceed|too large|less than|at most|is only|should be \[|size is)"
 )
-_OVER_THE_RATE = re.compile(r"\bLimit:? (\d+),.{0,30}Requested:? (\d+)")
+_OVER_THE_RATE = _any_of(r"\blimit:? (\d+)\b.{0,30}requested:? (\d+)")
 _WINDOW = _any_of(
     r"\bn_ctx\W+(\d+)",
     r"(?:context (?:length|size|window|limit)|prompt length|model length|allowed(?: length)?)"
@@ -143,7 +143,8 @@ class Refusal(Exception):
         """The kind of failure that this is for its own prompt."""
         if self.says(_CROWDED):
             return Crowded(message)
-        if (rate := _OVER_THE_RATE.search(self.message)) and int(rate[2]) > int(rate[1]):
+        ungrouped = re.sub(r"(?<=\d),(?=\d{3}\b)", "", self.message)
+        if (rate := _OVER_THE_RATE.search(ungrouped)) and int(rate[2]) > int(rate[1]):
             return TooLong(message, int(rate[1]))  # No wait would let it through.
         if self.status in (429, 503, 529):  # It may speak of too many tokens.
             return Busy(message)
@@ -152,7 +153,7 @@ class Refusal(Exception):
         if self.status == 403 or self.says(_FILTERED):
             return Filtered(message)
         if self.status in (400, 422) and self.says(_BUDGET_FIELD) and _TOO_MUCH.search(self.message):
-            numbers = re.findall(r"\b\d{1,9}\b", re.sub(r",(?=\d{3}\b)", "", self.message))
+            numbers = re.findall(r"\b\d{1,9}\b", ungrouped)
             return BudgetRefused(message, map(int, numbers))
         if self.status in (200, 408, 409) or self.status >= 500:
             return PassingFault(message)

@@ -15,7 +15,7 @@ from hayrick.running.asking.probes import WindowProbe, continues_turns
 from hayrick.running.asking.refusals import Filtered, PassingFault, RequestFailed, TooLong
 from hayrick.running.asking.replies import Reply
 from hayrick.running.client import Server
-from hayrick.scoring import without_reasoning
+from hayrick.scoring.reader.reasoning import is_only_reasoning, without_reasoning
 
 Row = Mapping[str, Any]
 Status = Literal["scored", "failed", "truncated", "cut_off", "filtered", "too_long"]
@@ -25,7 +25,7 @@ _ONLY_REASONING = (
 )
 _UNCOUNTED = (
     "the server counts no tokens, and codes from the start, middle and end of so long a prompt were not "
-    "repeated, so it may have been cut"
+    "repeated, so it may have been cut. If its window is known to hold it, score with --truncated-below 0"
 )
 _WITHOUT_PREFILL = "Leave out --prefill, or use a server that continues a turn, such as vLLM or llama.cpp."
 _CLEARLY_LONGER = 1.05
@@ -86,8 +86,9 @@ def answer_of(reply: Reply, keeps_budget: bool = False) -> Answer:
     if reply.ended_on_budget:
         stands = loops(reply) or (keeps_budget and not reply.ended_on_window)
         return Answer("scored" if stands and without_reasoning(reply.text) else "cut_off", reply)
-    if (reply.reasoning or "").strip() and not reply.text.strip():
-        return Answer("failed", replace(reply, text=""), _ONLY_REASONING)
+    if is_only_reasoning(reply.text) or ((reply.reasoning or "").strip() and not reply.text.strip()):
+        reasoning = reply.reasoning or reply.text
+        return Answer("failed", replace(reply, text="", reasoning=reasoning), _ONLY_REASONING)
     return Answer("scored", reply)
 
 

@@ -129,7 +129,7 @@ DENIED_AFTER = re.compile(
 # Besides neutral words and the question's, these may stand between "not" and what it denies.
 DENIED_THROUGH = _words("""
     go went gone going carrying holding confused confuse anymore inside
-    было вижу встречается могу найдено найти нашел нашла нашёл никакого содержит содержится такого удалось
+    было вижу встречается могу найдено найти нашел нашла никакого содержит содержится такого удалось
     указано упоминается упоминания является 文 中 任 何 关 于
 """)
 INSTRUCTION = re.compile(

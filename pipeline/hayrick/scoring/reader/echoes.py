@@ -6,6 +6,7 @@ Scoring has no prompt at hand. It knows a copy by the prompt's first and last wo
 import re
 
 from hayrick.scoring.columns import AnswerKey
+from hayrick.scoring.reader.marks import has_mark
 from hayrick.scoring.reader.reasoning import without_reasoning
 
 _CHAT_TEMPLATE = 2000  # The most characters that stand before the copy, with a system prompt.
@@ -51,4 +52,5 @@ def _is_last_part(key: AnswerKey, response: str, ending: str) -> bool:
     shortest = min(_SHORTEST_EXCERPT, key.context_end or _SHORTEST_EXCERPT)
     ends_there = bool(ending) and response.rstrip().endswith(ending)
     # A model that repeats the question and its answer may be cut off anywhere.
-    return ends_there and len(response) > shortest and response.count(ending) == 1
+    is_copy = ends_there and len(response) > shortest and response.count(ending) == 1
+    return is_copy and not has_mark(response[:_SPEAKER])

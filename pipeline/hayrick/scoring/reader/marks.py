@@ -4,9 +4,9 @@ import re
 
 from hayrick.scoring.reader.markup import BOX
 
-_LABEL = r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最[终后])?(?:答案|回答))"
+LABEL = r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最[终后])?(?:答案|回答))"
 _MARK = re.compile(
-    rf"{BOX}|(?:{_LABEL}[是为]?|\b答)[*_ ]{{0,3}}[:：]|^#{{1,6}} {_LABEL}\b|【{_LABEL}】",
+    rf"{BOX}|(?:{LABEL}[是为]?|\b答)[*_ ]{{0,3}}[:：]|^#{{1,6}} {LABEL}\b|【{LABEL}】",
     re.IGNORECASE | re.MULTILINE,
 )
 _MOST_LINES_APART = 2
@@ -26,12 +26,12 @@ def marked_start(text: str, end: int) -> int | None:
     if not starts:
         return None
     start = starts.pop()
-    while starts and _are_adjacent(text[starts[-1] : start]):
+    while starts and are_adjacent(text[starts[-1] : start]):
         start = starts.pop()
     return start
 
 
-def _are_adjacent(between: str) -> bool:
+def are_adjacent(between: str) -> bool:
     """Whether no line of working stands between two marks."""
     lines = [line for line in between.split("\n") if line.strip()]
     return len(lines) < _MOST_LINES_APART or (len(lines) == _MOST_LINES_APART and len(lines[1].split()) < 3)

@@ -17,6 +17,7 @@ def normalize(text: str) -> str:
         text = ascii_digits(unicodedata.normalize("NFKC", text))
         # NFKC turns the non-breaking hyphen, which some models write in UUIDs and keys, into U+2010.
         text = text.replace("\u2010", "-")
+        text = text.replace("ё", "е").replace("Ё", "Е")  # Russians commonly write the one for the other.
     if "\\" in text:
         text = _MARKDOWN_ESCAPE.sub("", text)
     return text.casefold()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key
 from hayrick.scoring.reader import cues
+from hayrick.scoring.reader.answer_line import answer_part
 from hayrick.scoring.reader.candidates import Kind
 from hayrick.scoring.reader.claims import Claim, ClaimFinder, Mark
 from hayrick.scoring.reader.echoes import own_words
@@ -55,6 +56,9 @@ def read(question: Question, response: str, kind: Kind) -> Reading:
     ]
     text = _without_echoes(_folded(reply, kind), question, kind)
     mentions = kind.find(question, text)
+    if "\n" in text and (answer := answer_part(text, mentions, question)) != text:
+        text = answer
+        mentions = kind.find(question, text)
     if not mentions and kind.everyday:
         text = _as_yes_or_no(text, question)
         mentions = kind.find(question, text)

@@ -58,6 +58,11 @@ def without_reasoning(response: str) -> str:
     return ""
 
 
+def is_only_reasoning(response: str) -> bool:
+    """Whether the reply has reasoning in marks, and no answer outside them."""
+    return not without_reasoning(response) and _MARK.search(response) is not None
+
+
 def _turns(response: str) -> list[str]:
     """The text outside reasoning, cut at each end token."""
     kept: list[str] = []

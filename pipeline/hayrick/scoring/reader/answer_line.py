@@ -1,0 +1,144 @@
+"""Cut a reply down to its answer line, so that neither its working nor its closing remarks count."""
+
+import re
+from typing import NamedTuple
+
+from hayrick.scoring.reader import cues
+from hayrick.scoring.reader.marks import LABEL, are_adjacent
+from hayrick.scoring.reader.numerals import Mention
+from hayrick.scoring.reader.question import Question
+
+_LINE = re.compile(r"[^\n]++")
+_OPENING_MARK = re.compile(
+    rf"[^\w\n]{{0,8}}+(?P<label>(?:(?:my|the|correct|corrected|revised|updated) )?{LABEL})"
+    r"(?:[是为]? ?[:】]|\s*+\Z)"
+)
+_RESTATED_REQUEST = re.compile(rf"[\"'«“]{LABEL}: ?[\"'»”]")
+_RESTATED_FORM = re.compile(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
+_QUESTION_LABEL = re.compile(r"\W{0,3}(?:question|q|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
+_SENTENCE_START = re.compile(r"(?<=[.!?。\n])")
+_CANDIDATE = "\ue000"
+_FEW_WORDS = 2
+
+
+class _Line(NamedTuple):
+    start: int
+    end: int
+    words: str
+    """The line, with a sign in the place of each candidate."""
+    mark: re.Match[str] | None
+
+    @property
+    def said(self) -> str:
+        """What follows the mark."""
+        return self.words[self.mark.end() :] if self.mark else self.words
+
+
+def answer_part(text: str, mentions: list[Mention], question: Question) -> str:
+    """The last line that opens with a mark, and what belongs to it. Without such a line, all the text."""
+    lines = _lines(text, mentions)
+    if not any(line.mark for line in lines):
+        return text
+    lines = _before_next_question(_without_request(lines, text), question)
+    marked = [number for number, line in enumerate(lines) if line.mark]
+    if marked and marked[-1] == len(lines) - 1 and not lines[-1].said.strip():
+        marked.pop()  # The reply was cut off there.
+    if marked:
+        last = marked.pop()
+        first = last
+        while marked and _are_one_answer(lines[marked[-1]], lines[first], text):
+            first = marked.pop()
+        lines = lines[first:last] + _without_remarks(lines[last:], question)
+    return "\n".join(_with_gap(line, text) for line in lines).strip()
+
+
+def _lines(text: str, mentions: list[Mention]) -> list[_Line]:
+    """The lines that are not blank. A candidate that spans several makes them one."""
+    blotted = list(text)
+    for start, end, _ in mentions:
+        blotted[start:end] = _CANDIDATE.ljust(end - start)
+    found = (line for line in _LINE.finditer("".join(blotted)) if line[0].strip())
+    return [_Line(*line.span(), line[0], _OPENING_MARK.match(line[0])) for line in found]
+
+
+def _with_gap(line: _Line, text: str) -> str:
+    return text[line.start : line.end] + "\n" * text.startswith("\n\n", line.end)
+
+
+def _without_request(lines: list[_Line], text: str) -> list[_Line]:
+    """The lines but those that repeat the request for an answer line, or the form that it shows."""
+    lines = [line for line in lines if line.mark or not _RESTATED_REQUEST.search(line.words)]
+    kept = [line for line in lines if not _is_form(line, text)]
+    return kept if any(line.mark for line in kept) else lines
+
+
+def _is_form(line: _Line, text: str) -> bool:
+    if line.mark is None:
+        return False
+    said = text[line.start + line.mark.end() : line.end]
+    is_guess = _CANDIDATE in line.said and "<" in said
+    return not is_guess and _RESTATED_FORM.fullmatch(said) is not None
+
+
+def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]:
+    """A base model answers at once, and may go on to ask and to answer further questions."""
+    has_answered = _CANDIDATE in lines[0].words and not _asks(lines[0], question)
+    asking_since = None
+    for number, line in enumerate(lines):
+        if line.mark and has_answered and asking_since:
+            # Under lines of working, the row's own question may head the answer.
+            is_heading = asking_since > 1 and question.text and question.text in lines[asking_since].words
+            if not is_heading:
+                return lines[:asking_since]
+        has_answered |= bool(line.mark) and _CANDIDATE in line.said
+        asking_since = (asking_since or number) if _asks(line, question) else None
+    return lines
+
+
+def _asks(line: _Line, question: Question) -> bool:
+    is_question = _QUESTION_LABEL.match(line.words) or cues.ASKS.match(line.words)
+    return bool(is_question) or line.words.strip() == question.text
+
+
+def _are_one_answer(earlier: _Line, later: _Line, text: str) -> bool:
+    """Like marks that follow one another are the parts of one answer, or rival guesses."""
+    labels = {line.mark["label"] for line in (earlier, later) if line.mark}
+    return len(labels) == 1 and are_adjacent(text[earlier.start : later.start])
+
+
+def _without_remarks(lines: list[_Line], question: Question) -> list[_Line]:
+    """The lines from a mark to the end of its answer, unless what follows takes that answer back."""
+    length = _length_of_answer(lines, question)
+    while length < len(lines) and _goes_on(lines[length - 1], lines[length], question):
+        length += 1
+    remarks = "\n".join(line.words for line in lines[length:])
+    openings = (sentence.lstrip(" \n(") for sentence in _SENTENCE_START.split(remarks))
+    doubts = any(cues.CORRECTION.match(each) or cues.HEDGE.match(each) for each in openings)
+    return lines if doubts or cues.FINAL_ANSWER.search(remarks) else lines[:length]
+
+
+def _length_of_answer(lines: list[_Line], question: Question) -> int:
+    """How many lines it takes to give as many candidates as were asked for, or to decline."""
+    said = lines[0].said.strip()
+    is_brief = 0 < len(cues.WORD.findall(said)) <= _FEW_WORDS and not said.endswith(":")
+    if (is_brief and question.count == 1) or (_CANDIDATE not in said and cues.REFUSAL.search(said)):
+        return 1
+    named = 0
+    for length, line in enumerate(lines, 1):
+        named += line.said.count(_CANDIDATE)
+        if named >= question.count:
+            # Where the mark only heads some prose, that may be working.
+            return length if length == 1 or _is_bare(line, question) else len(lines)
+    return len(lines)
+
+
+def _goes_on(above: _Line, line: _Line, question: Question) -> bool:
+    """Whether a line is a further entry of a list, or a further sentence of an answer in prose."""
+    if line.words.rstrip().endswith(":"):
+        return False
+    return _is_bare(line, question) or (line.start == above.end + 1 and not _is_bare(above, question))
+
+
+def _is_bare(line: _Line, question: Question) -> bool:
+    words = cues.WORD.findall(line.said)
+    return sum(word not in question.vocabulary for word in words) <= _FEW_WORDS
