@@ -85,7 +85,8 @@ class Shards:
 
     def path_of(self, file: FileRecord, config: str) -> Path:
         """Where a file of a config lies until the folder is swapped."""
-        maker = next(job for job in self.plan[config] if file in self.output.receipt(job).files)
+        number = int(Path(file.path).stem.rpartition("-")[2])
+        maker = next(job for job in self.plan[config] if job.number == number)
         return (self.homes[maker.key] or self.output.staging) / file.path
 
     def _plan_tests(self, specs: list[RowSpec], wanted: set[str]) -> Plan:
