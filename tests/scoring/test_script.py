@@ -196,6 +196,8 @@ def both_official(folder, path):
         ({"response": "<think>Let me", "finish_reason": "length"}, "cut_off"),
         ({"response": "First I look", "finish_reason": "length"}, "cut_off"),
         ({"response": "<think>Let me"}, "failed"),
+        ({"finish_reason": "model_context_window_exceeded"}, "cut_off"),
+        ({"finish_reason": "cancelled"}, "failed"),
         ({"finish_reason": "content_filter"}, "filtered"),
         ({"row_hash": "0" * 64}, "refused"),
         ({"usage": {"prompt_tokens": 200}}, "truncated"),

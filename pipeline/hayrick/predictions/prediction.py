@@ -23,14 +23,19 @@ CUT_OFF_CURE = (
 )
 
 
+# The words with which other APIs' finish reasons begin.
 _FINISH_REASONS = {
-    "max_tokens": "length",
-    "max_output_tokens": "length",
-    "refusal": "content_filter",
-    "safety": "content_filter",
-    "recitation": "content_filter",
-    "prohibited_content": "content_filter",
-    "unknown": None,
+    "length": ("max_tokens", "max_output_tokens", "model_context_window_exceeded"),
+    "content_filter": (
+        "content_filter",
+        "refusal",
+        "safety",
+        "recitation",
+        "prohibited_content",
+        "sensitive",
+    ),
+    "abort": ("abort", "cancel"),
+    "error": ("error", "insufficient_system_resource", "network_error", "timeout"),
 }
 _UNSCORED_ENDS: dict[str | None, Status] = {
     "content_filter": "filtered",
@@ -97,9 +102,9 @@ class Prediction:
 
 def usual_finish_reason(reason: str | None) -> str | None:
     """Any API's reason for the end of a reply, in OpenAI's words."""
-    if reason is None:
-        return None
-    return _FINISH_REASONS.get(reason.lower(), reason.lower())
+    reason = (reason or "unknown").lower()
+    usual = (name for name, starts in _FINISH_REASONS.items() if reason.startswith(starts))
+    return None if reason == "unknown" else next(usual, reason)
 
 
 def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -> Status:

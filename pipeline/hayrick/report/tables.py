@@ -10,6 +10,7 @@ from hayrick.predictions.prediction import MEANINGS
 from hayrick.results.outcome import grouped, unverified
 from hayrick.results.results import Results
 from hayrick.results.summary import summarize
+from hayrick.results.tables import no_formula
 
 # Scripts may read columns by their place, so new ones go at the end.
 _ROW = (
@@ -65,11 +66,4 @@ def _write(
         for name, results in models.items():
             for line in lines_of(results):
                 values = (results.dataset, name, *line)
-                writer.writerow([_as_text(value) if isinstance(value, str) else value for value in values])
-
-
-def _as_text(text: str) -> str:
-    """Keep a spreadsheet from reading a formula. A leading `'` is doubled, so that this can be undone."""
-    if text.startswith(("'", "\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠")):
-        return f"'{text}"
-    return text
+                writer.writerow([no_formula(value) if isinstance(value, str) else value for value in values])

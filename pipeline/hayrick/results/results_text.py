@@ -30,7 +30,7 @@ def results_blocks(results: Scored, depths: bool) -> Iterator[Block]:
 
 
 def scoring_words(results: Scored) -> str:
-    """The options that shaped the scores, as in `by each row's own scorer, rules 2`."""
+    """The options that shaped the scores, as in `by each row's own scorer, rules 3`."""
     scorer = f"the scorer {results.scorer}" if results.scorer else "each row's own scorer"
     words = f"by {scorer}, rules {results.rules}"
     if results.truncated_below is not None:

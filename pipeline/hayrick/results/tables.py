@@ -110,15 +110,16 @@ def as_csv(lines: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows(
-        [_no_formula(cell) if isinstance(cell, str) else cell for cell in line] for line in lines
+        [no_formula(printable(cell)) if isinstance(cell, str) else cell for cell in line] for line in lines
     )
     return text.getvalue().removesuffix("\n")
 
 
-def _no_formula(text: str) -> str:
-    """Keep a spreadsheet from reading the text as a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(tuple("'=+-@＝＋－＠")) else text
+def no_formula(text: str) -> str:
+    """Keep a spreadsheet from reading a formula. A leading `'` is doubled, so that this can be undone."""
+    if text.startswith(("'", "\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠")):
+        return f"'{text}"
+    return text
 
 
 def data_frame(lines: Sequence[Sequence[object]], columns: Sequence[str]) -> Any:

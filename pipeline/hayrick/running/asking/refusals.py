@@ -62,18 +62,19 @@ _FILTERED = _any_of("content.(filter|policy|management)", "flagged", "data_inspe
 _OUT_OF_BUDGET = _any_of("output limit was reached")
 _CONTEXT = "context.(length|size|window|limit)"
 _TOO_LONG = _any_of(
-    "context_length_exceeded|exceed_context_size|request_too_large",
+    "context_length_exceeded|exceed_context_size",
     f"(exceed|longer than|larger than|greater than|max).{{0,40}}({_CONTEXT}|model.len|prompt length)",
     f"{_CONTEXT}.{{0,20}}exceed|context overflow",
     "(prompt|input|request|messages?).{0,30}too long",
     r"(input|prompt) (token|length).{0,40}exceed",
-    r"reduce the length|model token limit|inputs\W* tokens \+",
+    r"reduce the length|model token limit|too many (input |prompt )?tokens|inputs\W* tokens \+",
 )
 # Any other wording that sets the prompt's size against a limit.
 _OVER_A_LIMIT = _any_of(
     r"(?=.*\b(tokens|length)\b).*\b(prompt|inputs?|context)\b.{0,40}"
-    r"(exceed|too large|less than|at most|is only|should be \[|size is)"
+    r"(exceed|too large|(less|larger|longer) than|at most|(is|of) only|should be \[|size is)"
 )
+_NEVER_FITS = _any_of("request.too.large")
 _OVER_THE_RATE = _any_of(r"\blimit:? (\d+)\b.{0,30}requested:? (\d+)")
 _WINDOW = _any_of(
     r"\bn_ctx\W+(\d+)",
@@ -144,8 +145,11 @@ class Refusal(Exception):
         if self.says(_CROWDED):
             return Crowded(message)
         ungrouped = re.sub(r"(?<=\d),(?=\d{3}\b)", "", self.message)
-        if (rate := _OVER_THE_RATE.search(ungrouped)) and int(rate[2]) > int(rate[1]):
+        rate = _OVER_THE_RATE.search(ungrouped)
+        if rate and int(rate[2]) > int(rate[1]):
             return TooLong(message, int(rate[1]))  # No wait would let it through.
+        if not rate and self.says(_NEVER_FITS):
+            return TooLong(message, self._window())
         if self.status in (429, 503, 529):  # It may speak of too many tokens.
             return Busy(message)
         if self.status == 413 or self.says(_TOO_LONG):

@@ -8,15 +8,12 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from hayrick.predictions.prediction import Usage
+from hayrick.predictions.prediction import Usage, usual_finish_reason
 from hayrick.running.asking.refusals import PassingFault, Refusal, RequestFailed
 
 _LARGEST_REPLY = 2**28
 NEARLY_ALL = 0.9  # A count may leave out marks, such as those around reasoning.
 _EVENT_STARTS = (b"data:", b"error:", b"event:", b"id:", b"retry:", b":")
-_ENDED_ON_BUDGET = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
-_FILTERED = ("content_filter", "refusal", "safety", "recitation", "prohibited_content", "sensitive")
-_BROKEN_OFF = ("abort", "error", "cancel", "insufficient_system_resource", "network_error", "timeout")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +58,7 @@ class Reply:
 
     @property
     def filtered(self) -> bool:
-        return (self.finish_reason or "").lower().startswith(_FILTERED)
+        return usual_finish_reason(self.finish_reason) == "content_filter"
 
 
 class NotACompletion(RequestFailed):
@@ -96,7 +93,7 @@ class ReplyReader:
             self._take(body)
             if not self._has_choice:
                 raise NotACompletion(body.decode(errors="replace"))
-        if (self._finish_reason or "").lower().startswith(_BROKEN_OFF):
+        if usual_finish_reason(self._finish_reason) in ("abort", "error"):
             raise PassingFault(f"The server broke off the reply (finish_reason: {self._finish_reason!r:.60})")
         is_empty = not "".join([*self._text, *self._reasoning]).strip()
         if is_empty and self._finish_reason in ("stop", None) and self._usage.prompt_tokens is None:
@@ -176,7 +173,8 @@ class ReplyReader:
             self._first_token = self._elapsed()
         reason = choice.get("finish_reason")
         if reason and isinstance(reason, str):
-            self._finish_reason = "length" if reason.lower() in _ENDED_ON_BUDGET else encodable(reason)
+            was_stopped = usual_finish_reason(reason) in ("length", "model_length")
+            self._finish_reason = "length" if was_stopped else encodable(reason)
         if content is not None or reasoning or reason or message.get("content") == "":
             self._has_choice = True
 

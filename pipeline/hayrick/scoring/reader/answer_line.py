@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.marks import LABEL, are_adjacent
+from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.question import Question
 
@@ -16,8 +17,11 @@ _OPENING_MARK = re.compile(
 _RESTATED_REQUEST = re.compile(rf"[\"'«“]{LABEL}: ?[\"'»”]")
 _RESTATED_FORM = re.compile(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
 _QUESTION_LABEL = re.compile(r"\W{0,3}(?:question|q|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
+_FINAL_MARK = re.compile(rf"{BOX}|\bfinal answer\b")
 _SENTENCE_START = re.compile(r"(?<=[.!?。\n])")
 _CANDIDATE = "\ue000"
+_BARE_OPENING = re.compile(rf"[^\w{_CANDIDATE}]*+{_CANDIDATE}[^\w.]*+(?:\.|\Z)")
+_HEADED = re.compile(r"\W*+\w++:")  # "Note: ..."
 _FEW_WORDS = 2
 
 
@@ -82,7 +86,10 @@ def _is_form(line: _Line, text: str) -> bool:
 
 def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]:
     """A base model answers at once, and may go on to ask and to answer further questions."""
-    has_answered = _CANDIDATE in lines[0].words and not _asks(lines[0], question)
+    opening = lines[0]
+    has_answered = _CANDIDATE in opening.words and not _QUESTION_LABEL.match(opening.words)
+    # A chat model too may put a question to itself, but not after a bare answer.
+    is_bare = _BARE_OPENING.match(opening.words)
     asking_since = None
     for number, line in enumerate(lines):
         if line.mark and has_answered and asking_since:
@@ -91,13 +98,9 @@ def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]
             if not is_heading:
                 return lines[:asking_since]
         has_answered |= bool(line.mark) and _CANDIDATE in line.said
-        asking_since = (asking_since or number) if _asks(line, question) else None
+        asks = (is_bare or asking_since) and cues.ASKS.match(line.words)
+        asking_since = (asking_since or number) if asks or _QUESTION_LABEL.match(line.words) else None
     return lines
-
-
-def _asks(line: _Line, question: Question) -> bool:
-    is_question = _QUESTION_LABEL.match(line.words) or cues.ASKS.match(line.words)
-    return bool(is_question) or line.words.strip() == question.text
 
 
 def _are_one_answer(earlier: _Line, later: _Line, text: str) -> bool:
@@ -114,7 +117,7 @@ def _without_remarks(lines: list[_Line], question: Question) -> list[_Line]:
     remarks = "\n".join(line.words for line in lines[length:])
     openings = (sentence.lstrip(" \n(") for sentence in _SENTENCE_START.split(remarks))
     doubts = any(cues.CORRECTION.match(each) or cues.HEDGE.match(each) for each in openings)
-    return lines if doubts or cues.FINAL_ANSWER.search(remarks) else lines[:length]
+    return lines if doubts or _FINAL_MARK.search(remarks) else lines[:length]
 
 
 def _length_of_answer(lines: list[_Line], question: Question) -> int:
@@ -136,7 +139,8 @@ def _goes_on(above: _Line, line: _Line, question: Question) -> bool:
     """Whether a line is a further entry of a list, or a further sentence of an answer in prose."""
     if line.words.rstrip().endswith(":"):
         return False
-    return _is_bare(line, question) or (line.start == above.end + 1 and not _is_bare(above, question))
+    is_same_paragraph = line.start == above.end + 1 and not _HEADED.match(line.words)
+    return _is_bare(line, question) or (is_same_paragraph and not _is_bare(above, question))
 
 
 def _is_bare(line: _Line, question: Question) -> bool:

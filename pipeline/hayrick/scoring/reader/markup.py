@@ -21,6 +21,7 @@ _EXPLAINING_KEY = re.compile(r"reason|expla|thought|think|step|analysis|evidence
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,500}+~~")
 _GROUPED_BY_DOTS = re.compile(r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{3}){2,}+(?!\.?[0-9])")
 _BOLD = re.compile(r"\*\*([^*\n]{1,500}+)\*\*")
+_UNDERSCORED = re.compile(r"(?<!\S)(__?)([^\W_][^\n]{0,300}?)\1(?![\w$])")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 
 
@@ -54,8 +55,10 @@ def bold_parts(text: str) -> list[str]:
 
 
 def without_emphasis(text: str) -> str:
-    """The text without Markdown's stars and backticks, and with single spaces."""
+    """The text without Markdown's emphasis and backticks, and with single spaces."""
     text = text.replace("*", "").replace("`", "")
+    if "_" in text:
+        text = _UNDERSCORED.sub(r"\2", text)
     if text.isprintable() and "  " not in text:  # No white space is printable but the plain space.
         return text
     return _SPACES.sub(" ", text)

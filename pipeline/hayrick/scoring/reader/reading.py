@@ -29,6 +29,7 @@ _CORRECTION = re.compile(r"\bcorrection[*_ ]{0,3}:", re.IGNORECASE)
 _SHORT_NOT = re.compile(r"n['’]t\b")
 _DENYING_WORDS = frozenset({"no", "nor", "not", "не", "нет", "不", "没", "未"})
 _CAPITALIZED = re.compile(r"\b[^\W\d_a-z]\w+")
+_LETTER = r"[0-9a-zа-яё]"  # `cues.LETTER` takes too long to compile anew for each key.
 _PART_END = re.compile(r"(?<=[.,;:!?\n])")
 
 
@@ -111,7 +112,7 @@ def _without_other_keys(reply: str, name: str, gold: Mapping[str, str], rivals: 
         )
         return "" if is_anothers else phrase[0]
 
-    pattern = rf"(?<!{cues.LETTER})(?:{others})(?!{cues.LETTER})[^\n,;.，；、。]*+"
+    pattern = rf"(?<!{_LETTER})(?:{others})(?!{_LETTER})[^\n,;.，；、。]*+"
     return re.sub(pattern, kept, reply, flags=re.IGNORECASE) if others else reply
 
 
