@@ -182,6 +182,7 @@ def score_file(
     scorer: str | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     truncated_below: float | None = None,
+    keep_budget: bool = False,
 ) -> Results:
     """Score a file of predictions, as `hayrick score` does."""
     _, (results,) = open_and_score(
@@ -191,6 +192,7 @@ def score_file(
         scorer=scorer,
         threshold=threshold,
         truncated_below=truncated_below,
+        keep_budget=keep_budget,
     )
     return results
 
