@@ -41,7 +41,7 @@ def test_the_table_covers_the_shipped_recipes():
 
 
 # One test for each tokenizer, as loading one costs more than checking all tasks with it.
-@pytest.mark.parametrize("tokenizer", TOKENIZERS)
+@pytest.mark.parametrize("tokenizer", slow_but_for(["gpt2", "smollm2", "t5"], TOKENIZERS))
 def test_rows_keep_the_contract(tokenizer, short_sotu):
     samples = 4 if tokenizer == "gpt2" else 2  # Depths rotate, so two rows at two lengths reach most.
     check_contract(SHORT_TASKS, TOKENIZERS[tokenizer], short_sotu, samples)
@@ -92,6 +92,7 @@ def test_a_prompt_may_put_lines_of_its_own_around_the_haystack(variant, short_so
     assert ["\n</data>" in row["input"][row["context_end"] :] for row in rows] == [True, True]
 
 
+@pytest.mark.slow
 def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sotu):
     recipe = tmp_path / "all.yaml"
     keys = {

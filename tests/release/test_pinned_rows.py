@@ -9,6 +9,7 @@ from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.text.corpus import window_for
 from hayrick.variants.toolkit.pools import pool_size
 from release.pinning import digests, stored
+from support import slow_but_for
 from tiny_project import manifest_of
 
 CASES = stored("cases.json")
@@ -19,7 +20,7 @@ def test_pinned_rows_have_their_digests(name, tmp_path):
     assert digests(CASES["cases"][name], CASES["tasks"], tmp_path) == stored("digests.json")[name]
 
 
-@pytest.mark.parametrize("name", shipped_recipes())
+@pytest.mark.parametrize("name", slow_but_for(["standard", "standard_ru", "kamradt"], shipped_recipes()))
 def test_a_shipped_recipe_rebuilds_the_shortest_config_of_each_task(name, tmp_path):
     """A build fails unless it gives the digests in the lock."""
     path = shipped_recipes()[name]

@@ -16,7 +16,7 @@ _OPENING_MARK = re.compile(
 )
 _RESTATED_REQUEST = re.compile(rf"[\"'«“]{LABEL}: ?[\"'»”]")
 _RESTATED_FORM = re.compile(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
-_QUESTION_LABEL = re.compile(r"\W{0,3}(?:question|q|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
+_QUESTION_LABEL = re.compile(r"\W{0,3}(?:question|q|operation|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
 _FINAL_MARK = re.compile(rf"{BOX}|\bfinal answer\b")
 _SENTENCE_START = re.compile(r"(?<=[.!?。\n])")
 _CANDIDATE = "\ue000"
@@ -99,7 +99,10 @@ def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]
                 return lines[:asking_since]
         has_answered |= bool(line.mark) and _CANDIDATE in line.said
         asks = (is_bare or asking_since) and cues.ASKS.match(line.words)
-        asking_since = (asking_since or number) if asks or _QUESTION_LABEL.match(line.words) else None
+        is_headed = asking_since and lines[number - 1].words.rstrip().endswith(":")
+        asking_since = (
+            (asking_since or number) if asks or is_headed or _QUESTION_LABEL.match(line.words) else None
+        )
     return lines
 
 
