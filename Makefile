@@ -75,7 +75,7 @@ $(GGUF): scripts/smollm2_gguf.py | .venv/installed-dev
 LOWEST_TESTS := tests/release tests/cli tests/evaluation tests/hub/test_publish.py tests/hub/test_download.py \
 	tests/faults/test_cluster.py tests/text/test_own_tokenizers.py tests/recipe/test_faults.py
 test-lowest: .venv-lowest/installed
-	.venv-lowest/bin/pytest -n auto $(LOWEST_TESTS)
+	.venv-lowest/bin/pytest -n auto -m 'not slow' $(LOWEST_TESTS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
 import tokenizers
 from huggingface_hub import hf_hub_download
 
@@ -193,3 +194,8 @@ def _check_prose(row, draft, count):
         # A sentence at the haystack's edge may be cut short, and a needle does not stand at the cut.
         share = 1 if len(sentences) == 1 else 0.5
         assert abs(miss) <= share * count(sentences[0 if miss > 0 else -1]) + 3, row["id"]
+
+
+def slow_but_for(quick, cases):
+    """Parameters of a test, of which only the quick ones run in `make test`."""
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]

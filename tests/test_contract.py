@@ -16,7 +16,7 @@ from hayrick.engine.shortcuts import credits_of
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.variants import all_variants
 from shapes import DAMAGE, SHAPES, WITHOUT_NEEDLE
-from support import TOKENIZERS, check_fit, make_recipe, make_rows, needles_of, rows_of, specs_of
+from support import TOKENIZERS, check_fit, make_recipe, make_rows, needles_of, rows_of, slow_but_for, specs_of
 
 TASKS = {
     f"{variant}_{shape}": {"variant": variant, **parameters}

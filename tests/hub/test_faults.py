@@ -32,6 +32,7 @@ def small_commits(monkeypatch):
     monkeypatch.setattr(uploads, "INLINE_BYTES", 20_000)
 
 
+@pytest.mark.slow
 def test_every_fault_at_every_kind_of_request_is_survived(hub, built):
     folder = built.freeze(lengths=[512], samples=1, tasks={"city": {"variant": "arize"}})
 

@@ -98,3 +98,9 @@ def test_a_recipe_sets_the_scorer_and_the_budget():
 def test_what_cannot_work_is_refused(keys, message):
     with pytest.raises(HayrickError, match=message):
         make_rows({"variant": "key_value"}, samples=1, **keys)
+
+
+def test_an_answer_prefix_of_the_users_own_reaches_the_rows():
+    (row,) = make_rows({"variant": "passkey", "answer_prefix": "It is"}, samples=1)
+    assert row["answer_prefix"] == "It is"
+    assert "Answer:" not in row["input"]

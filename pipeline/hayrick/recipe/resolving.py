@@ -180,8 +180,8 @@ def _task(
         same_as=_first_stated("same_as", [options, locked_options], options),
         **{key: _first_stated(key, grids, recipe) for key in Grid.model_fields},
     )
-    own_prompt = _has_own_prompt(kind, named_parameters, texts)
-    usual = inherited.answer_line(name, usual=kind.takes_answer_line and not own_prompt)
+    own_ending = any(_has_own(key, kind, named_parameters, texts) for key in ("prompt", "answer_prefix"))
+    usual = inherited.answer_line(name, usual=kind.takes_answer_line and not own_ending)
     # What the recipe says for all tasks does not reach a variant that has a form of reply of its own.
     deciding: list[BaseModel] = [options, named_options, *([recipe] if kind.takes_answer_line else [])]
     if _first_stated("answer_line", deciding, TaskOptions(answer_line=usual)):
@@ -204,14 +204,14 @@ def _task(
     return task
 
 
-def _has_own_prompt(kind: type[Variant], parameters: dict[str, Any], texts: dict[str, Any]) -> bool:
-    """Whether the task states a `prompt` other than the one that it would get anyway."""
-    if "prompt" not in parameters:
+def _has_own(key: str, kind: type[Variant], parameters: dict[str, Any], texts: dict[str, Any]) -> bool:
+    """Whether the task states a text other than the one that it would get anyway."""
+    if key not in parameters:
         return False
-    others = {key: value for key, value in parameters.items() if key != "prompt"}
+    others = {name: value for name, value in parameters.items() if name != key}
     with suppress(ValidationError):
         usual, own = (kind.model_validate(texts | each) for each in (others, parameters))
-        return usual.model_dump(include={"prompt"}) != own.model_dump(include={"prompt"})
+        return usual.model_dump(include={key}) != own.model_dump(include={key})
     return True
 
 
