@@ -24,7 +24,10 @@ def test_the_servers_window_is_not_held_against_the_model(llama, tmp_path):
     assert (code, found["effective_length"], found["cause"]) == (4, 512, "too_long")
     assert f"({llama.window} tokens)" in found["effective"]["reason"]
     assert list(found["lengths"]) == ["512", "2048"]
-    assert json.loads(run("score", dataset, out, "--threshold", 0.6, "--json"))["effective_length"] == 512
+    # `check` asked a sample. For `score`, the other rows could overturn a verdict.
+    scored = json.loads(run("score", dataset, out, "--threshold", 0.6, "--json"))
+    assert scored["lengths"]["512"]["accuracy"] == found["lengths"]["512"]["accuracy"]
+    assert scored["effective"]["verdict"] == "no_verdict"
 
     code, found = check(llama, *options, "--require", 512)
     assert (code, found["prompt_tokens"]) == (0, 0)
@@ -33,7 +36,9 @@ def test_the_servers_window_is_not_held_against_the_model(llama, tmp_path):
 def test_its_own_rows_fill_the_window_that_the_server_reports(llama, tmp_path):
     code, found = check(llama, "--out", tmp_path / "replies.jsonl", "--require", llama.window)
     (top,) = found["lengths"].values()
-    assert top["unscored"] == {}
+    assert set(top["unscored"]) <= {
+        "cut_off"
+    }  # Every prompt fits, but a reply may ramble to the window's end.
     assert 0.65 * llama.window < top["tokens_read"] < llama.window - 152
     # A model of 135M parameters cannot tell a needle from its distractors.
     assert (code, found["effective"]["verdict"]) == (3, "below_threshold")
