@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
 
 import numpy as np
@@ -162,7 +162,7 @@ class ProseFit:
         totals = self._view.totals
         limits = totals[:, starts] + self._room[:, None]
         ends = [row.searchsorted(limit, side="right") - 1 for row, limit in zip(totals, limits, strict=True)]
-        stops = np.min(ends, axis=0)
+        stops = reduce(np.minimum, ends)
         return stops, (limits - totals[:, stops]).min(axis=0)
 
     def _whole_runs(self) -> Iterator[_Run]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from hayrick.text.tokenizer import CONTEXT_CHARACTERS, Tokenizer
 from hayrick.variants import Draft, Needle
 
 
-@dataclass(frozen=True, slots=True)
+# Parts are never changed. They are not frozen, as a row makes many and that takes three times as long.
+@dataclass(slots=True)
 class Seam:
     """A short text, counted after whatever stands before it."""
 
@@ -20,7 +22,7 @@ class Seam:
     needle: Needle | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Bulk:
     """A long text whose cost under each tokenizer is known from a cache."""
 
@@ -32,8 +34,7 @@ class Bulk:
 Part = Seam | Bulk
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(NamedTuple):
     needle: Needle
     start: int
     depth: float
@@ -90,7 +91,7 @@ class Layout:
     @cached_property
     def need(self) -> Ints:
         """What must fit the budget: the longest prompt of the rows that share the haystack, with markup."""
-        return np.array([each.tokens + each._markup for each in (self, *self.others)]).max(axis=0)  # type: ignore[no-any-return]
+        return reduce(np.maximum, [each.tokens + each._markup for each in (self, *self.others)])
 
     @cached_property
     def others(self) -> list["Layout"]:

@@ -40,8 +40,8 @@ class Rng:
     def below(self, bound: int) -> int:
         # One spare word makes the bias of the remainder negligible.
         value = 0
-        for _ in range(bound.bit_length() // 64 + 2):
-            value = value << 64 | int(self._bits.random_raw())
+        for word in self._bits.random_raw(bound.bit_length() // 64 + 2).tolist():
+            value = value << 64 | word
         return value % bound
 
     def between(self, low: int, high: int) -> int:
@@ -63,8 +63,9 @@ class Rng:
             raise ValueError(f"cannot draw {count} of {len(options)}")
         moved: dict[int, int] = {}
         drawn = []
-        for turn in range(count):
-            place = self.between(turn, len(options) - 1)
+        # The words that `below` would take for each turn, drawn at once.
+        for turn, (high, low) in enumerate(self._bits.random_raw((count, 2)).tolist()):
+            place = turn + (high << 64 | low) % (len(options) - turn)
             drawn.append(options[moved.get(place, place)])
             moved[place] = moved.get(turn, turn)
         return drawn
