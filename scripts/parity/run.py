@@ -27,7 +27,7 @@ TABLE = ROOT / "pipeline/hayrick/cards/parity.json"
 CHAT_MODEL = ("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")
 BASE_MODEL = ("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49")
 RULER_ROWS = 100
-BABILONG_ROWS = 200
+BABILONG_ROWS = 100
 RESERVE = 200
 ROWS_AT_ONCE = 10
 

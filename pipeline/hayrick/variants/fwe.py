@@ -85,7 +85,7 @@ class FrequentWords(Variant):
     form_request: str = "Give no explanation. "
     """Left out in a task with `answer_line`."""
     answer_prefix: Annotated[str, template(optional=["count"])] = (
-        "Answer: Going by the coded text above, the {count} most frequent words are:"
+        "Answer: According to the coded text above, the {count} most frequent words are:"
     )
 
     @property
