@@ -39,11 +39,14 @@ BABILONG_BUDGET = 20
 RULER_METHOD = (
     f"SmolLM2-135M-Instruct answered rows from lm-eval's RULER generators for a window of {WINDOW:,} tokens, "
     "and ours of the same mean length. It was greedy and prefilled, with RULER's budgets and substring rule. "
-    "Both sides had Hayrick's prose in place of the essays. Intervals are 95%."
+    "Both sides had Hayrick's prose in place of the essays. Intervals are 95%. In vt, lm-eval writes an "
+    "assignment into a line of noise, which this model finds easier. RULER gives it its own line, as we do."
 )
 BABILONG_METHOD = (
     "SmolLM2-360M answered our stories at length 0, with the bare prompt, the 20 new tokens and the scoring "
-    "rule of BABILong's authors. The original's figures are theirs, for the same model. Intervals are 95%."
+    "rule of BABILong's authors. The original's figures are theirs, for the same model. Intervals are 95%. "
+    "In qa5, the original nearly always asks about a story's last handover, and ours often about an "
+    "earlier one."
 )
 
 
