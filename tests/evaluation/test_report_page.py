@@ -232,6 +232,7 @@ def test_a_cells_address_opens_it_and_back_closes_it(page, address):
 
 
 def test_figures_tables_and_the_citation_come_from_the_page_alone(page, home, dataset, files):
+    # Save ten files at most: Chromium drops a page's eleventh download within a second.
     def saved(name):
         with page.expect_download() as download:
             page.locator(f"a[download='{name}'], [data-save='{name}']").first.click()
@@ -242,7 +243,8 @@ def test_figures_tables_and_the_citation_come_from_the_page_alone(page, home, da
     with saved("png").open("rb") as file:
         pixels = imread(file, format="png")
     assert pixels.shape[1] > 700 and pixels.std() > 0.02
-    assert all(f">{text}<" in saved("svg").read_text("utf-8") for text in ("short: city", "75", "50%", "4k"))
+    heatmap = saved("svg").read_text("utf-8")
+    assert all(f">{text}<" in heatmap for text in ("short: city", "75", "50%", "4k"))
     for name, form in {"summary.md": "markdown", "summary.tex": "latex", "summary.csv": "csv"}.items():
         assert saved(name).read_text("utf-8") == run("compare", dataset, *files, "--format", form)
     assert saved("citation.bib").read_text("utf-8") == run("cite", dataset)
