@@ -15,7 +15,7 @@ LAYERS = [
     *("__main__", "cli", "__init__", "api", "report", "harnesses", "running", "results", "predictions"),
     *("layouts", "hub", "building", "versions", "cards", "engine"),
     *("dataset", "recipe", "variants", "text", "progress", "workers", "files", "phrases"),
-    *("errors", "version", "scoring"),
+    *("version", "scoring", "errors"),
 ]
 
 
@@ -70,6 +70,8 @@ def test_no_modules_import_each_other_even_for_types_alone():
 
 
 def test_scoring_imports_only_the_standard_library():
-    imported = {name for path in (ROOT / "scoring").rglob("*.py") for name in imported_modules(path)}
-    others = {name.partition(".")[0] for name in imported if not name.startswith("hayrick.scoring")}
+    paths = [ROOT / "errors.py", *(ROOT / "scoring").rglob("*.py")]
+    imported = {name for path in paths for name in imported_modules(path)}
+    ours = ("hayrick.scoring", "hayrick.errors")
+    others = {name.partition(".")[0] for name in imported if not name.startswith(ours)}
     assert "re" in others and others <= sys.stdlib_module_names

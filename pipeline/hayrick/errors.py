@@ -1,8 +1,8 @@
 """The errors that Hayrick raises. Each message names the cause and, where there is one, the cure."""
 
-from hayrick.scoring.errors import HayrickError
 
-__all__ = ["AuditError", "HayrickError", "IntegrityError", "RecipeError", "ServerError"]
+class HayrickError(Exception):
+    """A fault that the user can mend. The other errors are kinds of this one."""
 
 
 class RecipeError(HayrickError):

@@ -27,6 +27,7 @@ SCORE_EACH = """
 import json, runpy, sys
 script = runpy.run_path(sys.argv[1])
 assert not any(name.startswith("hayrick") for name in sys.modules)
+[each.pattern for each in script.values() if isinstance(each, script["_Uncompiled"])]  # They all compile.
 print(json.dumps([script["score"](*case) for case in json.load(sys.stdin)]))
 """
 PIECES = [

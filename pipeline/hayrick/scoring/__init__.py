@@ -1,4 +1,4 @@
-"""Score a reply against a dataset row, from 0 to 1. This package imports only the standard library."""
+"""Score a reply against a dataset row, from 0 to 1. It needs only the standard library and `errors`."""
 
 # Importing a scorer's module registers it.
 from hayrick.scoring import originals, passages, scorers  # noqa: F401

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from numbers import Integral
 from typing import Any
 
-from hayrick.scoring.errors import HayrickError
+from hayrick.errors import HayrickError
 
 Columns = Mapping[str, Any]
 

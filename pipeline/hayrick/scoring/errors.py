@@ -1,5 +1,5 @@
-"""The root of Hayrick's errors. It lives here, as scoring must run without the rest of Hayrick."""
+"""The root of Hayrick's errors."""
 
+from hayrick.errors import HayrickError
 
-class HayrickError(Exception):
-    """A fault that the user can mend. The other errors are kinds of this one."""
+__all__ = ["HayrickError"]

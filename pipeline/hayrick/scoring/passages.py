@@ -1,10 +1,10 @@
 """Scoring the copy of a passage that must follow a given prefix."""
 
-import re
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from hayrick.scoring.columns import AnswerKey, Columns, prefix_and_passage
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.echoes import own_words
 from hayrick.scoring.reader.reading import read_passages
 from hayrick.scoring.registry import register_scorer
@@ -13,7 +13,7 @@ _LEAST_ALIKE = 0.5
 _OPENING_WORDS = 12
 _MOST_CHATTER = 50  # Words. A passage has more.
 _MOST_OFFERS = 16
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 
 
 @register_scorer(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from hayrick.errors import HayrickError
 from hayrick.scoring.columns import Columns, read_strings
-from hayrick.scoring.errors import HayrickError
 from hayrick.scoring.original_rules import ORIGINAL, misfit, original_rule
 
 ScoreFunction = Callable[[Columns, str], float]

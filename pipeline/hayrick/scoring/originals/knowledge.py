@@ -4,13 +4,14 @@ import re
 import string
 
 from hayrick.scoring.columns import AnswerKey, Columns
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.registry import register_scorer
 
 _OOLONG_SHORT_REPLY = 20
 _OOLONG_DECAY = 0.75
 _OOLONG_LARGEST_ERROR = 10_000  # The credit is 0 long before this, and a huge power would overflow.
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_ARTICLES = re.compile(r"\b(?:a|an|the)\b")
+_ARTICLES = regex(r"\b(?:a|an|the)\b")
 
 
 @register_scorer(

@@ -1,17 +1,16 @@
 """The rules of the classic needle tests, of BABILong and of RULER's synthetic tasks."""
 
-import re
-
+from hayrick.errors import HayrickError
 from hayrick.scoring.columns import AnswerKey, Columns, read_strings, with_wrong_twins
-from hayrick.scoring.errors import HayrickError
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.originals.babi_labels import LABELS
 from hayrick.scoring.reader.normalizing import ascii_digits
 from hayrick.scoring.registry import register_scorer
 
-_DIGIT_RUN = re.compile(r"\d+")
+_DIGIT_RUN = regex(r"\d+")
 _UNANSWERABLE = "unanswerable"
-_ASCII_DIGITS = re.compile(r"[0-9]+")
-_LIST = re.compile(r"\[([^\[\]]*)\]")
+_ASCII_DIGITS = regex(r"[0-9]+")
+_LIST = regex(r"\[([^\[\]]*)\]")
 _STAR_CREDIT = {(True, False): 1.0, (True, True): 0.5, (False, True): 0.25, (False, False): 0.0}
 
 

@@ -4,22 +4,23 @@ import re
 from difflib import SequenceMatcher
 
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key, prefix_and_passage, read_strings
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.registry import register_scorer
 
-_BOX = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
-_TEXT_COMMAND = re.compile(r"\\text\{([^}]+)\}")
+_BOX = regex(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_TEXT_COMMAND = regex(r"\\text\{([^}]+)\}")
 # PI-LLM's two forms: "the current value of KEY is VALUE", and "KEY: VALUE".
 _QUALIFIER = "(?:most recent|final|last|latest|current|up-to-date|asked|queried|specified|first)"
 _TERM = r"[\"'\[<]?(\w+\b(?: \w+\b)?)[\"'\]>]?"
-_VERBAL = re.compile(
+_VERBAL = regex(
     rf"\b(?:{_QUALIFIER}|the) (?:value|word|term)s? (?:of|for|with|to) (?:the )?(?:category |key )?"
     rf"{_TERM} (?:is|was):?\s{{1,9}}{_TERM}(?=[\n,.;:]|\Z)",
     re.IGNORECASE,
 )
-_PAIR = re.compile(rf"(?:[-,.;:\n]|\A) {{0,9}}{_TERM} ?: {{0,9}}{_TERM}(?= {{0,9}}(?:[\n,.;:]|\Z))")
-_SPEAKS_OF_VALUES = re.compile(rf"{_QUALIFIER} (?:value|word|term)", re.IGNORECASE)
+_PAIR = regex(rf"(?:[-,.;:\n]|\A) {{0,9}}{_TERM} ?: {{0,9}}{_TERM}(?= {{0,9}}(?:[\n,.;:]|\Z))")
+_SPEAKS_OF_VALUES = regex(rf"{_QUALIFIER} (?:value|word|term)", re.IGNORECASE)
 _SHORT_REPLY = 680
-_ERROR = re.compile(r"\berror\b", re.IGNORECASE)
+_ERROR = regex(r"\berror\b", re.IGNORECASE)
 
 
 @register_scorer(

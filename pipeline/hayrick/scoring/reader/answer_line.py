@@ -3,25 +3,26 @@
 import re
 from typing import NamedTuple
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.marks import LABEL, are_adjacent
 from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.question import Question
 
-_LINE = re.compile(r"[^\n]++")
-_OPENING_MARK = re.compile(
+_LINE = regex(r"[^\n]++")
+_OPENING_MARK = regex(
     rf"[^\w\n]{{0,8}}+(?P<label>(?:(?:my|the|correct|corrected|revised|updated) )?{LABEL})"
     r"(?:[是为]? ?[:】]|\s*+\Z)"
 )
-_RESTATED_REQUEST = re.compile(rf"[\"'«“]{LABEL}: ?[\"'»”]")
-_RESTATED_FORM = re.compile(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
-_QUESTION_LABEL = re.compile(r"\W{0,3}(?:question|q|operation|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
-_FINAL_MARK = re.compile(rf"{BOX}|\bfinal answer\b")
-_SENTENCE_START = re.compile(r"(?<=[.!?。\n])")
+_RESTATED_REQUEST = regex(rf"[\"'«“]{LABEL}: ?[\"'»”]")
+_RESTATED_FORM = regex(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
+_QUESTION_LABEL = regex(r"\W{0,3}(?:question|q|operation|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
+_FINAL_MARK = regex(rf"{BOX}|\bfinal answer\b")
+_SENTENCE_START = regex(r"(?<=[.!?。\n])")
 _CANDIDATE = "\ue000"
-_BARE_OPENING = re.compile(rf"[^\w{_CANDIDATE}]*+{_CANDIDATE}[^\w.]*+(?:\.|\Z)")
-_HEADED = re.compile(r"\W*+\w++:")  # "Note: ..."
+_BARE_OPENING = regex(rf"[^\w{_CANDIDATE}]*+{_CANDIDATE}[^\w.]*+(?:\.|\Z)")
+_HEADED = regex(r"\W*+\w++:")  # "Note: ..."
 _FEW_WORDS = 2
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hayrick.errors import HayrickError
 from hayrick.scoring.columns import AnswerKey
-from hayrick.scoring.errors import HayrickError
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.matching import Span, find_whole, flat_item, flatten, outermost
 from hayrick.scoring.reader.normalizing import normalize
 from hayrick.scoring.reader.numerals import (
@@ -19,11 +20,11 @@ from hayrick.scoring.reader.numerals import (
 from hayrick.scoring.reader.padding import with_alternatives, with_padding
 from hayrick.scoring.reader.question import Question
 
-_LIST_MARKER = re.compile(r"^ ?(?:[0-9]{1,3}[.)]|step [0-9]{1,2}[.:)]?)(?= \S)", re.MULTILINE)
-_DIGITS = re.compile(r"[0-9]++")
-_ANY_DATE = re.compile(r"(?<!\w)([^\W\d_]++):( ?)[0-9]{2}(?![0-9])")
-_NO_AS_ADJECTIVE = re.compile(r"\bno(?= (?!objects?\b|because\b)([a-z]{5,}))")
-_IDIOM = re.compile(
+_LIST_MARKER = regex(r"^ ?(?:[0-9]{1,3}[.)]|step [0-9]{1,2}[.:)]?)(?= \S)", re.MULTILINE)
+_DIGITS = regex(r"[0-9]++")
+_ANY_DATE = regex(r"(?<!\w)([^\W\d_]++):( ?)[0-9]{2}(?![0-9])")
+_NO_AS_ADJECTIVE = regex(r"\bno(?= (?!objects?\b|because\b)([a-z]{5,}))")
+_IDIOM = regex(
     r"\b(?:no (?:idea|information|mention|way|clue|one|answer|evidence|longer|doubt|other|further|facts?)"
     r"|no (?:context|later|subsequent|indication|record)"
     r"|(?:there(?: is| are|['’]s)|ha(?:s|ve)|contains?|gives?|provides?|find|see) no(?= (?!objects?\b)\w)"
@@ -37,11 +38,11 @@ _MONTH = (
 )
 _MILLIONS = r"\$[0-9]++(?:\.[0-9]++)?m"
 _PATTERNS = {
-    "uuid": re.compile(UUID),
-    "date": re.compile(rf"(?<![a-z])(?:{_MONTH}): ?[0-9]{{2}}(?![0-9])"),
-    "money": re.compile(rf"{_MILLIONS}_{_MILLIONS}_[0-9]++(?:\.[0-9]++)?%"),
-    "joined": re.compile(r"(?<![0-9])[0-9]++_[^\W\d_][^\d_\n]{0,40}_[0-9]++"),
-    "pair": re.compile(r"(?<![\w-])[^\W\d_]++-[^\W\d_]++(?![\w-])"),
+    "uuid": regex(UUID),
+    "date": regex(rf"(?<![a-z])(?:{_MONTH}): ?[0-9]{{2}}(?![0-9])"),
+    "money": regex(rf"{_MILLIONS}_{_MILLIONS}_[0-9]++(?:\.[0-9]++)?%"),
+    "joined": regex(r"(?<![0-9])[0-9]++_[^\W\d_][^\d_\n]{0,40}_[0-9]++"),
+    "pair": regex(r"(?<![\w-])[^\W\d_]++-[^\W\d_]++(?![\w-])"),
 }
 SHAPES = ("number", *_PATTERNS)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues, exclusions
 from hayrick.scoring.reader.candidates import Kind, gold_values
 from hayrick.scoring.reader.clauses import Clause, Sentence, split_sentences
@@ -11,9 +12,9 @@ from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.question import Question
 
-_STEP = re.compile(r"(?:\A|\n) ?[-•] ")
-_NEXT_EVENT = re.compile(r",? ?and (?:[a-z]+ly )?(?:went|took|[a-z]+ed) ")
-_CLOSING_ANSWER = re.compile(rf"(?:{BOX}|\banswer\W?:)([^\n]{{1,60}}+)\s*+\Z")
+_STEP = regex(r"(?:\A|\n) ?[-•] ")
+_NEXT_EVENT = regex(r",? ?and (?:[a-z]+ly )?(?:went|took|[a-z]+ed) ")
+_CLOSING_ANSWER = regex(rf"(?:{BOX}|\banswer\W?:)([^\n]{{1,60}}+)\s*+\Z")
 # In words: a heading, or an answer without a sentence around it.
 _LONGEST_PHRASE = 4
 

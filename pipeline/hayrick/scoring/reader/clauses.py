@@ -1,10 +1,10 @@
 """Cut a reply into sentences, and each sentence into one clause for each run of candidates."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.cues import HAN
 from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
@@ -12,22 +12,22 @@ from hayrick.scoring.reader.numerals import Mention
 NEARBY = 120
 """How many characters beside a candidate can bear on it. The limit keeps the time linear."""
 
-_TURN = re.compile(r";|\(only\b|\b(?:but|however|whereas|while|но|однако)\b|但是?")
+_TURN = regex(r";|\(only\b|\b(?:but|however|whereas|while|но|однако)\b|但是?")
 # A colon at the end of a line leads on to the next.
-_SENTENCE_END = re.compile(rf"[.!?][\"”')\]]?(?:\s++|\Z)|[!?](?=[{HAN}])|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
-_ENUMERATION = re.compile(
+_SENTENCE_END = regex(rf"[.!?][\"”')\]]?(?:\s++|\Z)|[!?](?=[{HAN}])|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
+_ENUMERATION = regex(
     rf"[^\w(){BOX}→;]*+(?<![-=]> )(?<![-=]>)(?:(?:and/or|and|or|nor|и|или|和|或者?|与)[^\w(){BOX}]*+)?"
     r"(?:(?:in |at )?(?:the|an?) [\"“']?)?"
 )
 # Where the text between two candidates is cut: at the first of these that it holds.
 _BREAKS = (
-    re.compile(r";|\b(?:but|whereas|while|however|although|though|но)\b|但是?|而"),
-    re.compile(r"[,、](?![^(]{0,60}\))|\s[—–-]\s|—|\n"),
-    re.compile(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where|не)\b"),
-    re.compile(rf",|{BOX}|→|->|=>|⇒|\b(?:final answer|answer|rather|instead|(?:maps |points |leads )?to)\b"),
+    regex(r";|\b(?:but|whereas|while|however|although|though|но)\b|但是?|而"),
+    regex(r"[,、](?![^(]{0,60}\))|\s[—–-]\s|—|\n"),
+    regex(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where|не)\b"),
+    regex(rf",|{BOX}|→|->|=>|⇒|\b(?:final answer|answer|rather|instead|(?:maps |points |leads )?to)\b"),
 )
 # A short note in brackets, as in "7 (Lisbon)", is no pause.
-_PAUSE = re.compile(r"[,;—]|\s[–-]\s|\((?![^() ]++(?: [^() ]++)?\))|\b(?:because|since|as|but|after)\b")
+_PAUSE = regex(r"[,;—]|\s[–-]\s|\((?![^() ]++(?: [^() ]++)?\))|\b(?:because|since|as|but|after)\b")
 
 
 @dataclass(slots=True)

@@ -5,11 +5,12 @@ All patterns apply to case-folded text.
 
 import re
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.markup import BOX
 
 HAN = "\u2e80-\u9fff"
 # A key such as "abaft-neologism" is one word, and so is each Chinese character.
-WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]++(?:-[^\W_{HAN}]++)*+")
+WORD = regex(rf"[{HAN}]|[^\W_{HAN}]++(?:-[^\W_{HAN}]++)*+")
 LETTER = rf"[^\W{HAN}]"
 """A character that runs on into its neighbour. Chinese sets no space before or after a number."""
 
@@ -46,23 +47,23 @@ NEUTRAL_WORDS = FUNCTION_WORDS | _words("""
     ответ число числа значение значения итак равно тексте 答 案 数 字 值 最 终 所 以
 """)
 
-FINAL_ANSWER = re.compile(
+FINAL_ANSWER = regex(
     rf"{BOX}|\bfinal[ _](?:answer|result|value|list|location)s?\b"
     r"|\b(?:окончательный|итоговый|финальный) ответ|最[终后]的?(?:答案|回答|结果)"
 )
-ANSWER = re.compile(
+ANSWER = regex(
     r"(?<!find the )\b(?:answer|conclusion|antwort|réponse|respuesta|ответ)\b\W{0,2}(?::|=|—|–|\Z)"
     r"|\bответ(?: -|ом (?:будет|является)| будет| равен)|答案? ?(?:[:】]|(?:就|应该?)?[是为])|答案\s*\Z"
     r"|\b(?:answer(?: to [^.:,\n]{1,80}?)?|(?:correct|right|real) \w+) (?:is|(?:would|should|must) be)\b"
     r"(?! (?:based|not|\w+(?:ed|en) (?:from|by|in|on))\b)|\bi(?:['’]ll| will) go with\b"
 )
-NAMED_AS_ANSWER = re.compile(r"\W{0,3}is (?:the|my) (?:correct |right |final )?answer\b")
-CONCLUSION = re.compile(
+NAMED_AS_ANSWER = regex(r"\W{0,3}is (?:the|my) (?:correct |right |final )?answer\b")
+CONCLUSION = regex(
     r"(?:\A|[,;:—]|\band)\W{0,4}(?:so(?! far)|therefore|thus|hence|consequently"
     r"|in (?:conclusion|summary|short)|(?:this|that|which) (?:means|leaves)|result|(?:in )?total"
     r"|итак|итого|всего|значит|поэтому|следовательно|таким образом)\b|所以|因此|综上|[总一]共|共有|[合总]计"
 )
-CORRECTION = re.compile(
+CORRECTION = regex(
     r"\b(?:wait|actually|sorry|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
     r"|my (?:mistake|error|bad|apologies)"
     r"|i (?:was wrong|mis\w+|apologi[sz]e|made an? (?:mistake|error))"
@@ -72,51 +73,51 @@ CORRECTION = re.compile(
     r"|исправление|точнее|извините|ошиб\w+|подождите)\b|更正|不对|等等|抱歉"
     r"|\b(?:edit|update):|(?:\A|[,.—-])\W{0,3}(?:no|нет) ?[,:.!—-]"
 )
-HEDGE = re.compile(
+HEDGE = regex(
     r"\A\W{0,4}(?:or(?! rather)|или)\b|\b(?:either|maybe|perhaps|possibl[ey]|alternative(?:ly)?|otherwise"
     r"|if not|if i had to|best guess"
     r"|(?:could|might|may|can) (?:\w+ )?be(?! confused| mistaken)"
     r"|(?:second|another|other|backup) (?:guess|option|candidate)s?"
     r"|возможно|может быть)\b|或|也许|可能"
 )
-LATER = re.compile(
+LATER = regex(
     r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
     r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
 )
-AT_FIRST = re.compile(
+AT_FIRST = regex(
     r"\b(?:at first|initially|originally|start(?:s|ed))\b|\bfrom (?:the )? _ +\Z"
     r"|\b(?:previous|earlier|earliest|first|initial|original|old|stale) value\b"
 )
 # A sentence that warns of something like the answer.
-WARNING = re.compile(
+WARNING = regex(
     r"\b(?:confus\w+|mistaken for|look-?alikes?|similar|near(?:ly)?[ -](?:identical|duplicate|miss)\w*)\b"
 )
-REFUSAL = re.compile(
+REFUSAL = regex(
     r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)"
     r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information"
     r"|(?:не могу|невозможно|не удалось) (?:определить|найти|ответить)"
     r"|(?:нет|недостаточно) (?:информации|данных))"
     r"|无法(?:确定|找到|回答)"
 )
-EARLIER = re.compile(
+EARLIER = regex(
     r"\b(?:because|since|after(?! that)|before|earlier|previous(?:ly)?|first|had|from"
     r"|left|leaving|although|though|assuming|being)\b"
 )
-SINGLING_OUT = re.compile(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|need\w*|itself|actual)\b")
-LEADS_TO = re.compile(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
-DENIAL = re.compile(
+SINGLING_OUT = regex(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|need\w*|itself|actual)\b")
+LEADS_TO = regex(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
+DENIAL = regex(
     r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
     r"|rather than|instead of|unlike|except|excluding|нет|не(?! только)|отсутству\w+|вместо|кроме)\b"
     r"|(?<!是)不是|不在|不存在|不包?含|[而并]非|找不到"
     r"|(?:没有?(?!错)|未能?|无法)(?:在.{1,3}?中)?(?:提[到及]|[找看]到|[出发]现)?"
 )
 # These deny all the rest of their clause.
-DENIAL_AT_LARGE = re.compile(
+DENIAL_AT_LARGE = regex(
     r"\b(?:no (?:information|mention|indication|evidence)|not (?:say|state|mention|indicate|suggest))\b"
     r"|\b(?:there(?: is| was|['’]s)|has|contains|see|find|found) no (?:such )?(?:number |value )?\Z"
     r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
 )
-DENIED_AFTER = re.compile(
+DENIED_AFTER = regex(
     r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|would be) "
     r"(?:wrong|incorrect|(?:just |only )?(?:an? )?(?:decoy|distractor|mistake)s?"
     r"|unrelated|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
@@ -132,17 +133,17 @@ DENIED_THROUGH = _words("""
     было вижу встречается могу найдено найти нашел нашла никакого содержит содержится такого удалось
     указано упоминается упоминания является 文 中 任 何 关 于
 """)
-INSTRUCTION = re.compile(
+INSTRUCTION = regex(
     r"(?:\bif |\bесли |如果)[^.,。\n]{1,80}+, ?(?:please |just )?"
     r"(?:reply|respond|answer|say|write|output|напишите|ответьте|请?回[复答])(?: with)?\W{1,3}\w+"
 )
 
 OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
-GIVING = re.compile(r"\b(?:gave|gives|handed|passed|sent)\b")
-RECEIVING = re.compile(r"\b(?:receiv\w+|got|gets?|accept\w+|(?:was|is) (?:given|handed|passed))\b")
-NEW_PROMPT = re.compile(
+GIVING = regex(r"\b(?:gave|gives|handed|passed|sent)\b")
+RECEIVING = regex(r"\b(?:receiv\w+|got|gets?|accept\w+|(?:was|is) (?:given|handed|passed))\b")
+NEW_PROMPT = regex(
     r"\W{0,3}(?:(?:question|q|context|example|user|human|operation"
     r"|вопрос|контекст|问题|上下文) ?[0-9]{0,2}[:>]"
     r"|(?<=#)[^\W\d]+\s*\Z)"
 )
-ASKS = re.compile(r"\W{0,3}(?:what|where|who|why|which|how|is|does)\b(?! about\b| it\b).*\?", re.DOTALL)
+ASKS = regex(r"\W{0,3}(?:what|where|who|why|which|how|is|does)\b(?! about\b| it\b).*\?", re.DOTALL)

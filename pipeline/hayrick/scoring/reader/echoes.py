@@ -3,9 +3,8 @@
 Scoring has no prompt at hand. It knows a copy by the prompt's first and last words, and by its size.
 """
 
-import re
-
 from hayrick.scoring.columns import AnswerKey
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.marks import has_mark
 from hayrick.scoring.reader.reasoning import without_reasoning
 
@@ -14,7 +13,7 @@ _SPEAKER = 16  # Room for "User: ".
 _LEAST_SHARE = 0.9  # Decoding may lose some of the prompt's white space.
 _SURELY_A_PROMPT = 1000  # Without its first words, only so much text shows a copy.
 _SHORTEST_EXCERPT = 150
-_TOKEN_SPACE = re.compile(r"[Ġ▁]\w")
+_TOKEN_SPACE = regex(r"[Ġ▁]\w")
 _TOKEN_MARKS = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n"})
 
 

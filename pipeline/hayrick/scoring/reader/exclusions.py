@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.clauses import NEARBY, Clause
 from hayrick.scoring.reader.markup import BOX
@@ -15,24 +16,24 @@ _LONGEST_DENIAL = 5
 _LONGEST_COUNT = 4
 _ALIKE = 0.5
 
-_PAUSE = re.compile(rf"[,;:.!?\n()—–→{BOX}]| -|\b(?:but|so|and|then|only|а|но|только)\b|但|而是|只有")
-_PREDICATE = re.compile(
+_PAUSE = regex(rf"[,;:.!?\n()—–→{BOX}]| -|\b(?:but|so|and|then|only|а|но|только)\b|但|而是|只有")
+_PREDICATE = regex(
     r"\W{0,3}(?:(?:but|which|that|this|it|one|though)\W+)*+(?:(?:is|was|s) (?:actually )?)?"
     r"(?=for |belongs )[^,;(]*+"
     r"|\W{0,2} (?:is|was) [^,;(]*+|\W{0,2}\([^(), ]++(?: [^(), ]++)?\)"
 )
 _OWNED = ("is", "was", "number", "value")
 _OWNER_WORDS = ("for", "belongs to")
-_COUNTED_THING = re.compile(r"(-[a-z]++| [a-z]+s\b)")
-_ENTRY = re.compile(r"[\"']: ?[\"']")
-_YEAR = re.compile(r"\b(?:in|since|from|of) (?:1[6-9]|20)[0-9]{2}\Z")
-_SUBJECT = re.compile(r"\W*+(?:(?:and|but|then|while|later)\W++)*+(?:the )?(\w++) (?:is|was|went|\w+ed)\b")
-_PREPOSITION = re.compile(r"\b(to|from|by) \Z")
+_COUNTED_THING = regex(r"(-[a-z]++| [a-z]+s\b)")
+_ENTRY = regex(r"[\"']: ?[\"']")
+_YEAR = regex(r"\b(?:in|since|from|of) (?:1[6-9]|20)[0-9]{2}\Z")
+_SUBJECT = regex(r"\W*+(?:(?:and|but|then|while|later)\W++)*+(?:the )?(\w++) (?:is|was|went|\w+ed)\b")
+_PREPOSITION = regex(r"\b(to|from|by) \Z")
 _SIDE = r" (?:is|lies) (?:located )?(?:to the )?(?P<side>north|south|east|west) of (?:the )?"
-_LIES = re.compile(rf"{_SIDE}(?P<other>\w+)")
-_LIES_BESIDE = re.compile(rf"\b(?P<other>\w++){_SIDE}\Z")
-_POSSESSOR = re.compile(r"\bof (\w++) (?:is|was)\b")
-_ARTICLE = re.compile(r"\b(?:the|an?) ")
+_LIES = regex(rf"{_SIDE}(?P<other>\w+)")
+_LIES_BESIDE = regex(rf"\b(?P<other>\w++){_SIDE}\Z")
+_POSSESSOR = regex(r"\bof (\w++) (?:is|was)\b")
+_ARTICLE = regex(r"\b(?:the|an?) ")
 
 
 def is_denied(clause: Clause, question: Question) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.markup import BOX
 
 LABEL = r"(?:\b(?:final )?answer|\b(?:окончательный |итоговый |финальный )?ответ|(?:最[终后])?(?:答案|回答))"
-_MARK = re.compile(
+_MARK = regex(
     rf"{BOX}|(?:{LABEL}[是为]?|\b答)[*_ ]{{0,3}}[:：]|^#{{1,6}} {LABEL}\b|【{LABEL}】",
     re.IGNORECASE | re.MULTILINE,
 )

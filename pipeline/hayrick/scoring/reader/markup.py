@@ -5,24 +5,26 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from hayrick.scoring.lazy import regex
+
 BOX = "⊢"
 """Stands before what the reply had in `\\boxed{}` or in an answer tag."""
 
-_BOXED = re.compile(r"\\(?:boxed|fbox)\b\s*+|<(?:final[_ ]?)?answer>\s*+|\[answer\]\s*+", re.IGNORECASE)
-_CLOSING_TAG = re.compile(r"</(?:final[_ ]?)?answer>|\[/answer\]|<br ?/?>", re.IGNORECASE)
-_LATEX_GROUPING = re.compile(r"(?<=[0-9])(?:\{,\}|,\\!|\\,)(?=[0-9]{3}(?![0-9]))")
-_LATEX_ARROW = re.compile(r"\\(?:(?:long)?[rR]ightarrow|to|mapsto)\b")
-_LATEX_SPACE = re.compile(r"\\(?:q?quad\b|[,;: ()\[\]])|(?<=\w)~(?=\w)")
-_LATEX_LINE = re.compile(r"\\\\|\\n(?![a-z])")
-_LATEX_STYLE = re.compile(r"\\(?:text[a-z]{0,8}|math[a-z]{2,4}|operatorname|left|right|displaystyle|!)|\$\$")
-_LATEX_BRACE = re.compile(r"\\?[{}]")
-_FENCED_OBJECT = re.compile(r"(?:```\w*+\s*+)?(\{.*\})(?:\s*+```)?", re.DOTALL)
-_EXPLAINING_KEY = re.compile(r"reason|expla|thought|think|step|analysis|evidence|confiden|note|quote", re.I)
-_STRUCK_OUT = re.compile(r"~~[^~\n]{1,500}+~~")
-_GROUPED_BY_DOTS = re.compile(r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{3}){2,}+(?!\.?[0-9])")
-_BOLD = re.compile(r"\*\*([^*\n]{1,500}+)\*\*")
-_UNDERSCORED = re.compile(r"(?<!\S)(__?)([^\W_][^\n]{0,300}?)\1(?![\w$])")
-_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_BOXED = regex(r"\\(?:boxed|fbox)\b\s*+|<(?:final[_ ]?)?answer>\s*+|\[answer\]\s*+", re.IGNORECASE)
+_CLOSING_TAG = regex(r"</(?:final[_ ]?)?answer>|\[/answer\]|<br ?/?>", re.IGNORECASE)
+_LATEX_GROUPING = regex(r"(?<=[0-9])(?:\{,\}|,\\!|\\,)(?=[0-9]{3}(?![0-9]))")
+_LATEX_ARROW = regex(r"\\(?:(?:long)?[rR]ightarrow|to|mapsto)\b")
+_LATEX_SPACE = regex(r"\\(?:q?quad\b|[,;: ()\[\]])|(?<=\w)~(?=\w)")
+_LATEX_LINE = regex(r"\\\\|\\n(?![a-z])")
+_LATEX_STYLE = regex(r"\\(?:text[a-z]{0,8}|math[a-z]{2,4}|operatorname|left|right|displaystyle|!)|\$\$")
+_LATEX_BRACE = regex(r"\\?[{}]")
+_FENCED_OBJECT = regex(r"(?:```\w*+\s*+)?(\{.*\})(?:\s*+```)?", re.DOTALL)
+_EXPLAINING_KEY = regex(r"reason|expla|thought|think|step|analysis|evidence|confiden|note|quote", re.I)
+_STRUCK_OUT = regex(r"~~[^~\n]{1,500}+~~")
+_GROUPED_BY_DOTS = regex(r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{3}){2,}+(?!\.?[0-9])")
+_BOLD = regex(r"\*\*([^*\n]{1,500}+)\*\*")
+_UNDERSCORED = regex(r"(?<!\S)(__?)([^\W_][^\n]{0,300}?)\1(?![\w$])")
+_SPACES = regex(r"[^\S\n]{2,}|[^\S\n ]")
 
 
 def plain_text(reply: str) -> str:

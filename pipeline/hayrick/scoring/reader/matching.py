@@ -1,20 +1,20 @@
 """Find items in normalized text as wholes, never as parts of longer words or numbers."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.normalizing import normalize
 
 Span = tuple[int, int]
 
 # Scripts that put no space around a word. Korean has spaces, but attaches its particles.
-_UNSPACED_SCRIPT = re.compile(
+_UNSPACED_SCRIPT = regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff"  # Thai, Lao, Myanmar, Jamo, Khmer
     "\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"  # Han, kana, Hangul
 )
-_GROUPED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3}(?![0-9]))++")
-_DECIMAL_POINT = re.compile(r"(?<=[0-9])\.[0-9]")
+_GROUPED_NUMBER = regex(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3}(?![0-9]))++")
+_DECIMAL_POINT = regex(r"(?<=[0-9])\.[0-9]")
 
 
 def flatten(text: str) -> str:

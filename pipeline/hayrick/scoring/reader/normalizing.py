@@ -1,11 +1,12 @@
 """Bring replies and gold items to one form before they are compared."""
 
-import re
 import unicodedata
 
-_MARKDOWN_ESCAPE = re.compile(r"\\(?=[_$%*])")
-_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
-_LONG_RUN_OF_MARKS = re.compile(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30}")
+from hayrick.scoring.lazy import regex
+
+_MARKDOWN_ESCAPE = regex(r"\\(?=[_$%*])")
+_FOREIGN_DIGIT = regex(r"[^\D0-9]")
+_LONG_RUN_OF_MARKS = regex(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30}")
 _GRAPHEME_JOINER = "\u034f"
 
 

@@ -1,23 +1,23 @@
 """Read the whole numbers of a normalized text. They stay strings, as `int` refuses huge runs of digits."""
 
-import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.matching import stands_alone
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 # A UUID is matched only to step over its digits. NFKC has made thin and no-break spaces plain.
-_NUMBER = re.compile(
+_NUMBER = regex(
     rf"(?=[0-9a-f])(?:{UUID}|(?P<digits>[0-9]{{1,3}}(?:(?:,[0-9]{{3}}(?![0-9]))++|(?: [0-9]{{3}}(?![0-9]))++)"
     r"|[0-9]++))"
 )
 _ANY_SIZE = range(1, 2**31)
-_DIGITS = re.compile(r"[0-9]+")
-_MARKER_END = re.compile(r"(?:\)|\.(?=[ \t*]))[ \t*]*+(?P<next>\S)")
-_LINE_START = re.compile(r"(?:\A|\n)[ \t*#(>-]*\Z")
-_CLAUSE_START = re.compile(r"(?:[:.] |\()\**\Z")
+_DIGITS = regex(r"[0-9]+")
+_MARKER_END = regex(r"(?:\)|\.(?=[ \t*]))[ \t*]*+(?P<next>\S)")
+_LINE_START = regex(r"(?:\A|\n)[ \t*#(>-]*\Z")
+_CLAUSE_START = regex(r"(?:[:.] |\()\**\Z")
 
 
 class Mention(NamedTuple):

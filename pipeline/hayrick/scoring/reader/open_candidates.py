@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.candidates import (
     Kind,
@@ -23,44 +24,42 @@ EMPTY_LIST = "[]"
 
 _EDGE_PUNCTUATION = " .,;:!?\"'«»“”‘’()。、《》"
 # These only fit a phrase into its sentence. "Before 1971" and "from Paris" would lose their meaning.
-_LEADING_GRAMMAR = re.compile(r"\A(?:(?:in|on|at|by|during|from(?= .+ (?:to|until) )) )?(?:(?:the|an?) )?")
-_NO_CANDIDATE = re.compile(
+_LEADING_GRAMMAR = regex(r"\A(?:(?:in|on|at|by|during|from(?= .+ (?:to|until) )) )?(?:(?:the|an?) )?")
+_NO_CANDIDATE = regex(
     r"\b(?:documents?|документ\w*) ?\[?[0-9]+\]?|\bmay(?= (?:be|have|not|also|vary|differ)\b)"
 )
-_YES_OR_NO = re.compile(r"\b(?:yes|no)\b(?= or\b| ?[^\w ]|$)", re.MULTILINE)
-_FULL_NAME = re.compile(r"\b(?=([A-ZА-Я][a-zа-яё]{1,20} [A-ZА-Я][a-zа-яё]{3,20})\b)")
+_YES_OR_NO = regex(r"\b(?:yes|no)\b(?= or\b| ?[^\w ]|$)", re.MULTILINE)
+_FULL_NAME = regex(r"\b(?=([A-ZА-Я][a-zа-яё]{1,20} [A-ZА-Я][a-zа-яё]{3,20})\b)")
 
-_NUMBER = re.compile(rf"(?<!{cues.LETTER})(?<!\.)[0-9]++(?:\.[0-9]++)?(?!{cues.LETTER})")
+_NUMBER = regex(rf"(?<!{cues.LETTER})(?<!\.)[0-9]++(?:\.[0-9]++)?(?!{cues.LETTER})")
 _NUMBER_WORDS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty
 """
 _DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
 _DIGITS_OF |= {"none": "0", "no records": "0"}
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS_OF)})\b")
-_NO_RESULT = re.compile(
+_NUMBER_WORD = regex(rf"\b(?:{'|'.join(_DIGITS_OF)})\b")
+_NO_RESULT = regex(
     r"^[^\n]*=|(?<!total )(?<!sum )(?<!value )\b(?:of|among|through|all|из|среди)(?: the| these)? [0-9]+"
     r"|(?<![0-9])[0-9]++ ?条记录中",
     re.MULTILINE,
 )
-_SUM_IN_BRACKETS = re.compile(
-    r"(?<=[0-9%] )\((?:= ?)?[0-9]++(?: ?[-+x×/] ?[0-9]++)++\)(?=\.?$)", re.MULTILINE
-)
-_MINUS = re.compile(r"(?<![^\s:(=])[-−]\Z")
-_BOUND = re.compile(
+_SUM_IN_BRACKETS = regex(r"(?<=[0-9%] )\((?:= ?)?[0-9]++(?: ?[-+x×/] ?[0-9]++)++\)(?=\.?$)", re.MULTILINE)
+_MINUS = regex(r"(?<![^\s:(=])[-−]\Z")
+_BOUND = regex(
     r"(?:\b(?:at least|at most|than|up to|over|under|более|менее|больше|меньше) "
     r"|(?:至[少多]|超过|[多少]于) ?)\Z"
 )
 
-_STATED = re.compile(
+_STATED = regex(
     r"\bvalue (?:of|for) (?:the )?(?:key )?\W?(?P<key>\w++(?: \w++)??)\W? (?:is|was):? \W?"
     r"(?P<value>\w++(?: \w++)?)(?=\W?(?:[\n,.;]|\Z))"
 )
-_ENTRY = re.compile(r"\b(\w++): (\w++ \w++);")
-_SECOND_VALUE = re.compile(r"(?:,| and)(?:and)? ?([a-z]++ [a-z]++)(?= ?(?:[,;.]|\Z))")
+_ENTRY = regex(r"\b(\w++): (\w++ \w++);")
+_SECOND_VALUE = regex(r"(?:,| and)(?:and)? ?([a-z]++ [a-z]++)(?= ?(?:[,;.]|\Z))")
 
 _NODE = rf"(?<!{cues.LETTER})[0-9a-f]{{10}}(?!{cues.LETTER})"
-_NODE_LIST = re.compile(
+_NODE_LIST = regex(
     rf"(?P<edge>{_NODE} ?(?:->|→) ?{_NODE})"
     r"|[\[{](?P<listed>[^\[\]{}]*+)[\]}]"
     rf"|{_NODE}(?:(?:[\s,\"'•、和-]|\b(?:and|и)\b){{1,12}}+{_NODE}(?! ?(?:->|→)))*+"

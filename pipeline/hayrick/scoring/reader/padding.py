@@ -1,19 +1,17 @@
 """Find the guesses with which an answer is padded, where the row cannot name every wrong one."""
 
-import re
 from collections.abc import Iterator
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.cues import WORD
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.question import Question
 
-_PHRASE = re.compile(r"\b(?!(?:and|or)\b)[^\W\d]\w*+(?:[ '’-](?!(?:and|or)\b)\w++)*+")
-_SEPARATOR = re.compile(r"[\"']?(?:[,、]| (?=and|or)|,?\n(?:[-•] |[0-9]{1,3}[.)] )?) ?(?:and |or )?[\"']?")
+_PHRASE = regex(r"\b(?!(?:and|or)\b)[^\W\d]\w*+(?:[ '’-](?!(?:and|or)\b)\w++)*+")
+_SEPARATOR = regex(r"[\"']?(?:[,、]| (?=and|or)|,?\n(?:[-•] |[0-9]{1,3}[.)] )?) ?(?:and |or )?[\"']?")
 _LONGEST_ENTRY = 2
-_OR_BEFORE = re.compile(
-    r"([^\W_或]++)[\"”']?,?(?: or | или |或者?)(?:maybe |perhaps |possibly )?(?:the )?\W?\Z"
-)
-_OR_AFTER = re.compile(
+_OR_BEFORE = regex(r"([^\W_或]++)[\"”']?,?(?: or | или |或者?)(?:maybe |perhaps |possibly )?(?:the )?\W?\Z")
+_OR_AFTER = regex(
     r"\W{0,3}(?:or (?!so\b|rather\b)|или |或者?)(?:maybe |perhaps |possibly |it \w+ be )?\W?([^\W_]++)"
 )
 _NEARBY = 60

@@ -1,16 +1,16 @@
 """Work out which key (a city, say) a reply gives each number to."""
 
-import re
 from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.matching import find_whole, outermost
 from hayrick.scoring.reader.numerals import Mention
 
-_ENUMERATION_GAP = re.compile(r"[^\w.:;。]*+(?:(?:and|or|и|和|与|と)[^\w.:;。]*+)?")
-_FULL_STOP = re.compile(r"[.!?。]")
-_CLAUSE_BREAK = re.compile(r"[,;、]|\b(?:and|but|while)\b")
+_ENUMERATION_GAP = regex(r"[^\w.:;。]*+(?:(?:and|or|и|和|与|と)[^\w.:;。]*+)?")
+_FULL_STOP = regex(r"[.!?。]")
+_CLAUSE_BREAK = regex(r"[,;、]|\b(?:and|but|while)\b")
 
 
 class _Enumeration(NamedTuple):

@@ -1,19 +1,19 @@
 """What a row asks, as far as its columns other than `input` tell."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hayrick.scoring.columns import AnswerKey, Columns
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.cues import ARTICLES, FUNCTION_WORDS, NEUTRAL_WORDS, WORD
 from hayrick.scoring.reader.matching import find_whole
 from hayrick.scoring.reader.normalizing import normalize
 
-_CAPITALIZED = re.compile(r"(?<=[\w,] )[^\W\d_a-z][^\W\d_A-Z]++(?: [A-ZА-Я][^\W\d_A-Z]++)*+")
-_ASKS_FOR_OBJECT = re.compile(r"\b(?P<known>\w++) (?P<word>\w++) of\Z")
-_ASKS_FOR_SUBJECT = re.compile(r"\b(?:is (?P<word>\w++) of|(?P<time>before|after)) (?P<known>\w++)\Z")
+_CAPITALIZED = regex(r"(?<=[\w,] )[^\W\d_a-z][^\W\d_A-Z]++(?: [A-ZА-Я][^\W\d_A-Z]++)*+")
+_ASKS_FOR_OBJECT = regex(r"\b(?P<known>\w++) (?P<word>\w++) of\Z")
+_ASKS_FOR_SUBJECT = regex(r"\b(?:is (?P<word>\w++) of|(?P<time>before|after)) (?P<known>\w++)\Z")
 _SHORTEST_STEM = 3
 
 

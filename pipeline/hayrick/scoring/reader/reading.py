@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.answer_line import answer_part
 from hayrick.scoring.reader.candidates import Kind
@@ -25,12 +26,12 @@ from hayrick.scoring.reader.settling import settle
 
 _LONGEST_UNMARKED = 1500  # In bytes, so that it means about as much in any script.
 _LONGEST_CONCLUSION = 400
-_CORRECTION = re.compile(r"\bcorrection[*_ ]{0,3}:", re.IGNORECASE)
-_SHORT_NOT = re.compile(r"n['’]t\b")
+_CORRECTION = regex(r"\bcorrection[*_ ]{0,3}:", re.IGNORECASE)
+_SHORT_NOT = regex(r"n['’]t\b")
 _DENYING_WORDS = frozenset({"no", "nor", "not", "не", "нет", "不", "没", "未"})
-_CAPITALIZED = re.compile(r"\b[^\W\d_a-z]\w+")
+_CAPITALIZED = regex(r"\b[^\W\d_a-z]\w+")
 _LETTER = r"[0-9a-zа-яё]"  # `cues.LETTER` takes too long to compile anew for each key.
-_PART_END = re.compile(r"(?<=[.,;:!?\n])")
+_PART_END = regex(r"(?<=[.,;:!?\n])")
 
 
 @dataclass(slots=True)

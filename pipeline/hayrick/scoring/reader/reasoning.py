@@ -2,6 +2,8 @@
 
 import re
 
+from hayrick.scoring.lazy import regex
+
 _NAME = (
     r"(?!end_)(?:[a-z]{1,12}[:_])?(?:think(?:ing)?|thoughts?|reason(?:ing)?|reflection|scratch_?pad|analysis)"
 )
@@ -23,22 +25,22 @@ _CLOSES = (
 )
 # These are ordinary text unless reasoning is open.
 _CLOSES_IF_OPEN = r"here is my response:|</details>|assistant final"
-_MARK = re.compile(
+_MARK = regex(
     f"(?P<opens>{'|'.join(_OPENS)})|(?P<closes>{'|'.join(_CLOSES)})|{_CLOSES_IF_OPEN}", re.IGNORECASE
 )
-_END_TOKEN = re.compile(
+_END_TOKEN = regex(
     r"</s>|<(?:[a-z]{1,12}:)?eos>|<end_of_turn>|<turn\|>|\[\|endofturn\|\]|\[e~\[|\[end final response\]"
     r"|\[end of text\]|<[|｜](?:im_end|eo[stm]\w{0,8}|return|user|end(?:[\w▁]{0,24}))[|｜]>",
     re.IGNORECASE,
 )
-_OTHER_TOKEN = re.compile(
+_OTHER_TOKEN = regex(
     r"<\|(?:start|im_start|begin)\|>assistant"
     r"|<[|｜][\w▁]{1,32}[|｜]>|\A\s*+<s>|<pad>|</?response>"
 )
 # What is left of a turn's header when its special tokens are skipped.
-_ROLE = re.compile(r"\A\s*+(?:[Aa]ssistant(?::|[ \t]*+\r?\n)|model\r?\n)")
+_ROLE = regex(r"\A\s*+(?:[Aa]ssistant(?::|[ \t]*+\r?\n)|model\r?\n)")
 _END_OF_BOX = "<|end_of_box|>"
-_ANY_MARKING = re.compile(r"[<\[◁]|analysis|[Aa]ssistant|\A\s*+model|[Hh]ere (?:is|are) my|done thinking")
+_ANY_MARKING = regex(r"[<\[◁]|analysis|[Aa]ssistant|\A\s*+model|[Hh]ere (?:is|are) my|done thinking")
 
 
 def without_reasoning(response: str) -> str:

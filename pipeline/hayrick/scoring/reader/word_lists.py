@@ -3,19 +3,18 @@
 import re
 from collections.abc import Set
 
+from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.candidates import WORDS, gold_values
 from hayrick.scoring.reader.normalizing import normalize
 from hayrick.scoring.reader.question import Question
 from hayrick.scoring.reader.reading import read
 
-_WORD = re.compile(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+")
-_ENTRY_END = re.compile(r"[,;:.!?\n|/()\[\]、。0-9]|\b(?:and|or)\b")
-_SENTENCE_END = re.compile(r"[.!?\n。]")
+_WORD = regex(r"[^\W\d_]++(?:['’-][^\W\d_]++)*+")
+_ENTRY_END = regex(r"[,;:.!?\n|/()\[\]、。0-9]|\b(?:and|or)\b")
+_SENTENCE_END = regex(r"[.!?\n。]")
 # A code fence's language, a count such as "(30 mentions)", and a heading such as "Result:".
-_LAYOUT = re.compile(
-    r"```[a-z]++(?=\s*\n)|\((?:about |~)?[0-9]++ [a-z]++\)|^\W{0,4}[a-z]++\**:\**$", re.MULTILINE
-)
+_LAYOUT = regex(r"```[a-z]++(?=\s*\n)|\((?:about |~)?[0-9]++ [a-z]++\)|^\W{0,4}[a-z]++\**:\**$", re.MULTILINE)
 _CHATTER = """
     a about also an answer answers appear appeared appearing appears approximately are as based by certainly
     coded common count counts each finally first frequency frequent frequently here here's i in is it list
@@ -26,7 +25,7 @@ _NO_CANDIDATES = frozenset(_CHATTER.split())
 _SHORTEST_REMARK = 3
 _LONGEST_PHRASE = 6
 _MOST_OTHER_WORDS = 50
-_SENTENCE = re.compile(r"[^.!?。\n:]*+[.!?。\n:]?")
+_SENTENCE = regex(r"[^.!?。\n:]*+[.!?。\n:]?")
 _FEWEST_IN_PROSE = 3
 _MOST_COMMAS_IN_PROSE = 2
 
