@@ -46,8 +46,7 @@ class Shards:
     def make(self, chosen: list[Config]) -> None:
         """See that every shard of the chosen configs, and of those that the folder holds, is written."""
         # Before indexing and before listing the shards, of which a recipe may ask for billions.
-        formats = self.inputs.recipe.formats
-        size = sum(estimate(c, self.inputs.bare_spec(c).samples, formats).bytes for c in chosen)
+        size = sum(estimate(self.inputs.recipe, c, self.inputs.bare_spec(c).samples).bytes for c in chosen)
         self._check_room(size - self.output.held_bytes() * _MOST_OVERESTIMATE)
         wanted = {config.name for config in chosen} | self.output.held_configs()
         specs = list(map(self.inputs.spec, self.inputs.recipe.all_configs()))
@@ -116,7 +115,9 @@ class Shards:
         self.plan |= plan
         self.homes |= {job.key: self.output.finished(job) for job in jobs}
         missing = [job for job in jobs if not self.homes[job.key]]
-        self._check_room(sum(estimate(j.spec.config, len(j.indexes), j.formats).bytes for j in missing))
+        self._check_room(
+            sum(estimate(self.inputs.recipe, j.spec.config, len(j.indexes)).bytes for j in missing)
+        )
         self._write(missing)
 
     def _check_room(self, needed: int) -> None:

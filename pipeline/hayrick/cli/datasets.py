@@ -48,7 +48,7 @@ def datasets(as_json: bool) -> None:
         click.echo(
             f"{click.style(each.name, bold=True)}@{each.version}: {counted(len(each.tasks), 'task')} "
             f"at {lengths}, {counted(each.rows, 'row')}, {each.tokens / 1e6:,.0f}M tokens, "
-            f"up to about {size_text(each.bytes)}\n  {each.purpose}"
+            f"about {size_text(each.bytes)} on disk\n  {each.purpose}"
         )
     for name in shipped_recipes("online"):
         click.echo(f"{click.style(name, bold=True)}: not frozen\n  Its build reads inputs from the Hub.")
@@ -129,7 +129,8 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
         ]
         for name, scores in verdict.baselines.items()
     ]
-    echo_table([["config", "rows", "chance", "best shortcut"], *lines])
+    if lines:
+        echo_table([["config", "rows", "chance", "best shortcut"], *lines])
     click.echo(
         f"{manifest.label} is sound: {counted(verdict.rows, 'row')} in {counted(verdict.configs, 'config')} "
         f"{_how_checked(verdict)}, {verdict.recounted:,} recounted, digest {manifest.digest}"

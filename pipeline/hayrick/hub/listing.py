@@ -23,7 +23,7 @@ class Listed:
     rows: int
     tokens: int
     bytes: int
-    """Its folder's size if all rows were prose. Lists take less."""
+    """An estimate of its folder's size."""
 
 
 def listed_datasets() -> list[Listed]:
@@ -45,5 +45,5 @@ def _listed(release: Release) -> Listed:
         lengths=sorted({config.length for config in configs.values()}),
         rows=sum(config.rows for config in configs.values()),
         tokens=sum(config.tokens[0].total for config in configs.values()),
-        bytes=sum(estimate(c, configs[c.name].rows, recipe.formats).bytes for c in recipe.configs()),
+        bytes=sum(estimate(recipe, c, configs[c.name].rows, release).bytes for c in recipe.configs()),
     )
