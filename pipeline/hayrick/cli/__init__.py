@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -26,6 +27,7 @@ class _Commands(click.Group):
             return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Or numpy starts a thread a core, and each spins.
         gc.set_threshold(50_000)  # Collecting every 700 objects takes a tenth of the start-up.
         atexit.register(gc.freeze)  # So does the collection at exit.
         try:
