@@ -100,7 +100,7 @@ def test_the_card_leads_with_the_newest_correction(manifest):
     assert "Corrected" not in lead("1.1.0", "1.0.0")
 
 
-def test_a_tasks_shortcut_is_the_best_at_its_worst_length_but_the_control(manifest):
+def test_a_tasks_shortcut_is_given_over_all_lengths_and_at_its_best_but_not_for_the_control(manifest):
     def config(length, chance, **rules):
         baselines = Baselines(most_common_answer=0.1, chance=chance, shortcuts=rules)
         return manifest.configs["city-1k"].model_copy(update={"length": length, "baselines": baselines})
@@ -110,7 +110,14 @@ def test_a_tasks_shortcut_is_the_best_at_its_worst_length_but_the_control(manife
         "city-512": config(512, 0.2, a=0.3),
         "city-1k": config(1024, 0.25, b=0.4),
     }
-    assert "| 40 | 20 | 20 to 25 |\n" in render_card(edited(manifest, configs=configs))
+    assert "| 20 | 40 | 20 to 25 |\n" in render_card(edited(manifest, configs=configs))
+
+
+def test_a_card_gives_the_true_length_of_its_prompts_and_the_margin_of_a_score(folder, manifest):
+    counts = [row["prompt_tokens"] for task in ("city", "lines") for row in jsonl_rows(folder, f"{task}-512")]
+    card = render_card(manifest)
+    assert f"{min(counts)} to {max(counts)} tokens at 512" in card and f"{sum(counts):,} at 512" in card
+    assert "by up to 57 points, and the official score by up to 40" in card  # 98 / sqrt(3), and sqrt(6).
 
 
 def test_the_distance_to_the_original_is_given_or_said_to_be_unknown(manifest, tmp_path, monkeypatch):
@@ -173,7 +180,11 @@ def test_pairs_shared_contexts_and_verbatim_text_are_told(manifest):
     tasks = {"city": lines, "lines": lines | {"same_as": "city"}}
     haystack = manifest.recipe["haystack"] | {"verbatim": True}
     card = render_details(edited(manifest, {"tasks": tasks, "haystack": haystack}))
-    for claim in ("`lines` is paired with `city`", "up to 3 rows in a run share", "cut only between lines"):
+    for claim in (
+        "`lines` is paired with `city`",
+        "up to 3 consecutive rows share",
+        "cut only between lines",
+    ):
         assert claim in card and claim not in render_details(manifest)
 
 

@@ -30,6 +30,17 @@ def test_load_dataset_gives_the_rows_of_the_jsonl(tmp_path, load, formats):
         assert load(folder, config) == rows
 
 
+@FORMATS
+def test_the_header_says_once_what_its_configs_share(tmp_path, formats):
+    folder = build(tmp_path, formats=formats, lengths=[512, "1k"])
+    header = (folder / "README.md").read_text("utf-8").split("---\n")[1]
+    assert header.count("test-00000") == 1 and header.count("row_hash") <= 1
+    names = ["512", "1k", "city-512", "city-1k", "lines-512", "lines-1k"]
+    assert datasets.get_dataset_config_names(str(folder)) == names
+    streamed = datasets.load_dataset(str(folder), "lines-512", split="test", streaming=True)
+    assert list(streamed) == jsonl_rows(folder, "lines-512")
+
+
 @pytest.mark.parametrize(
     ("formats", "answer"), [(["parquet"], "007"), (["jsonl"], "007"), (["jsonl", "parquet"], "2024-03-05")]
 )

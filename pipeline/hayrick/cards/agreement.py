@@ -31,8 +31,8 @@ from hayrick.errors import HayrickError
 from hayrick.phrases import first_few
 from hayrick.recipe.splits import bare_name
 
-# `load_dataset` hands any other key to its reader, where `columns`, `filters` or `data_dir` change the rows.
-_CONFIG_KEYS = {"config_name", "description", "data_files", "default"}
+# `load_dataset` hands any other key to its reader, where `columns` or `filters` change the rows.
+_CONFIG_KEYS = {"config_name", "description", "data_dir", "data_files", "default"}
 _NAME_KEYS = ("name", "family-names", "given-names")
 _FAULTS_PER_FILE = 4
 
@@ -109,7 +109,11 @@ def _config_entry(entry: dict[str, Any], expected: DataFiles | None) -> Iterator
     if expected is None:
         yield f"its header has a config {name}"
         return
-    if [(files["split"], listed(files["path"])) for files in entry["data_files"]] != list(expected.items()):
+    folder = f"{entry['data_dir']}/" if "data_dir" in entry else ""
+    found = [
+        (each["split"], [folder + path for path in listed(each["path"])]) for each in entry["data_files"]
+    ]
+    if found != list(expected.items()):
         yield f"its header's `data_files` send `load_dataset` to other files for {name}"
     for key in sorted(entry.keys() - _CONFIG_KEYS):
         yield f"its header sets `{key}` for {name}, which changes what `load_dataset` reads"

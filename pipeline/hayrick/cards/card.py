@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from hayrick.cards import snippets, tables
 from hayrick.cards.citation import bibtex, doi_url, version_entry
+from hayrick.cards.figures import extent_of, margins_of
 from hayrick.cards.header import card_faults, default_config, render_header
 from hayrick.cards.home import Home
 from hayrick.cards.licenses import credits_for, license_text
@@ -63,7 +64,9 @@ def render_card(release: Release, home: Home | None = None) -> str:
         checked_only=tables.by_sentence(checks),
         parity=parity_of(recipe),
         tokenizers=[name.partition("@")[0] for name in recipe.tokenizers],
-        fewest_rows=max(min(config.rows for config in configs), 1),
+        extent=extent_of(release),
+        uneven=len(configs) < len(tasks) * len({config.length for config in configs}),
+        margins=margins_of(release),
         shares_contexts=any(task.variant.rows_per_draft > 1 for task in tasks),
         weaknesses=tables.by_sentence({t.name: t.variant.shortcut for t in tasks if t.variant.shortcut}),
         caveats=_caveats(release, recipe),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -58,7 +58,6 @@ def main_format(recipe: Recipe) -> str:
 def render_header(release: Release, recipe: Recipe) -> str:
     kind = main_format(recipe)
     rows = sum(config.rows for config in release.all_configs.values())
-    configs = length_configs(release, kind) | task_configs(release, kind)
     header: dict[str, Any] = {"pretty_name": one_line(recipe.title or "") or release.name}
     header["license"] = hub_license(recipe.license)
     if recipe.license and header["license"] == "other":
@@ -71,22 +70,46 @@ def render_header(release: Release, recipe: Recipe) -> str:
     header["task_categories"] = ["question-answering"]
     header["tags"] = list(KEYWORDS)
     header["size_categories"] = [_SIZES[min(max(len(str(rows)) - 3, 0), len(_SIZES) - 1)]]
-    entries = {name: _config_entry(name, files) for name, files in configs.items()}
+    entries = {name: _config_entry(name, files) for name, files in length_configs(release, kind).items()}
+    for name, files in task_configs(release, kind).items():
+        entries[name] = _config_entry(name, files, folder=f"{FOLDERS[kind]}/{name}")
     # `datasets` keys its cache on all of the entries, and so tells versions apart by this description.
     about = f"{release.label}, digest {release.digest}"
     entries[default_length(release)] |= {"default": True, "description": about}
-    lines = ["configs:", *(f"- {inline(entry)}" for entry in entries.values())]
+    lines = ["configs:", *_entry_lines(entries.values(), "data_files")]
     if kind != "parquet":
         # Or the JSON reader would guess the types, and find none for a column of nulls or empty lists.
         features = features_of(FORMATS[recipe.row_format])
-        lines.append("dataset_info:")
-        lines += [f"- {inline({'config_name': name, 'features': features})}" for name in configs]
+        infos = [{"config_name": name, "features": features} for name in entries]
+        lines += ["dataset_info:", *_entry_lines(infos, "features")]
     return "\n".join([f"---\n{dump_recipe(header).rstrip()}", *lines, "---\n"])
 
 
-def _config_entry(name: str, files: DataFiles) -> dict[str, Any]:
-    splits = [{"split": s, "path": paths if len(paths) > 1 else paths[0]} for s, paths in files.items()]
-    return {"config_name": name, "data_files": splits}
+def _config_entry(name: str, files: DataFiles, folder: str | None = None) -> dict[str, Any]:
+    """Within their `folder`, the files of most configs have the same names.
+
+    They are named all the same, as `load_dataset` would otherwise list every config's folder to load one.
+    """
+    splits = []
+    for split, paths in files.items():
+        inner = [path.removeprefix(f"{folder}/") for path in paths] if folder else paths
+        splits.append({"split": split, "path": inner if len(inner) > 1 else inner[0]})
+    return {"config_name": name, **({"data_dir": folder} if folder else {}), "data_files": splits}
+
+
+def _entry_lines(entries: Collection[dict[str, Any]], shared_key: str) -> Iterator[str]:
+    """A YAML list, in which a repeated value of `shared_key` is written once and then referred to."""
+    counts = Counter(inline(entry[shared_key]) for entry in entries)
+    anchors: dict[str, str] = {}
+    for entry in entries:
+        fields = {key: inline(value) for key, value in entry.items()}
+        value = fields[shared_key]
+        if value in anchors:
+            fields[shared_key] = f"*{anchors[value]}"
+        elif counts[value] > 1:
+            anchors[value] = f"{shared_key[0]}{len(anchors) or ''}"
+            fields[shared_key] = f"&{anchors[value]} {value}"
+        yield "- {" + ", ".join(f"{key}: {text}" for key, text in fields.items()) + "}"
 
 
 def features_of(row_format: RowFormat) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from hayrick.phrases import counted, plural
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"})
-_ESCAPED_NAME = re.compile(r"\\`((?:[A-Za-z0-9./@-]|\\_)+)\\`")
+_ESCAPED_NAME = re.compile(r"\\`((?:[A-Za-z0-9./@-]|\\_| --)+)\\`")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
@@ -43,7 +43,7 @@ def html_code(value: str) -> Markup:
 
 
 def with_code(value: str) -> Markup:
-    """As `text`, but a name between backticks shows as code."""
+    """As `text`, but a name between backticks, with any `--flag`, shows as code."""
     return Markup(_ESCAPED_NAME.sub(lambda name: code(name[1].replace("\\", "")), text(value)))
 
 

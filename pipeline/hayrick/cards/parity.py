@@ -11,6 +11,7 @@ from hayrick.recipe import Recipe
 
 _MEASURED = Path(__file__).with_name("parity.json")
 """By a dataset's name: its `method` and `rows` in percent, or the name of the dataset that stands for it."""
+_REACH = "These are not official scores, and longer prompts or a stronger model may give another distance."
 _PUBLISHED_OUT_OF_REACH = {"mrcr", "graphwalks"}
 
 
@@ -28,7 +29,7 @@ def parity_of(recipe: Recipe) -> Parity:
     if found is None:
         return Parity(f"No comparison with the original's scores exists: {_why_not(recipe)}")
     where = f", as measured on `{base}`" if isinstance(base, str) else ""
-    text = f"Scores lie this far from the original's{where}, in percent. {found['method']}"
+    text = f"Scores lie this far from the original's{where}, in percent. {found['method']} {_REACH}"
     return Parity(text, _table(found["rows"]))
 
 
@@ -45,7 +46,8 @@ def _table(rows: list[dict[str, Any]]) -> Markup:
         "Original": [f"{row['original']:.1f}" for row in rows],
         "Ours": [f"{row['ours']:.1f}" for row in rows],
         "Difference": [Markup(f"{row['difference']:+.1f}") for row in rows],
-        "Interval": [Markup(f"{row['low']:+.1f} to {row['high']:+.1f}") for row in rows],
-        "Rows": [row["rows"] for row in rows],
+        "Interval of the difference": [Markup(f"{row['low']:+.1f} to {row['high']:+.1f}") for row in rows],
+        "Rows": [f"{row['rows']:,}" for row in rows],
     }
-    return table({"Task": [code(row["task"]) for row in rows], **figures}, figures)
+    tasks = ["Mean" if row["task"] == "mean" else code(row["task"]) for row in rows]
+    return table({"Task": tasks, **figures}, figures)

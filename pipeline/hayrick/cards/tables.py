@@ -63,8 +63,8 @@ def origins_table(release: Release, recipe: Recipe, with_shortcuts: bool) -> Mar
     variants = [recipe.tasks[name].variant for name in groups]
     tested = list(map(_with_haystack, groups.values()))
     figures: dict[str, Sequence[object]] = {
-        "Shortcut, worst length": [max((_top([c]) for c in group), key=float) for group in tested],
-        "Shortcut, all lengths": [_top(group) for group in tested],
+        "Shortcut": [_top(group) for group in tested],
+        "Shortcut, at its best length": [max((_top([c]) for c in group), key=float) for group in tested],
         "Part of the work": [_top(group, does_part=True) for group in tested],
         "Chance": [_chance(group) for group in tested],
     }
