@@ -69,7 +69,7 @@ def test_a_seven_digit_number(response, expected):
         ("4217\n93\n18", 0),
         ("4217\n- 93", 0),
         ("4217 931", 0),
-        ("4217. Others hold 93 here 18 there and 40 elsewhere.", 0),
+        ("4217. Others hold 93 here 18 there and 40 elsewhere.", 1),
         ("line 12: REGISTER_CONTENT is <4217>\nline next: REGISTER_CONTENT is <93>", 0),
     ],
 )

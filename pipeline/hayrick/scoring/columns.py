@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 from numbers import Integral
 from typing import Any
@@ -76,6 +77,11 @@ def _read_list(value: Any) -> list[Any]:
 def _read_details(value: Any) -> Mapping[str, Any]:
     if not isinstance(value, str) or not value:
         return value if isinstance(value, Mapping) else {}
+    return _parse_details(value)
+
+
+@lru_cache(maxsize=1)  # A row is read several times running.
+def _parse_details(value: str) -> Mapping[str, Any]:
     try:
         details = json.loads(value)
     except ValueError as error:

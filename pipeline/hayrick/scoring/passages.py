@@ -1,7 +1,7 @@
 """Scoring the copy of a passage that must follow a given prefix."""
 
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from hayrick.scoring.columns import AnswerKey, Columns, prefix_and_passage
 from hayrick.scoring.lazy import regex
@@ -27,15 +27,17 @@ def score_passage(row: Columns, response: str) -> float:
     offers = read_passages(key, response, prefix)
     if not 0 < len(offers) <= _MOST_OFFERS:
         return 0
-    rivals = [_words(rival.removeprefix(prefix)) for rival in key.rivals]
-    openings = [" ".join(words[:_OPENING_WORDS]) for words in rivals]
+    gold_words = _words(gold)
+    gold_text = " ".join(gold_words)
+    openings = [_opening(rival.removeprefix(prefix)) for rival in key.rivals]
     # Passages that start alike cannot be told apart by their openings.
-    openings = [opening for opening in openings if opening not in " ".join(_words(gold))]
+    openings = [opening for opening in openings if opening not in gold_text]
     best = 0.0
     for offer in offers:
-        likeness, rest = _best_copy(_words(gold), offer)
+        likeness, rest = _best_copy(gold_words, offer)
         if likeness >= _LEAST_ALIKE:
-            if len(rest) > _MOST_CHATTER or any(opening in " ".join(_words(offer)) for opening in openings):
+            offer_text = " ".join(_words(offer))
+            if len(rest) > _MOST_CHATTER or any(opening in offer_text for opening in openings):
                 return 0
             best = max(best, likeness)
         elif _is_another_passage(offer, openings):
@@ -55,6 +57,10 @@ def score_passage_exact(row: Columns, response: str) -> float:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def _opening(text: str) -> str:
+    return " ".join(word[0] for word in islice(_WORD.finditer(text.casefold()), _OPENING_WORDS))
 
 
 def _best_copy(gold: list[str], offer: str) -> tuple[float, list[str]]:

@@ -9,11 +9,12 @@ from collections.abc import Set
 from hayrick.scoring.columns import Columns, gold_by_key, keys_of, with_wrong_twins
 from hayrick.scoring.reader import candidates, open_candidates
 from hayrick.scoring.reader.candidates import Kind, gold_values
+from hayrick.scoring.reader.keyed_values import read_values
 from hayrick.scoring.reader.matching import flat_item
 from hayrick.scoring.reader.normalizing import normalize
 from hayrick.scoring.reader.pairing import keys_given
 from hayrick.scoring.reader.question import Question
-from hayrick.scoring.reader.reading import read, read_values
+from hayrick.scoring.reader.reading import read
 from hayrick.scoring.reader.word_lists import read_words
 from hayrick.scoring.registry import register_scorer
 
@@ -102,9 +103,11 @@ def score_counts(row: Columns, response: str) -> float:
 
 @register_scorer("stated_values", "Share of the keys for which the reply settles on the gold value alone")
 def score_stated_values(row: Columns, response: str) -> float:
-    gold = gold_by_key(Question(row).key)
-    offered = read_values(row, response)
-    return sum(offered[name] == {flat_item(value)} for name, value in gold.items()) / len(gold)
+    question = Question(row)
+    gold = gold_by_key(question.key)
+    offered = read_values(question, response, list(gold))
+    pairs = zip(gold.values(), offered, strict=True)
+    return sum(values == {flat_item(value)} for value, values in pairs) / len(gold)
 
 
 @register_scorer(

@@ -21,9 +21,11 @@ _QUESTION_LABEL = regex(r"\W{0,3}(?:question|q|operation|user|human|вопрос
 _FINAL_MARK = regex(rf"{BOX}|\bfinal answer\b")
 _SENTENCE_START = regex(r"(?<=[.!?。\n])")
 _CANDIDATE = "\ue000"
-_BARE_OPENING = regex(rf"[^\w{_CANDIDATE}]*+{_CANDIDATE}[^\w.]*+(?:\.|\Z)")
 _HEADED = regex(r"\W*+\w++:")  # "Note: ..."
 _FEW_WORDS = 2
+# In characters: how much of the question a further one shares, after a bare answer and after any other.
+_FIRST_WORD = 5
+_FIRST_WORDS = 15
 
 
 class _Line(NamedTuple):
@@ -43,8 +45,10 @@ def answer_part(text: str, mentions: list[Mention], question: Question) -> str:
     """The last line that opens with a mark, and what belongs to it. Without such a line, all the text."""
     lines = _lines(text, mentions)
     if not any(line.mark for line in lines):
-        return text
-    lines = _before_next_question(_without_request(lines, text), question)
+        if not _opens_with_answer(lines, text, question):
+            return text
+        return _joined(_without_remarks(lines, question), text)
+    lines = _before_next_question(_without_request(lines, text), text, question)
     marked = [number for number, line in enumerate(lines) if line.mark]
     if marked and marked[-1] == len(lines) - 1 and not lines[-1].said.strip():
         marked.pop()  # The reply was cut off there.
@@ -54,7 +58,7 @@ def answer_part(text: str, mentions: list[Mention], question: Question) -> str:
         while marked and _are_one_answer(lines[marked[-1]], lines[first], text):
             first = marked.pop()
         lines = lines[first:last] + _without_remarks(lines[last:], question)
-    return "\n".join(_with_gap(line, text) for line in lines).strip()
+    return _joined(lines, text)
 
 
 def _lines(text: str, mentions: list[Mention]) -> list[_Line]:
@@ -66,8 +70,28 @@ def _lines(text: str, mentions: list[Mention]) -> list[_Line]:
     return [_Line(*line.span(), line[0], _OPENING_MARK.match(line[0])) for line in found]
 
 
-def _with_gap(line: _Line, text: str) -> str:
-    return text[line.start : line.end] + "\n" * text.startswith("\n\n", line.end)
+def _joined(lines: list[_Line], text: str) -> str:
+    with_gaps = (text[line.start : line.end] + "\n" * text.startswith("\n\n", line.end) for line in lines)
+    return "\n".join(with_gaps).strip()
+
+
+def _opens_with_answer(lines: list[_Line], text: str, question: Question) -> bool:
+    """Whether the first line completes an answer line that the prompt began, and nothing later concludes."""
+    if not lines or not text.startswith("\n\n", lines[0].end):
+        return False
+    opening = lines[0]
+    if opening.words.count(_CANDIDATE) != question.count or not _is_only_an_answer(opening, question):
+        return False
+    sentences = _SENTENCE_START.split(text[opening.end :])
+    turns = (cues.ANSWER, cues.FINAL_ANSWER, cues.CONCLUSION, cues.CORRECTION, cues.HEDGE)
+    return not any(cue.search(sentence) for sentence in sentences for cue in turns)
+
+
+def _is_only_an_answer(line: _Line, question: Question) -> bool:
+    """Whether the line's first sentence has candidates, and no other words than their keys."""
+    sentence = line.words.partition(".")[0]
+    words = set(cues.WORD.findall(sentence))
+    return _CANDIDATE in sentence and words <= question.vocabulary - cues.FUNCTION_WORDS
 
 
 def _without_request(lines: list[_Line], text: str) -> list[_Line]:
@@ -85,12 +109,13 @@ def _is_form(line: _Line, text: str) -> bool:
     return not is_guess and _RESTATED_FORM.fullmatch(said) is not None
 
 
-def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]:
+def _before_next_question(lines: list[_Line], text: str, question: Question) -> list[_Line]:
     """A base model answers at once, and may go on to ask and to answer further questions."""
     opening = lines[0]
     has_answered = _CANDIDATE in opening.words and not _QUESTION_LABEL.match(opening.words)
     # A chat model too may put a question to itself, but not after a bare answer.
-    is_bare = _BARE_OPENING.match(opening.words)
+    is_bare = _is_only_an_answer(opening, question)
+    first_words = question.text[: _FIRST_WORD if is_bare else max(len(question.text) // 2, _FIRST_WORDS)]
     asking_since = None
     for number, line in enumerate(lines):
         if line.mark and has_answered and asking_since:
@@ -99,7 +124,8 @@ def _before_next_question(lines: list[_Line], question: Question) -> list[_Line]
             if not is_heading:
                 return lines[:asking_since]
         has_answered |= bool(line.mark) and _CANDIDATE in line.said
-        asks = (is_bare or asking_since) and cues.ASKS.match(line.words)
+        asks_alike = first_words and text.startswith(first_words, line.start)
+        asks = asks_alike or ((is_bare or asking_since) and cues.ASKS.match(line.words))
         is_headed = asking_since and lines[number - 1].words.rstrip().endswith(":")
         asking_since = (
             (asking_since or number) if asks or is_headed or _QUESTION_LABEL.match(line.words) else None
@@ -119,7 +145,7 @@ def _without_remarks(lines: list[_Line], question: Question) -> list[_Line]:
     while length < len(lines) and _goes_on(lines[length - 1], lines[length], question):
         length += 1
     remarks = "\n".join(line.words for line in lines[length:])
-    openings = (sentence.lstrip(" \n(") for sentence in _SENTENCE_START.split(remarks))
+    openings = (cues.LEAD_IN.sub("", sentence) for sentence in _SENTENCE_START.split(remarks))
     doubts = any(cues.CORRECTION.match(each) or cues.HEDGE.match(each) for each in openings)
     return lines if doubts or _FINAL_MARK.search(remarks) else lines[:length]
 

@@ -63,6 +63,10 @@ class Kind:
     """Whether the gold is some key's value. UNANSWERABLE is not, whatever keys are named beside it."""
     keyed: bool = True
     """Whether the haystack has such values for other keys too, which a reply may quote."""
+    in_parts: bool = False
+    """Whether the gold items are parts of one statement: "eat a pear and sit in the park"."""
+    chained: bool = False
+    """Whether the answer lies some steps from the asked key, so that naming the key may be only working."""
     may_count: bool = False
     """Whether a number that counts something, as in "12 records", can be the answer."""
     open_ended: bool = False
@@ -81,7 +85,9 @@ def flatten_lines(text: str) -> str:
 
 
 def with_bullets(text: str) -> str:
-    return _LIST_MARKER.sub("-", text)
+    """The text with a dash for each number of a list. "62. I checked" is no list, but an answer."""
+    is_list = not text[:1].isdigit() or (text.startswith(("1.", "1)")) and "\n" in text)
+    return _LIST_MARKER.sub(lambda marker: "-" if marker.start() or is_list else marker[0], text)
 
 
 def _prepare_labels(text: str) -> str:
@@ -91,7 +97,8 @@ def _prepare_labels(text: str) -> str:
 def find_listed(question: Question, text: str, find: Finder = find_whole) -> list[Mention]:
     """The gold items and the rivals. Of nested ones, as "york" in "new york", the longer is meant."""
     line = text.replace("\n", " ")
-    values = {span: rival for rival in map(flat_item, question.rivals) for span in find(rival, line)}
+    present = [rival for rival in map(flat_item, question.rivals) if rival[:-1] in line]  # Less a plural's s.
+    values = {span: rival for rival in present for span in find(rival, line)}
     repeatable = flatten(question.repeatable) if values else ""
     repeated = {rival for rival in set(values.values()) if find(rival, repeatable)}
     gold = [
@@ -239,6 +246,6 @@ NUMBERS = Kind(_find_numbers)
 COUNTS = Kind(_find_counts, with_bullets, owned=False)
 ITEMS = Kind(_find_items, flatten_lines)
 OFFERS = Kind(_find_offers, flatten_lines, owned=False)
-KEYWORDS = Kind(_find_keywords, flatten_lines)
+KEYWORDS = Kind(_find_keywords, flatten_lines, in_parts=True)
 WORDS = Kind(find_listed, owned=False)
 LABELS = Kind(_find_labels, _prepare_labels, everyday=True)

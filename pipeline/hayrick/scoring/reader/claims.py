@@ -7,7 +7,7 @@ from enum import IntEnum
 from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues, exclusions
 from hayrick.scoring.reader.candidates import Kind, gold_values
-from hayrick.scoring.reader.clauses import Clause, Sentence, split_sentences
+from hayrick.scoring.reader.clauses import Clause, Sentence, as_one_clause, split_sentences
 from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 from hayrick.scoring.reader.question import Question
@@ -15,6 +15,7 @@ from hayrick.scoring.reader.question import Question
 _STEP = regex(r"(?:\A|\n) ?[-•] ")
 _NEXT_EVENT = regex(r",? ?and (?:[a-z]+ly )?(?:went|took|[a-z]+ed) ")
 _CLOSING_ANSWER = regex(rf"(?:{BOX}|\banswer\W?:)([^\n]{{1,60}}+)\s*+\Z")
+_OWN_CLAUSE = cues.AUXILIARIES | {"not", "never"}
 # In words: a heading, or an answer without a sentence around it.
 _LONGEST_PHRASE = 4
 
@@ -50,6 +51,8 @@ class Claim:
     """Where its sentence begins, or the heading over it."""
     form: str = ""
     """The punctuation and the words of grammar before its candidates, which the entries of a list share."""
+    verb: str = ""
+    """The last word before its candidates that is not one of grammar."""
     corrects: bool = False
     hedges: bool = False
     singled_out: bool = False
@@ -148,6 +151,8 @@ class ClaimFinder:
             self._pending_start = start
 
     def _note(self, sentence: Sentence, closes: bool) -> None:
+        if self.kind.in_parts:
+            sentence.clauses = self._with_parts_joined(sentence.clauses)
         for clause, force in zip(sentence.clauses, self._forces(sentence), strict=True):
             claim = self._claim(clause, force, sentence, closes)
             if claim.mentions:
@@ -164,18 +169,19 @@ class ClaimFinder:
         mentions = clause.mentions
         if self.kind.everyday:
             mentions = exclusions.in_asked_role(clause, self.text, self.question)
-        if any(cue not in self.question.text for cue in cues.AT_FIRST.findall(clause.core)) or (
-            self._answers and not is_bold and cues.WARNING.search(sentence.text)
-        ):
+        mark = max(self._mark(clause, sentence, stands_apart), self._pending)
+        is_remark = not is_bold and mark is not Mark.CONCLUSION and self._is_remark(clause, force, sentence)
+        if is_remark or self._is_of_another_time(clause):
             force = Force.BACKGROUND
         elif is_bold or clause.head.strip() in self._answering_heads:
             force = Force.DIRECT
         return Claim(
             mentions,
             force,
-            max(self._mark(clause, sentence, stands_apart), self._pending),
+            mark,
             start=self._pending_start if self._pending else sentence.start,
             form=_form_of(clause),
+            verb=_verb_of(clause),
             corrects=self._pending is Mark.CORRECTION or bool(cues.CORRECTION.search(clause.head)),
             hedges=hedges,
             singled_out=self.kind.everyday or is_bold or stands_apart or _stands_out(clause, sentence),
@@ -185,10 +191,37 @@ class ClaimFinder:
             anothers=not hedges and self._is_anothers(clause),
         )
 
+    def _with_parts_joined(self, clauses: list[Clause]) -> list[Clause]:
+        """The clauses, with each that has no subject of its own joined to the one before."""
+        runs = [clauses[:1]]
+        for clause in clauses[1:]:
+            words = cues.WORD.findall(clause.head)
+            stands_alone = any(word in self.capitalized or word in _OWN_CLAUSE for word in words)
+            if stands_alone or words[:1] not in (["and"], ["then"]):
+                runs.append([])
+            runs[-1].append(clause)
+        return list(map(as_one_clause, runs))
+
+    def _is_of_another_time(self, clause: Clause) -> bool:
+        """Whether the clause tells how things stood at a time that was not asked about."""
+        match self.question.key.details.get("which"):
+            case "first":
+                return bool(cues.LATE_VALUE.search(clause.core) and not cues.EARLY_VALUE.search(clause.core))
+            case "current":
+                return bool(cues.EARLY_VALUE.search(clause.core) and not cues.LATE_VALUE.search(clause.core))
+        return any(cue not in self.question.text for cue in cues.AT_FIRST.findall(clause.core))
+
+    def _is_remark(self, clause: Clause, force: Force, sentence: Sentence) -> bool:
+        """Whether the reply has answered, and now speaks of look-alikes or of what else the text holds."""
+        has_answered = self._answers or (force < Force.DIRECT and len(self._named) >= self.question.count)
+        if not has_answered:
+            return False
+        return sentence.warns or (sentence.turns_to_others and not self.question.is_named_in(clause.lead))
+
     def _relevance(self, sentence: Sentence) -> int:
         if not self.kind.open_ended:
             return 0
-        return len(set(self.question.topic).intersection(cues.WORD.findall(sentence.text)))
+        return len(set(self.question.topic) & sentence.words)
 
     def _remember(self, claim: Claim, clause: Clause) -> None:
         values = {mention.value for mention in claim.mentions}
@@ -241,7 +274,8 @@ class ClaimFinder:
         question = self.question
         # In "she left, so no", the reasons do not weaken the conclusion.
         core = f"{cues.CONCLUSION.split(clause.head)[-1]} _ {clause.rest}"
-        if not self.kind.everyday and question.is_named_in(f"{clause.lead} {clause.rest}"):
+        key_tells = not self.kind.everyday and not self.kind.chained
+        if key_tells and question.is_named_in(f"{clause.lead} {clause.rest}"):
             return Force.DIRECT
         looks_back = any(cue not in question.words for cue in cues.EARLIER.findall(core))
         if looks_back and self.kind.everyday and not cues.LATER.search(clause.head):
@@ -296,6 +330,11 @@ class ClaimFinder:
 def _form_of(clause: Clause) -> str:
     skeleton = cues.WORD.sub(lambda word: word[0] if word[0] in cues.FUNCTION_WORDS else "_", clause.head)
     return re.sub("_+", "_", "".join(skeleton.split())).lstrip(",;").removeprefix("and")
+
+
+def _verb_of(clause: Clause) -> str:
+    words = reversed(cues.WORD.findall(clause.lead))
+    return next((word for word in words if word not in cues.FUNCTION_WORDS), "")
 
 
 def _stands_out(clause: Clause, sentence: Sentence) -> bool:

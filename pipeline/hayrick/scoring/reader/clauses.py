@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from hayrick.scoring.lazy import regex
-from hayrick.scoring.reader.cues import HAN
+from hayrick.scoring.reader.cues import HAN, OTHERS, WARNING, WORD
 from hayrick.scoring.reader.markup import BOX
 from hayrick.scoring.reader.numerals import Mention
 
 NEARBY = 120
 """How many characters beside a candidate can bear on it. The limit keeps the time linear."""
 
-_TURN = regex(r";|\(only\b|\b(?:but|however|whereas|while|но|однако)\b|但是?")
+_TURN = regex(
+    r";|\(only\b|\b(?:but|however|whereas|while|(?:so|therefore|thus)(?=,? ?(?:the|it|my)\b)"
+    r"|но|однако|поэтому)\b|但是?|所以"
+)
 # A colon at the end of a line leads on to the next.
-_SENTENCE_END = regex(rf"[.!?][\"”')\]]?(?:\s++|\Z)|[!?](?=[{HAN}])|。\s*+|(?<![:\s,\[])[ ]?\n\s*+")
+_SENTENCE_END = regex(
+    rf"[.!?](?<!e\.g\.)(?<!i\.e\.)[\"”')\]]?"
+    rf"(?:\s++|\Z)|[!?](?=[{HAN}])|。\s*+|(?<![:\s,\[])[ ]?\n\s*+"
+)
 _ENUMERATION = regex(
     rf"[^\w(){BOX}→;]*+(?<![-=]> )(?<![-=]>)(?:(?:and/or|and|or|nor|и|или|和|或者?|与)[^\w(){BOX}]*+)?"
     r"(?:(?:in |at )?(?:the|an?) [\"“']?)?"
@@ -26,6 +33,7 @@ _BREAKS = (
     regex(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where|не)\b"),
     regex(rf",|{BOX}|→|->|=>|⇒|\b(?:final answer|answer|rather|instead|(?:maps |points |leads )?to)\b"),
 )
+_VERB = regex(r" (?:is|was|belongs)\b| ?(?:[只则不]?是|属于)")
 # A short note in brackets, as in "7 (Lisbon)", is no pause.
 _PAUSE = regex(r"[,;—]|\s[–-]\s|\((?![^() ]++(?: [^() ]++)?\))|\b(?:because|since|as|but|after)\b")
 
@@ -61,11 +69,23 @@ class Clause:
         return f"{self.inner} {_PAUSE.split(self.tail, maxsplit=1)[0]}"
 
 
-@dataclass(slots=True)
+@dataclass
 class Sentence:
     start: int
     text: str
     clauses: list[Clause]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(WORD.findall(self.text))
+
+    @cached_property
+    def warns(self) -> bool:
+        return WARNING.search(self.text) is not None
+
+    @cached_property
+    def turns_to_others(self) -> bool:
+        return OTHERS.search(self.text) is not None
 
 
 def split_sentences(text: str, mentions: list[Mention]) -> Iterator[Sentence]:
@@ -85,6 +105,12 @@ def split_sentences(text: str, mentions: list[Mention]) -> Iterator[Sentence]:
         first = last
 
 
+def as_one_clause(run: list[Clause]) -> Clause:
+    between = (f"{first.tail}{second.head} {second.inner}" for first, second in pairwise(run))
+    mentions = [mention for clause in run for mention in clause.mentions]
+    return Clause(run[0].head, mentions, run[-1].tail, " ".join([run[0].inner, *between]))
+
+
 def _split_clauses(text: str, start: int, end: int, mentions: list[Mention]) -> list[Clause]:
     if not mentions:
         return []
@@ -92,12 +118,20 @@ def _split_clauses(text: str, start: int, end: int, mentions: list[Mention]) -> 
     run = [mentions[0]]
     for before, mention in pairwise(mentions):
         cut = _break_in(text[before.end : mention.start])
+        if cut is None and _is_a_new_subject(text, before, mention):
+            cut = 0
         if cut is not None:
             clauses.append(_clause(text, start, before.end + cut, run))
             start = before.end + cut
             run = []
         run.append(mention)
     return [*clauses, _clause(text, start, end, run)]
+
+
+def _is_a_new_subject(text: str, before: Mention, mention: Mention) -> bool:
+    """Whether a candidate only seems to go on with a list, as in "7 — 8 was a decoy"."""
+    gap = text[before.end : mention.start].strip()
+    return gap in (",", "—", "–", "-") and _VERB.match(text, mention.end) is not None
 
 
 def _break_in(gap: str) -> int | None:

@@ -60,40 +60,71 @@ ANSWER = regex(
 NAMED_AS_ANSWER = regex(r"\W{0,3}is (?:the|my) (?:correct |right |final )?answer\b")
 CONCLUSION = regex(
     r"(?:\A|[,;:—]|\band)\W{0,4}(?:so(?! far)|therefore|thus|hence|consequently"
-    r"|in (?:conclusion|summary|short)|(?:this|that|which) (?:means|leaves)|result|(?:in )?total"
+    r"|in (?:conclusion|summary|short)|(?:this|that|which) (?:means|leaves)|that (?:gives|makes)"
+    r"|result|(?:in )?total"
     r"|итак|итого|всего|значит|поэтому|следовательно|таким образом)\b|所以|因此|综上|[总一]共|共有|[合总]计"
 )
+# An apology for anything but a mistake corrects nothing.
+_APOLOGY = (
+    r"(?:sorry|apologi(?:es|[sz]e)|извините|простите)\b"
+    r"(?! (?:if|that|to|если|(?:for|about|за)(?! (?:\w+ ){0,2}(?:confusion|mi[sx]|err|ошиб|пута)))\b)"
+)
 CORRECTION = regex(
-    r"\b(?:wait|actually|sorry|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
-    r"|my (?:mistake|error|bad|apologies)"
-    r"|i (?:was wrong|mis\w+|apologi[sz]e|made an? (?:mistake|error))"
+    rf"\b(?:{_APOLOGY}|wait|actually|oops|correction|on (?:reflection|second thoughts?|closer \w+)|i meant?"
+    r"|my (?:mistake|error|bad)"
+    r"|i (?:was wrong|mis\w+|made an? (?:mistake|error))"
     r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|scratch that|hold on"
-    r"|let me (?:correct|re-?\w+)|re-?(?:reading|checking)|(?:look|check)ing again"
+    r"|let me (?:correct|re-?\w+|double-check)|re-?(?:reading|checking)|(?:look|check)ing again"
     r"|or rather|but (?:in fact|really)"
-    r"|исправление|точнее|извините|ошиб\w+|подождите)\b|更正|不对|等等|抱歉"
+    r"|исправление|поправка|точнее|ошиб\w+|подождите|стоп)\b|更正|不对|等等|抱歉|[看弄算搞]错"
     r"|\b(?:edit|update):|(?:\A|[,.—-])\W{0,3}(?:no|нет) ?[,:.!—-]"
 )
 HEDGE = regex(
-    r"\A\W{0,4}(?:or(?! rather)|или)\b|\b(?:either|maybe|perhaps|possibl[ey]|alternative(?:ly)?|otherwise"
-    r"|if not|if i had to|best guess"
+    r"\A\W{0,4}(?:or(?! rather)|или|либо)\b|\b(?:either|maybe|perhaps|possib\w+|plausible"
+    r"|alternative(?:ly)?|otherwise|if not|if i had to|best guess|equally|(?:as|less) likely"
+    r"|failing that|if (?:that|this|it)(?:['’]s| is) (?:wrong|incorrect|not)"
+    r"|also (?:fit|match|work|qualif)\w*|(?:fits|matches|works) (?:too|just)"
     r"|(?:could|might|may|can) (?:\w+ )?be(?! confused| mistaken)"
     r"|(?:second|another|other|backup) (?:guess|option|candidate)s?"
     r"|возможно|может быть)\b|或|也许|可能"
+)
+# What may stand before the cue with which a sentence opens: "Hmm, but wait", "Though it could be".
+LEAD_IN = regex(
+    r"\A(?:[^\w\ue000]|(?:ah|oh|hm+|but|however|(?:al)?though|it|(?:i|my)(?= apolo)|an?"
+    r"|но|хотя|однако|это|я(?= ошиб))\b|[哦噢啊嗯我]|不过|但是?|也(?!许))*+"
 )
 LATER = regex(
     r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
     r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
 )
 AT_FIRST = regex(
-    r"\b(?:at first|initially|originally|start(?:s|ed))\b|\bfrom (?:the )? _ +\Z"
-    r"|\b(?:previous|earlier|earliest|first|initial|original|old|stale) value\b"
+    r"\b(?:at first|(?:first|initial) (?:answer|guess)|initially|originally|start(?:s|ed))\b"
+    r"|\bfrom (?:the )? _ +\Z"
+)
+# Which of a key's values is meant, where it has had several.
+EARLY_VALUE = regex(
+    r"\b(?:previous(?:ly)?|prior|earlier|earliest|first|initial(?:ly)?|original(?:ly)?|old(?:er)?|stale"
+    r"|former(?:ly)?|before|start(?:s|ed)|overwrit\w+|replac\w+|supersed\w+"
+    r"|ранее|раньше|предыдущ\w+|прежн\w+|стар[оы]е|до этого|сначала|изначально)\b"
+    r"|[之此先以]前|原[来先]|曾|最初|旧"
+)
+LATE_VALUE = regex(
+    r"\b(?:current(?:ly)?|final(?:ly)?|last|latest|later|now|then|recent(?:ly)?|subsequent(?:ly)?|bec[ao]mes?"
+    r"|(?:changed|updated) to|текущ\w+|последн\w+|сейчас|теперь)\b|[当目]前|现在|最[后终新]"
 )
 # A sentence that warns of something like the answer.
 WARNING = regex(
-    r"\b(?:confus\w+|mistaken for|look-?alikes?|similar|near(?:ly)?[ -](?:identical|duplicate|miss)\w*)\b"
+    r"\b(?:confus\w+|mistaken for|look-?alikes?|similar|near(?:ly)?[ -](?:identical|duplicate|miss)\w*"
+    r"|distractors?|decoys?|пута\w+|похож\w+)\b|混淆|[相类]似|干扰"
+)
+# A sentence that turns from what was asked to other things.
+OTHERS = regex(
+    r"\b(?:others?|different|unlike|unrelated|else|(?:next|previous|adjacent|neighbou?ring) lines?"
+    r"|another (?!one\b|is\b|number\b|value\b)\w+|друг(?:ой|ая|ое|ие|их|им|ому|ого)|соседн\w+)\b"
+    r"|其[他它]|另一|别的"
 )
 REFUSAL = regex(
-    r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)"
+    r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)(?!(?: \w+)? (?:explicit|direct)ly)"
     r"|can ?not (?:be )?(?:determine|tell|find|answer)|(?:no|not enough) information"
     r"|(?:не могу|невозможно|не удалось) (?:определить|найти|ответить)"
     r"|(?:нет|недостаточно) (?:информации|данных))"
@@ -107,7 +138,8 @@ SINGLING_OUT = regex(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|n
 LEADS_TO = regex(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
 DENIAL = regex(
     r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
-    r"|rather than|instead of|unlike|except|excluding|нет|не(?! только)|отсутству\w+|вместо|кроме)\b"
+    r"|rul(?:e|ed|ing) out|exclud(?:ed|ing)|rejected"
+    r"|as opposed to|rather than|instead of|unlike|except|нет|не(?! только)|отсутству\w+|вместо|кроме)\b"
     r"|(?<!是)不是|不在|不存在|不包?含|[而并]非|找不到"
     r"|(?:没有?(?!错)|未能?|无法)(?:在.{1,3}?中)?(?:提[到及]|[找看]到|[出发]现)?"
 )
@@ -118,14 +150,15 @@ DENIAL_AT_LARGE = regex(
     r"|(?<!not )(?<!never )\b(?:left|dropped) (?:the )?\Z"
 )
 DENIED_AFTER = regex(
-    r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|would be) "
+    r"[^\w\n,]{0,3}(?:,? ?(?:which|but (?:that|this|it)) )?(?:is|was|are|were|would be) "
     r"(?:wrong|incorrect|(?:just |only )?(?:an? )?(?:decoy|distractor|mistake)s?"
-    r"|unrelated|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
+    r"|unrelated|excluded|ruled out|not\b(?! only| just))|\W{0,3}belongs? to (?:a different|another)\b"
+    r"|[^\w\n]{0,3}(?:which |but (?:that|this|it) )?(?:does|do|did) not (?:fit|match|apply|count|qualify)\b"
     r"|[^\w\n,]{0,3}(?:это |здесь |там |нигде |я |в (?:\w+о[мй] )?\w+ ){0,3}"
     r"(?:нет\b|отсутству|неверн|неправильн|ошибочн"
     r"|не (?:встреча|упомина|на[йш]|указ|содерж|явля|подход|верн|правильн|тот\b|то\b|ответ))"
-    r"|[^\w\n,]{0,3}(?:这个数字?)?(?:在[^\W0-9]{1,4}?)?[并也]?"
-    r"(?:不是|不在|不存在|不正确|找不到|是错|是干扰|(?:没有?|未)(?:在.{1,3}?中)?被?(?:出现|提[到及]|找到))"
+    r"|[^\w\n,]{0,3}(?:这个数字?)?(?:在[^\W0-9]{1,4}?)?(?:,?但)?[并也只]?"
+    r"(?:不是|不在|不存在|不正确|不符合|找不到|是错|是干扰|(?:没有?|未)(?:在.{1,3}?中)?被?(?:出现|提[到及]|找到))"
 )
 # Besides neutral words and the question's, these may stand between "not" and what it denies.
 DENIED_THROUGH = _words("""

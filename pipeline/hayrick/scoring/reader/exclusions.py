@@ -133,7 +133,8 @@ def _stands_as_key(words: list[str], place: int, question: Question) -> bool:
     for at, word in enumerate(asked):
         if any(word in name.split() for name in question.names) and is_code(word) == is_code(words[place]):
             shared = _shared_neighbours(words, place, asked, at)
-            if not cues.FUNCTION_WORDS.issuperset(shared):
+            # Where the row has other keys, "in Kyoto," is enough to show one.
+            if not cues.FUNCTION_WORDS.issuperset(shared) or (question.rivals and "in" in shared and after):
                 return True
     return False
 

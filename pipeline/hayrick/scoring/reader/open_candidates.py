@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 
 from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
@@ -29,7 +30,7 @@ _NO_CANDIDATE = regex(
     r"\b(?:documents?|документ\w*) ?\[?[0-9]+\]?|\bmay(?= (?:be|have|not|also|vary|differ)\b)"
 )
 _YES_OR_NO = regex(r"\b(?:yes|no)\b(?= or\b| ?[^\w ]|$)", re.MULTILINE)
-_FULL_NAME = regex(r"\b(?=([A-ZА-Я][a-zа-яё]{1,20} [A-ZА-Я][a-zа-яё]{3,20})\b)")
+_FULL_NAME = regex(r"^#.*+|\b([A-ZА-Я][a-zа-яё]++(?: [A-ZА-Я][a-zа-яё]{3,}+)++)\b(?!\**:)", re.MULTILINE)
 
 _NUMBER = regex(rf"(?<!{cues.LETTER})(?<!\.)[0-9]++(?:\.[0-9]++)?(?!{cues.LETTER})")
 _NUMBER_WORDS = """
@@ -105,9 +106,10 @@ def _find_names(question: Question, text: str) -> list[Mention]:
 
 
 def _full_names(reply: str) -> list[str]:
-    """Each pair of capitalized words that holds no word of grammar or of answering."""
-    pairs = _FULL_NAME.findall(unicodedata.normalize("NFKC", reply))
-    return [pair for pair in dict.fromkeys(pairs) if cues.NEUTRAL_WORDS.isdisjoint(pair.lower().split())]
+    """Each run of just two capitalized words, but for headings and words of grammar or of answering."""
+    runs = (run.split() for run in dict.fromkeys(_FULL_NAME.findall(unicodedata.normalize("NFKC", reply))))
+    names = ([word for word in run if word.lower() not in cues.NEUTRAL_WORDS] for run in runs)
+    return [" ".join(name) for name in names if len(name) == 2]
 
 
 def _find_count(question: Question, text: str) -> list[Mention]:
@@ -115,10 +117,9 @@ def _find_count(question: Question, text: str) -> list[Mention]:
     text = _blotted(_NO_RESULT, _blotted(_SUM_IN_BRACKETS, text))
     asked_about = set(_NUMBER.findall(question.text)) - set(gold_values(question))
     numbers = [found for found in _NUMBER.finditer(text) if found[0] not in asked_about]
-    lines = {text.rfind("\n", 0, found.start()) for found in numbers}
-    words = [
-        found for found in _NUMBER_WORD.finditer(text) if text.rfind("\n", 0, found.start()) not in lines
-    ]
+    line_ends = [found.start() for found in re.finditer("\n", text)]
+    lines = {bisect(line_ends, found.start()) for found in numbers}
+    words = [found for found in _NUMBER_WORD.finditer(text) if bisect(line_ends, found.start()) not in lines]
     mentions = []
     for found in (*numbers, *words):
         lead = (max(found.start() - 12, 0), found.start())
@@ -178,7 +179,7 @@ def _is_conclusive(found: re.Match[str], text: str) -> bool:
 
 
 PHRASE = Kind(_find_phrases, _plain_lines, keyed=False, open_ended=True)
-FULL_NAME = Kind(_find_names, _plain_lines, keyed=False, cased_rivals=_full_names)
+FULL_NAME = Kind(_find_names, _plain_lines, keyed=False, chained=True, cased_rivals=_full_names)
 COUNT = Kind(_find_count, _plain_lines, keyed=False, may_count=True, open_ended=True)
 VALUE = Kind(_find_values, _plain_lines)
 NODE_LIST = Kind(_find_node_lists, with_bullets, keyed=False)

@@ -1,6 +1,7 @@
 """Work out which key (a city, say) a reply gives each number to."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader.matching import find_whole, outermost
 from hayrick.scoring.reader.numerals import Mention
 
-_ENUMERATION_GAP = regex(r"[^\w.:;。]*+(?:(?:and|or|и|和|与|と)[^\w.:;。]*+)?")
+_ENUMERATION_GAP = regex(r"[^\w.:;?。]*+(?:(?:and|or|и|или|和|或|与|と)[^\w.:;?。]*+)?")
 _FULL_STOP = regex(r"[.!?。]")
 _CLAUSE_BREAK = regex(r"[,;、]|\b(?:and|but|while)\b")
 
@@ -22,22 +23,27 @@ class _Enumeration(NamedTuple):
 
 def keys_given(numbers: list[Mention], keys: list[str], text: str) -> dict[str, set[str]]:
     """For each value that the text ties to keys, those keys. Bare numbers are left out."""
-    places = {span: key for key in keys for span in find_whole(key, text)}
-    named_keys = [Mention(*span, places[span]) for span in outermost(list(places))]
     given: dict[str, set[str]] = defaultdict(set)
-    if not named_keys:
-        return given
-    for first, second in _best_links(_enumerations(named_keys, numbers, text), text):
-        key_list, number_list = (first, second) if first.of_keys else (second, first)
-        if len(key_list.members) == len(number_list.members):
-            for key, number in zip(key_list.members, number_list.members, strict=True):
-                given[number.value].add(key.value)
+    for number, owners in ties(numbers, find_keys(keys, text), text):
+        given[number.value] |= {key.value for key in owners}
+    return given
+
+
+def find_keys(keys: list[str], text: str) -> list[Mention]:
+    places = {span: key for key in keys for span in find_whole(key, text)}
+    return sorted(Mention(*span, places[span]) for span in outermost(list(places)))
+
+
+def ties(values: list[Mention], keys: list[Mention], text: str) -> Iterator[tuple[Mention, list[Mention]]]:
+    """Each value that the text ties to keys, with those keys."""
+    for first, second in _best_links(_enumerations(keys, values, text), text) if keys else []:
+        key_list, value_list = (first, second) if first.of_keys else (second, first)
+        if len(key_list.members) == len(value_list.members):
+            yield from zip(value_list.members, ([key] for key in key_list.members), strict=True)
         else:
             # "For Paris and Rome I found only 1" does not say which, so either will do.
-            either = {key.value for key in key_list.members}
-            for number in number_list.members:
-                given[number.value] |= either
-    return given
+            either = list({key.value: key for key in key_list.members}.values())
+            yield from ((value, either) for value in value_list.members)
 
 
 def _enumerations(keys: list[Mention], numbers: list[Mention], text: str) -> list[_Enumeration]:

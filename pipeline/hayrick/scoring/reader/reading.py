@@ -4,10 +4,9 @@ No step here knows which candidate is gold, so naming several cannot earn what n
 """
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hayrick.scoring.columns import AnswerKey, Columns, gold_by_key
+from hayrick.scoring.columns import AnswerKey
 from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.answer_line import answer_part
@@ -17,10 +16,8 @@ from hayrick.scoring.reader.echoes import own_words
 from hayrick.scoring.reader.exclusions import without_strays
 from hayrick.scoring.reader.marks import marked_start
 from hayrick.scoring.reader.markup import bold_parts, plain_text, with_box_marks, without_emphasis
-from hayrick.scoring.reader.matching import find_whole, flat_item
 from hayrick.scoring.reader.normalizing import normalize
 from hayrick.scoring.reader.numerals import Mention
-from hayrick.scoring.reader.open_candidates import VALUE
 from hayrick.scoring.reader.question import Question
 from hayrick.scoring.reader.settling import settle
 
@@ -30,7 +27,6 @@ _CORRECTION = regex(r"\bcorrection[*_ ]{0,3}:", re.IGNORECASE)
 _SHORT_NOT = regex(r"n['’]t\b")
 _DENYING_WORDS = frozenset({"no", "nor", "not", "не", "нет", "不", "没", "未"})
 _CAPITALIZED = regex(r"\b[^\W\d_a-z]\w+")
-_LETTER = r"[0-9a-zа-яё]"  # `cues.LETTER` takes too long to compile anew for each key.
 _PART_END = regex(r"(?<=[.,;:!?\n])")
 
 
@@ -79,44 +75,6 @@ def read(question: Question, response: str, kind: Kind) -> Reading:
     return Reading(text[:end], *settle(claims, question.count, is_long))
 
 
-def read_values(row: Columns, response: str) -> dict[str, set[str]]:
-    """For each key that the row asks about, the values that the reply offers for it."""
-    key = AnswerKey.from_row(row)
-    gold = gold_by_key(key)
-    which = key.details.get("which", "current")
-    reply = own_words(key, response)
-    offered = {}
-    for name, value in gold.items():
-        alone = {
-            "target": [value],
-            "rivals": [*key.rivals, *(other for other in gold.values() if other != value)],
-            "question": f"What is the {which} value of {name}{' initially' * (which == 'first')}?",
-            "details": {"key": name, "keys": gold},
-        }
-        own = _without_other_keys(reply, name, gold, key.rivals)
-        offered[name] = read(Question(alone), own, VALUE).values
-    return offered
-
-
-def _without_other_keys(reply: str, name: str, gold: Mapping[str, str], rivals: list[str]) -> str:
-    """The reply without the phrases that lead from another asked key to a value.
-
-    Several phrases of one form would pass for a copy of the haystack.
-    """
-    others = "|".join(re.escape(other) for other in gold if other != name)
-    values = [*gold.values(), *rivals]
-
-    def kept(phrase: re.Match[str]) -> str:
-        text = normalize(phrase[0])
-        is_anothers = not find_whole(normalize(name), text) and any(
-            flat_item(each) in text for each in values
-        )
-        return "" if is_anothers else phrase[0]
-
-    pattern = rf"(?<!{_LETTER})(?:{others})(?!{_LETTER})[^\n,;.，；、。]*+"
-    return re.sub(pattern, kept, reply, flags=re.IGNORECASE) if others else reply
-
-
 def read_passages(key: AnswerKey, response: str, prefix: str) -> list[str]:
     """The text that follows each `prefix` in the reply, or in its marked answer."""
     reply = own_words(key, response).partition("\nUser:")[0]  # A base model goes on with the dialogue.
@@ -146,7 +104,7 @@ def _open_claims(claims: list[Claim], text: str, is_long: bool) -> list[Claim]:
             c for c in claims if c.bold or (c.start >= closing and (c.mark >= Mark.CONCLUSION or c.hedges))
         ]
     declines = bool(claims) and cues.REFUSAL.search(text, 0, claims[0].start)
-    return [] if declines else claims
+    return [claim for claim in claims if not declines or claim.bold or claim.mark >= Mark.CONCLUSION]
 
 
 def _bold_values(reply: str, question: Question, kind: Kind) -> set[str]:

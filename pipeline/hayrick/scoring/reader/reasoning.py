@@ -30,6 +30,7 @@ _MARK = regex(
 )
 _END_TOKEN = regex(
     r"</s>|<(?:[a-z]{1,12}:)?eos>|<end_of_turn>|<turn\|>|\[\|endofturn\|\]|\[e~\[|\[end final response\]"
+    r"|(?<=[\w.!?。])(?-i:Human:)"  # Where a base model's end token was dropped, and it went on.
     r"|\[end of text\]|<[|｜](?:im_end|eo[stm]\w{0,8}|return|user|end(?:[\w▁]{0,24}))[|｜]>",
     re.IGNORECASE,
 )
@@ -40,7 +41,7 @@ _OTHER_TOKEN = regex(
 # What is left of a turn's header when its special tokens are skipped.
 _ROLE = regex(r"\A\s*+(?:[Aa]ssistant(?::|[ \t]*+\r?\n)|model\r?\n)")
 _END_OF_BOX = "<|end_of_box|>"
-_ANY_MARKING = regex(r"[<\[◁]|analysis|[Aa]ssistant|\A\s*+model|[Hh]ere (?:is|are) my|done thinking")
+_ANY_MARKING = regex(r"[<\[◁]|analysis|Human:|[Aa]ssistant|\A\s*+model|[Hh]ere (?:is|are) my|done thinking")
 
 
 def without_reasoning(response: str) -> str:

@@ -4,6 +4,7 @@ from hayrick.scoring.reader.claims import Claim, Force, Mark
 from hayrick.scoring.reader.numerals import Mention
 
 _FEWEST_OTHER_ENTRIES = 2
+_MOST_FORMS = 20  # The limit keeps the time linear.
 
 
 def settle(claims: list[Claim], count: int, is_long: bool) -> tuple[list[Mention], int]:
@@ -14,7 +15,8 @@ def settle(claims: list[Claim], count: int, is_long: bool) -> tuple[list[Mention
     standing = _standing_one(claims) if count == 1 else _standing_many(claims, count)
     if not standing:
         return [], 0
-    if (is_long or _is_listed(standing, claims)) and not _is_put_forward(standing, claims):
+    opens = standing[0].start == 0 and standing[0] is claims[0]
+    if (is_long or (not opens and _is_listed(standing, claims))) and not _is_put_forward(standing, claims):
         # A copy of the haystack also gives each value for its own key, so here every value counts.
         standing = claims
     first = standing[0]
@@ -77,15 +79,19 @@ def _standing_many(claims: list[Claim], count: int) -> list[Claim]:
     """The claims add up, from the start of the last whole answer."""
     offers = [claim for claim in claims if not claim.denied and not claim.anothers]
     offers = offers[_last_full_answer(offers, count) :]
-    # Once the question is answered in full, what is named in passing is no part of the answer.
-    direct = [claim for claim in offers if claim.force is Force.DIRECT or claim.mark >= Mark.ANSWER]
-    if (
-        len(_values([claim for claim in direct if not claim.hedges])) >= count
-        and len(_values(offers)) > count
-    ):
-        chosen = set(map(id, direct))
-        return [claim for claim in offers if id(claim) in chosen or claim.hedges]
+    # Once the question is answered in full, what is named less squarely is no part of the answer.
+    direct = [claim for claim in offers if _weight(claim) is Force.DIRECT]
+    direct_or_first = [c for c in offers if _weight(c) is Force.DIRECT or _goes_with(c, offers[0])]
+    not_in_background = [claim for claim in offers if _weight(claim) > Force.BACKGROUND]
+    for square in (direct, direct_or_first, not_in_background):
+        if len(_values([claim for claim in square if not claim.hedges])) >= count:
+            return square if len(_values(offers)) > count else offers
     return offers
+
+
+def _goes_with(claim: Claim, first: Claim) -> bool:
+    """Whether the claim is in the same sentence as the first, or is brought in by the same word."""
+    return claim.start == first.start or claim.verb == first.verb
 
 
 def _last_full_answer(offers: list[Claim], count: int) -> int:
@@ -114,8 +120,10 @@ def _is_put_forward(standing: list[Claim], claims: list[Claim]) -> bool:
     # Any long text has a "then" or a "so". It sets an answer apart only if the other values come before.
     first = next(place for place, claim in enumerate(claims) if claim is standing[0])
     later_values = _values(claims[first:]) - _values(standing)
-    marked = (claim for claim in standing if claim.mark or claim.corrects)
-    is_marked = any(claim.corrects or not _is_listed([*standing, claim], claims) for claim in marked)
+    marked = {claim.form: claim for claim in standing if claim.mark}
+    is_marked = any(claim.corrects for claim in standing) or any(
+        not _is_listed([*standing, claim], claims) for claim in list(marked.values())[-_MOST_FORMS:]
+    )
     return is_marked and len(later_values) < _FEWEST_OTHER_ENTRIES
 
 

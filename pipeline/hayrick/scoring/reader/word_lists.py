@@ -18,7 +18,7 @@ _LAYOUT = regex(r"```[a-z]++(?=\s*\n)|\((?:about |~)?[0-9]++ [a-z]++\)|^\W{0,4}[
 _CHATTER = """
     a about also an answer answers appear appeared appearing appears approximately are as based by certainly
     coded common count counts each finally first frequency frequent frequently here here's i in is it list
-    most note occurrence occurrences occurs of often ok okay order rank respectively second so sure text
+    most not note occurrence occurrences occurs of often ok okay order rank respectively second so sure text
     thanks that the then therefore these they third this thus time times to top with word words x yes
 """
 _NO_CANDIDATES = frozenset(_CHATTER.split())
