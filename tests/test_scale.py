@@ -9,7 +9,7 @@ import pytest
 from hayrick.dataset import shards
 from hayrick.recipe import load_recipe, shipped_recipes
 from hayrick.text.tokenizer import Tokenizer
-from hayrick.versions import verify
+from hayrick.versions import row_checks
 from hayrick.versions.lock import lock_path, read_lock
 from hayrick.versions.locked import find_locked
 from mock_model import MockModel
@@ -72,14 +72,14 @@ def test_memory_is_flat_when_the_rows_grow_tenfold(tmp_path):
 
 def test_a_long_sample_is_recounted_in_pieces_unless_they_disagree(tmp_path, monkeypatch):
     words = ("verify", build(tmp_path, "4k", 1), "--inputs", tmp_path)
-    monkeypatch.setattr(verify, "_PIECE_CHARACTERS", 1000)
+    monkeypatch.setattr(row_checks, "_PIECE_CHARACTERS", 1000)
     whole, count = [], Tokenizer.count
     monkeypatch.setattr(Tokenizer, "count", lambda self, text: whole.append(text) or count(self, text))
     assert "1 recounted" in run(*words)
     assert not whole
     run(*words, "--recount", "all")
     assert len(whole) == 1
-    monkeypatch.setattr(verify, "_count_in_pieces", lambda *_: 0)
+    monkeypatch.setattr(row_checks, "_count_in_pieces", lambda *_: 0)
     assert "1 recounted" in run(*words)
     assert len(whole) == 2
 

@@ -123,7 +123,7 @@ def test_a_skipped_recount_is_reported(folder, home, monkeypatch):
     assert "Skipped the recount under words.json" in run("verify", folder)
     assert f"nothing in {folder} has its hash" in run("verify", folder, "--inputs", folder)
     assert "0 recounted" in run("verify", folder, "--recount", "none")
-    monkeypatch.setattr(verify, "_LONGEST_SAMPLED", 512)
+    monkeypatch.setattr(verify, "LONGEST_SAMPLED", 512)
     assert f"Skipped the recount of {CONFIG}" in run("verify", folder, "--inputs", home)
     assert "Skipped" not in run("verify", folder, "--inputs", home, "--recount", "all")
 

@@ -87,6 +87,8 @@ def test_rows_that_no_solver_reads_any_more_are_checked_by_their_hashes(dataset,
         raise Unsolvable("this wording is unknown")
 
     monkeypatch.setattr(find_variant("arize"), "solve", solve)
+    monkeypatch.setattr(find_variant("arize"), "shortcuts", solve)  # They read the question too.
     assert "Checked hashes only for" in run("verify", dataset, "--workers", 1)
+    monkeypatch.undo()
     monkeypatch.setattr(find_variant("arize"), "solve", lambda self, text: Solution(["1"], []))
     assert "its text gives ['1']" in refusal("verify", dataset, "--workers", 1)

@@ -247,7 +247,7 @@ def _digests(release: Release) -> dict[str, str]:
 
 def _check_shipped_namesake(built: Manifest, recipe: Recipe) -> None:
     """Refuse other rows under the name and version of a dataset that Hayrick ships."""
-    original = (shipped_recipes() | shipped_recipes("large")).get(recipe.name)
+    original = (shipped_recipes() | shipped_recipes("large")).get(recipe.name.lower())
     lock = original and original.with_suffix(".lock")
     shipped = lock and read_lock(lock).versions.get(built.version)
     if not shipped:

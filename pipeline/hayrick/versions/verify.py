@@ -1,46 +1,28 @@
 """Checking a whole dataset: its files, its hashes, every row's answer, and its token counts."""
 
-import json
-import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal
 
 from hayrick.cards.agreement import document_faults
 from hayrick.dataset.baselines import Baselines
-from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
 from hayrick.dataset.folder import Dataset
-from hayrick.dataset.manifest import ConfigRecord, FileRecord, InputRecord
+from hayrick.dataset.manifest import ConfigRecord, InputRecord
 from hayrick.dataset.parting import parting_notes
-from hayrick.engine.audit import audit, can_read
-from hayrick.engine.spec import haystack_kind
-from hayrick.engine.stats import RowStats
-from hayrick.engine.tolerances import DEPTH_POINTS, Gauges, depth_faults
 from hayrick.errors import AuditError, HayrickError, IntegrityError, RecipeError
 from hayrick.files import files_under, hash_file
 from hayrick.phrases import first_few, some_of
-from hayrick.recipe import Task
-from hayrick.text.tokenizer import Tokenizer, TokenizerSource, find_tokenizer, load_tokenizer, local_tokenizer
+from hayrick.text.tokenizer import TokenizerSource, find_tokenizer, local_tokenizer
 from hayrick.variants import all_variants
-from hayrick.variants.given import Given
 from hayrick.variants.registry import IMPORTED
 from hayrick.version import VERSION
 from hayrick.versions.agreement import altered_recipe_file, companion_faults, disagreements, unlisted_shards
 from hayrick.versions.earlier import is_earlier
 from hayrick.versions.leaks import find_leaks
+from hayrick.versions.row_checks import LONGEST_SAMPLED, Checks, Recount, Result, check_shard, jobs_of
 from hayrick.workers import Mapper
 
-Recount = Literal["none", "sample", "all"]
-
-_SAMPLE_ROWS = 5
-_SAMPLE_TOKENS = 2**17
-_LONGEST_SAMPLED = 2**20
-_PIECE_CHARACTERS = 2**20
-_LONE_SPACE = re.compile(r"(?<=\S)\s(?=\S)")
 _FAULTS_SHOWN = 20
 
 
@@ -76,31 +58,6 @@ class Verdict:
     """What the further splits were found not to share with the test split, and what they may."""
 
 
-@dataclass(frozen=True)
-class _Job:
-    folder: Path
-    claims: Claims
-    file: FileRecord
-    task: Task | None
-    """None where the rows are hashed and not solved."""
-    seed: int
-    is_earlier: bool
-    """Whether an earlier release made the rows, which later rules and wording must not fail."""
-    recount_every: int
-    recount_whole: bool
-    tokenizers: tuple[TokenizerSource | None, ...]
-
-
-@dataclass
-class _Result:
-    seen: Seen = field(default_factory=Seen)
-    stats: RowStats = field(default_factory=RowStats)
-    recounted: int = 0
-    unread: int = 0
-    audit_faults: int = 0
-    faults: list[str] = field(default_factory=list)
-
-
 def verify_dataset(
     dataset: Dataset,
     *,
@@ -118,44 +75,23 @@ def verify_dataset(
     """
     manifest = dataset.manifest
     verdict = Verdict()
-    earlier = is_earlier(manifest)
     # Today's variants may not know all that an earlier release's recipe says.
     unreadable = solve and manifest.hayrick != VERSION and _has_variants(dataset) and not can_solve(dataset)
-    solve = solve and not unreadable
     records = [record for record in manifest.inputs if record.role == "tokenizer" and recount != "none"]
     tokenizers = tuple(_find(record, inputs, verdict) for record in records)
+    checks = Checks(solve and not unreadable, is_earlier(manifest), recount, tokenizers)
     names = dataset.select_in_all_splits(only)
-    jobs = [job for name in names for job in _jobs(dataset, name, solve, earlier, recount, tokenizers)]
-    unsampled = [name for name in names if manifest.all_configs[name].length > _LONGEST_SAMPLED]
-    if recount == "sample" and unsampled:
-        verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
-    faults = list(disagreements(dataset)) if solve else []
+
+    faults = list(disagreements(dataset)) if checks.solve else []
     faults += altered_recipe_file(dataset) if unreadable else ()
     faults += unlisted_shards(dataset)
-    audit_faults = 0
-    done = 0
-    total = sum(job.file.bytes for job in jobs)
-    results = zip(jobs, mapper(_check_shard, jobs), strict=True)
-    for (name, kind), shards in groupby(results, key=lambda pair: (pair[0].claims.config, pair[0].file.kind)):
-        whole = _Result()
-        known = len(faults)
-        for job, result in shards:
-            whole.seen.extend(result.seen)
-            whole.stats.merge(result.stats)
-            faults += result.faults
-            audit_faults += result.audit_faults
-            verdict.recounted += result.recounted
-            verdict.unread += result.unread
-            progress(done := done + job.file.bytes, total)
-        if len(faults) == known and (what := whole.seen.difference(manifest.all_configs[name])):
-            faults.append(f"The {kind} rows of {name} do not have the manifest's {what}.")
-        if len(faults) == known and whole.stats.rows:
-            verdict.baselines[name] = whole.stats.baselines()
+    errors = list(_row_errors(dataset, names, checks, verdict, mapper, progress))
+    has_its_hashes = not faults and all(isinstance(error, AuditError) for error in errors)
+    faults += map(str, errors)
     rows_are_sound = not faults
     if rows_are_sound:
         faults += _leaks(dataset, names, mapper, verdict)
-        audit_faults = len(faults)
-    kind_of_error = WrongRowsError if faults and audit_faults == len(faults) else AlteredError
+    kind_of_error = WrongRowsError if faults and has_its_hashes else AlteredError
     if rows_are_sound:
         faults += companion_faults(dataset, names)
     if documents:
@@ -163,12 +99,51 @@ def verify_dataset(
     if faults:
         lines = [f"{dataset.folder} does not verify.", *first_few(faults, _FAULTS_SHOWN)]
         raise kind_of_error("\n".join(lines), faults)
-    configs = [manifest.all_configs[name] for name in names]
-    verdict.checked_only = sum(config.rows for config in configs if _is_checked_only(dataset, config, solve))
-    verdict.configs = len(names)
-    verdict.rows = sum(config.rows for config in configs)
-    verdict.unread = verdict.rows if unreadable else verdict.unread
+
+    _add_totals(verdict, dataset, names, checks)
+    if unreadable:
+        verdict.unread = verdict.rows
     return verdict
+
+
+def _row_errors(
+    dataset: Dataset,
+    names: Sequence[str],
+    checks: Checks,
+    verdict: Verdict,
+    mapper: Mapper,
+    progress: Callable[[int, int], None],
+) -> Iterator[HayrickError]:
+    """Check the shards of these configs, and enter in the verdict what their rows showed."""
+    jobs = [job for name in names for job in jobs_of(dataset, name, checks)]
+    done = 0
+    total = sum(job.file.bytes for job in jobs)
+    results = zip(jobs, mapper(check_shard, jobs), strict=True)
+    for (name, kind), shards in groupby(results, key=lambda pair: (pair[0].claims.config, pair[0].file.kind)):
+        whole = Result()
+        for job, result in shards:
+            whole.extend(result)
+            progress(done := done + job.file.bytes, total)
+        verdict.recounted += whole.recounted
+        verdict.unread += whole.unread
+        if whole.errors:
+            yield from whole.errors
+        elif what := whole.seen.difference(dataset.manifest.all_configs[name]):
+            yield IntegrityError(f"The {kind} rows of {name} do not have the manifest's {what}.")
+        elif whole.stats.rows and not whole.unread:
+            verdict.baselines[name] = whole.stats.baselines()
+
+
+def _add_totals(verdict: Verdict, dataset: Dataset, names: Sequence[str], checks: Checks) -> None:
+    configs = {name: dataset.manifest.all_configs[name] for name in names}
+    verdict.configs = len(configs)
+    for config in configs.values():
+        verdict.rows += config.rows
+        if _is_checked_only(dataset, config, checks.solve):
+            verdict.checked_only += config.rows
+    unsampled = [name for name, config in configs.items() if config.length > LONGEST_SAMPLED]
+    if checks.recount == "sample" and unsampled:
+        verdict.skipped.append(f"the recount of {', '.join(unsampled)}, which is slow: say --recount all")
 
 
 def _leaks(dataset: Dataset, names: Sequence[str], mapper: Mapper, verdict: Verdict) -> list[str]:
@@ -226,108 +201,3 @@ def _files_in(inputs: Path | None) -> list[Path]:
     if inputs is None:
         return []
     return [inputs] if inputs.is_file() else files_under(inputs)
-
-
-def _jobs(
-    dataset: Dataset,
-    name: str,
-    solve: bool,
-    earlier: bool,
-    recount: Recount,
-    tokenizers: tuple[TokenizerSource | None, ...],
-) -> Iterator[_Job]:
-    manifest = dataset.manifest
-    record = manifest.all_configs[name]
-    for kind in record.kinds:
-        # Rows with the same hashes are the same rows, so one format is enough to solve and count.
-        task = dataset.recipe.tasks[record.task] if solve and kind == record.kinds[0] else None
-        for file in record.files_of(kind):
-            yield _Job(
-                folder=dataset.folder,
-                claims=Claims.of(manifest, name),
-                file=file,
-                task=task,
-                seed=dataset.recipe.seed if task else 0,
-                is_earlier=earlier,
-                recount_every=_recount_step(record, file, recount) if task and any(tokenizers) else 0,
-                recount_whole=recount == "all",
-                tokenizers=tokenizers,
-            )
-
-
-def _recount_step(record: ConfigRecord, file: FileRecord, recount: Recount) -> int:
-    """One row in so many of the file is counted again; none if this is 0."""
-    if recount == "all":
-        return 1
-    if file != record.main_files[0] or record.length > _LONGEST_SAMPLED:
-        return 0
-    sample = max(1, min(_SAMPLE_ROWS, _SAMPLE_TOKENS // max(record.length, 1)))
-    return math.ceil(file.rows / sample)
-
-
-def _check_shard(job: _Job) -> _Result:
-    result = _Result()
-    try:
-        # Not on trust: a disk can change a file's bytes and leave its times.
-        with well_formed(check_file(job.folder, job.file, afresh=True)):
-            for number, row in enumerate(checked_rows(job.folder, job.file, job.claims, result.seen)):
-                if job.task:
-                    _solve(row, number, job, job.task, result)
-    except AuditError as error:
-        result.faults.append(str(error))
-        result.audit_faults += 1
-    except HayrickError as error:
-        result.faults.append(str(error))
-    return result
-
-
-def _solve(row: Any, number: int, job: _Job, task: Task, result: _Result) -> None:
-    """Audit the row at this place in its file, and recount it if it is in the sample."""
-    first = job.tokenizers[0] if job.tokenizers else None
-    count = partial(_count_in_pieces, tokenizer=load_tokenizer(first)) if first else None
-    haystack = partial(haystack_kind, task, job.seed, row["length"], row_index(row))
-    try:
-        audit(row, task, Gauges(haystack, count))
-    except AuditError:
-        if not job.is_earlier:
-            raise
-        if not can_read(row, task):
-            result.unread += 1
-    result.stats.add(row, task)
-    if job.recount_every and number % job.recount_every == job.recount_every // 2:
-        _recount(row, job, task, count)
-        result.recounted += 1
-
-
-def _recount(row: Any, job: _Job, task: Task, count: Callable[[str], int] | None) -> None:
-    further = json.loads(row["details"]).get("tokens", [])[1:]
-    for source, stated in zip(job.tokenizers, [row["prompt_tokens"], *further], strict=True):
-        counted = _count(row["input"], load_tokenizer(source), stated, job) if source else stated
-        if source and counted != stated:
-            raise IntegrityError(f"Row {row['id']} has {counted} tokens under {source.name}, not {stated}.")
-        is_fitted = row["length"] and not isinstance(task.variant, Given)
-        if is_fitted and counted > task.budget(row["length"]):
-            raise IntegrityError(f"Row {row['id']} does not fit its length under every tokenizer.")
-    if row["length"] and (fault := next(depth_faults(row, count, DEPTH_POINTS), None)):
-        raise AuditError(f"Row {row['id']} fails the audit: {fault}.")
-
-
-def _count(text: str, tokenizer: Tokenizer, stated: int, job: _Job) -> int:
-    """Count a row, a long one in a few large pieces: tokenizers 0.x takes 700 bytes for each token."""
-    in_pieces = len(text) > _PIECE_CHARACTERS and tokenizer.splits_on_whitespace and not job.recount_whole
-    if in_pieces and _count_in_pieces(text, tokenizer) == stated:
-        return stated
-    return tokenizer.count(text)  # Only a count of the whole may fault a row.
-
-
-def _count_in_pieces(text: str, tokenizer: Tokenizer) -> int:
-    total = 0
-    start = 0
-    previous = ""
-    while start < len(text):
-        space = _LONE_SPACE.search(text, start + _PIECE_CHARACTERS)
-        piece = text[start : space.start() if space else None]
-        total += int(tokenizer.costs([previous], [piece])[0])
-        start = start + len(piece)
-        previous = piece
-    return total
