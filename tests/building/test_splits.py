@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import hayrick
-from hayrick.building import drawings, inputs, jobs
+from hayrick.building import drawings, jobs, prose
 from hayrick.dataset import Dataset
 from hayrick.dataset.shards import read_rows
 from hayrick.engine import split_rows
@@ -251,9 +251,7 @@ def test_a_table_gives_each_split_other_rows(tmp_path):
 
 
 def test_verify_finds_shared_prose(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        inputs, "share_text", lambda sentences, _, *rest: share_text(sentences, "test", *rest)
-    )
+    monkeypatch.setattr(prose, "share_text", lambda sentences, _, *rest: share_text(sentences, "test", *rest))
     fault = refusal("verify", build(tmp_path))
     assert re.search(r"Row train/city-mixed/\d+ shares prose with the test split: 'The ferry", fault)
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import foreign_rows as rows
-from tiny_project import TOKENIZER, manifest_of, run
+from tiny_project import TOKENIZER, manifest_of, refusal, run
 
 
 def test_an_import_is_pinned_to_its_commit_and_is_published_with_its_credit(hub):
@@ -23,3 +23,14 @@ def test_an_import_is_pinned_to_its_commit_and_is_published_with_its_credit(hub)
     assert manifest_of(pulled)["digest"] == digest
     assert "license: apache-2.0" in (pulled / "README.md").read_text()
     assert "Hsieh" in run("cite", pulled)
+
+
+def test_an_import_from_a_private_repo_stays_private_and_is_held_to_its_licence(hub):
+    Path("words.json").write_text(json.dumps(TOKENIZER))
+    hub.seed("org/ours", {"a.jsonl": rows.write("a.jsonl", [rows.niah()]).read_bytes()}, private=True)
+    for name, license in {"open": "mit", "closed": "proprietary"}.items():
+        run("import", "hf://datasets/org/ours", "--name", name, "--license", license, *rows.SMALL)
+        run("freeze", f"dist/{name}/{name}.yaml")
+    run("publish", "open", "--org", "org", "--workers", 1)
+    assert hub.repos["org/open"].private
+    assert "does not let its text be passed on" in refusal("publish", "closed", "--org", "org")

@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 import tracemalloc
 
@@ -144,3 +145,20 @@ def test_the_originals_own_rows_are_solved(reference):
     found = audit(reference / "ruler", reference / "longeval/cases.jsonl", reference / "graphwalks")
     assert found["solved"] == found["rows"] == 89
     assert kinds(found) == [(4, "duplicate")]  # That file has two replies to one prompt.
+
+
+@pytest.mark.parametrize("gold", ["[4217]", "[4217.0]", "['4217']", "[4217 4217]", [4217.0]])
+def test_a_list_of_numbers_is_read_however_it_is_printed(gold):
+    assert audit(write("rows.jsonl", [rows.niah() | {"outputs": gold}]))["solved"] == 1
+
+
+def test_a_row_that_is_empty_or_holds_half_a_character_is_unread():
+    broken = [{"input": " "}, {"answer_prefix": "\ud800"}, {"outputs": ["\ud800"]}]
+    found = audit(write("rows.jsonl", [rows.niah() | change for change in broken]))
+    assert found["unread_reasons"] == {"its prompt is empty": 1, "its text is not valid Unicode": 2}
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_pipe_is_refused_as_its_rows_would_go_unseen():
+    os.mkfifo("rows.jsonl")
+    assert "Save it to a file" in refusal("audit", "rows.jsonl")

@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import foreign_rows as rows
@@ -156,3 +157,29 @@ def test_what_cannot_be_imported_is_refused_and_an_edited_recipe_is_kept():
     recipe = Path("dist/theirs/theirs.yaml")
     recipe.write_text(recipe.read_text() + "title: Mine\n")
     assert "overwritten" in refusal("import", path, "--name", "theirs", "--drop-faulty", *SMALL)
+
+
+def test_a_folders_name_overrules_neither_a_column_nor_the_question():
+    mixed = [rows.niah() | {"task": "single"}, rows.vt() | {"task": "vt"}]
+    assert list(imported(write("data/test.jsonl", mixed), "--length", "4k")) == ["single-4k", "vt-4k"]
+    [(row,)] = imported(write("qa_runs/a.jsonl", [rows.multiquery()])).values()
+    assert (row["scorer"], row["target"]) == ("ruler_original", ["1", "2", "3"])
+
+
+@pytest.mark.parametrize(
+    ("path", "length"),
+    [("2025/a.jsonl", None), ("0/a.jsonl", None), ("8000/a.jsonl", 8000), ("96K/data/vt/test.jsonl", 98304)],
+)
+def test_a_year_or_a_seed_in_the_path_is_no_length(path, length):
+    row = rows.niah()
+    write(path, [row | {"input": rows.HAY * 250 + row["input"]}])
+    assert rows.audit(path)["groups"][0]["length"] == length
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_a_frame_saved_by_pandas_keeps_its_text(name):
+    table = [rows.qa() | {"outputs": ["it's\xa0four", "a\\b"]}]
+    frame = pd.read_parquet(write("a.parquet", table))
+    frame.to_csv(name) if name.endswith("csv") else frame.to_json(name)
+    [(row,)] = imported(name).values()
+    assert (row["answer_prefix"], row["target"], row["aliases"]) == (" Answer:", ["it's\xa0four"], [["a\\b"]])

@@ -100,6 +100,17 @@ def test_configs_and_splits_come_from_the_card(hub):
         read(config="fr")
 
 
+def test_a_config_may_name_its_folder(hub):
+    configs = [
+        {"config_name": "whole", "data_dir": "en/"},
+        {"config_name": "part", "data_dir": "de", "data_files": [{"split": "test", "path": "b*"}]},
+    ]
+    files = {f"{name}.jsonl": jsonl([name]) for name in ("en/train-0", "en/test-0", "de/a", "de/b", "b")}
+    hub.seed("org/text", {"README.md": f"---\nconfigs: {json.dumps(configs)}\n---\n"} | files)
+    assert [read(config="whole"), read(config="whole", split="test")] == ["en/train-0", "en/test-0"]
+    assert read(config="part") == "de/b"
+
+
 def test_without_a_header_they_come_from_the_paths(hub):
     names = ("en/test-0", "en/train-0", "de/train-0", "en/contest")
     hub.seed("org/text", {"README.md": "Hello"} | {f"{name}.jsonl": jsonl([name]) for name in names})

@@ -1,5 +1,8 @@
 """Reading corpora and tokenizers from files."""
 
+import subprocess
+import sys
+
 import pytest
 
 from hayrick import HayrickError
@@ -51,3 +54,10 @@ def test_a_missing_or_broken_tokenizer_is_named(tmp_path):
     (tmp_path / "mine.json").write_text("{}")
     with pytest.raises(HayrickError, match=r"mine\.json is not a usable"):
         load_tokenizer(find_tokenizer("mine.json", tmp_path))
+
+
+@pytest.mark.slow
+def test_a_cached_tokenizer_is_found_without_the_hubs_client():
+    code = "import sys, hayrick.text.tokenizer as t; t.find_tokenizer(t.DEFAULT_TOKENIZER, None)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    subprocess.run([sys.executable, "-c", f"{code}; assert 'huggingface_hub' not in sys.modules"], check=True)

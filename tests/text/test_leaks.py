@@ -146,6 +146,25 @@ def test_a_haystack_may_hold_no_plain_credential(line):
     assert find_secret(f"One.\n{line}\nThree.".encode(), passwords=True).line == 2
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        'password: str = "{}"',
+        'password := "{}"',
+        "'password' => '{}',",
+        'os.environ["API_KEY"] = "{}"',
+        "DB_PASS\t=\t{}",
+        "Server=db;Password={};",
+        "GET /v1?api_key={}&page=1",
+        "<password>{}</password>",
+        "Authorization: Basic {0}{0}",
+        "Private-" + "Lines: 2\n{0}{0}{0}{0}{0}",
+    ],
+)
+def test_a_credential_is_found_in_other_notations(form):
+    assert find_secret(form.format("Zx81kQpw7").encode(), passwords=True)
+
+
 def test_a_needle_may_make_up_a_password():
     assert find_secret(b'PASSWORD = "heron4817"') is None
 

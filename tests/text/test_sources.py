@@ -156,3 +156,18 @@ def test_reading_stops_at_the_window(tmp_path, read):
 def test_keys_that_do_not_go_together(haystack, message):
     with pytest.raises(HayrickError, match=message):
         make_recipe({"variant": "arize"}, haystack=haystack)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[2024] export\nid,text\n1,Hello.\n",
+        "{draft} posts\nid,text\n1,Hello.\n",
+        "id,id,text\n1,2,Hello.\n",
+        '{"id": {"7": 1}, "text": {"7": "Hello."}}',
+    ],
+    ids=["tagged title", "title in braces", "another column twice", "by columns"],
+)
+def test_an_awkward_table_gives_its_text(content, tmp_path, read):
+    (tmp_path / "a.csv").write_text(content)
+    assert read(tmp_path / "a.csv") == "\n\nHello."

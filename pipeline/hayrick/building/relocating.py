@@ -23,7 +23,7 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
 
     def find(role: str, typed: str, hash_of: Callable[[Path], str]) -> str:
         name = Path(typed).name
-        at_hand = (recipe.folder / Path(typed).expanduser()).exists()
+        at_hand = recipe.locate(typed).exists()
         record = next((r for r in records if r.role == role and r.name == name), None)
         found = inputs and _search(inputs, name, record, hash_of)
         if found:
@@ -43,13 +43,12 @@ def relocate(recipe: Recipe, release: Release | None, inputs: Path | None) -> Re
         return hashlib.sha256(corpus.read(window).text).hexdigest()
 
     def find_file(task: Task, parameter: str, typed: str) -> str:
-        if remote := hub_file(str(typed)):
+        if remote := hub_file(typed):
             return str(_at_recorded_commit(remote, task, parameter, recipe, release))
         return find("file", typed, partial(_hash_of, task, parameter))
 
     def relocated(task: Task) -> Task:
-        typed = {key: getattr(task.variant, key) for key in task.variant.file_parameters}
-        paths = {key: find_file(task, key, path) for key, path in typed.items() if path}
+        paths = {key: find_file(task, key, typed) for key, typed in task.file_paths.items()}
         return replace(task, variant=task.variant.model_copy(update=paths)) if paths else task
 
     haystack = recipe.haystack

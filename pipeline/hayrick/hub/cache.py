@@ -1,7 +1,5 @@
 """Downloaded datasets: a folder for each endpoint, repo and version, bound to the commit first seen."""
 
-import os
-import re
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +24,7 @@ from hayrick.dataset.manifest import (
 from hayrick.dataset.provenance import Provenance, read_provenance
 from hayrick.errors import HayrickError, IntegrityError, ServerError
 from hayrick.files import hash_file, hash_text, write_whole
-from hayrick.hub.address import Address, check_digest, is_repo, parse_digest
-from hayrick.hub.corrections import tell_of_corrections
+from hayrick.hub.address import Address, check_digest, is_repo
 from hayrick.recipe import select_configs
 from hayrick.text.cache import cache_folder
 from hayrick.text.hub_files import hub_endpoint
@@ -39,45 +36,6 @@ Progress = Callable[[int, int], None]
 
 SMALL_FILES = (*DOCUMENTS, *CARD_OVERRIDES)
 _THREADS = 4
-
-
-def open_dataset(
-    spec: str | os.PathLike[str],
-    only: Sequence[str] = (),
-    *,
-    rows: bool = True,
-    every_format: bool = False,
-    progress: Progress = lambda done, total: None,
-) -> Dataset:
-    """Open a folder, or `ORG/NAME@VERSION` through the cache. Either may end in `+DIGEST`.
-
-    Of the configs that `only` selects, the format that `Dataset.rows` reads is fetched; all formats with
-    `every_format`, which verifying needs; and with `rows=False` none. Splits beside the test split are
-    fetched only with `every_format`, or if a glob names one, as `train/*` does.
-    """
-    if isinstance(spec, str) and _is_on_hub(spec):
-        dataset = fetch(find_address(spec), only, rows=rows, every_format=every_format, progress=progress)
-    else:
-        dataset = _open_folder(spec)
-    tell_of_corrections(dataset)
-    return dataset
-
-
-def _open_folder(spec: str | os.PathLike[str]) -> Dataset:
-    pinned = re.fullmatch(r"(.+)\+([\w:]*)", os.fspath(spec))
-    if not pinned or Path(spec).exists():
-        return Dataset.open(Path(spec))
-    dataset = Dataset.open(Path(pinned[1]))
-    check_digest(dataset.manifest, parse_digest(pinned[2]), dataset.folder)
-    return dataset
-
-
-def _is_on_hub(spec: str) -> bool:
-    location = spec.partition("+")[0]
-    repo, at, _ = location.partition("@")
-    if not is_repo(repo) or Path(spec).exists() or Path(location).exists():
-        return False
-    return bool(at) or not Path(repo).parent.exists()
 
 
 def find_address(text: str) -> Address:
@@ -103,7 +61,12 @@ def find_address(text: str) -> Address:
 def fetch(
     address: Address, only: Sequence[str], *, rows: bool, every_format: bool, progress: Progress
 ) -> Dataset:
-    """Asks the Hub only for what is missing or damaged."""
+    """A version in the cache. The Hub is asked only for what is missing or damaged.
+
+    Of the configs that `only` selects, the format that `Dataset.rows` reads is fetched; all formats with
+    `every_format`, which verifying needs; and with `rows=False` none. Splits beside the test split are
+    fetched only with `every_format`, or if a glob names one, as `train/*` does.
+    """
     folder = cached_folder(address)
     dataset = _cached(folder)
     if dataset is None:

@@ -12,7 +12,7 @@ from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import MANIFEST, VERSION_PATTERN, ConfigRecord, Manifest, Release, version_order
 from hayrick.errors import HayrickError
 from hayrick.hub import cache
-from hayrick.hub.address import check_digest, parse_digest
+from hayrick.hub.address import check_digest, is_repo, parse_digest
 from hayrick.hub.corrections import tell_of_corrections
 from hayrick.recipe import Recipe, load_recipe, select_configs, shipped_recipes
 from hayrick.recipe.messages import did_you_mean
@@ -66,9 +66,37 @@ def open_dataset(
     are not there; with `rows=False` none is. It opens as its whole version, which lacks the other configs
     as a download would, unless `every_format` asks for the folder as it is.
     """
-    named = Named.parse(spec)
-    if named is None:
-        return cache.open_dataset(spec, only, rows=rows, every_format=every_format, progress=progress)
+    if named := Named.parse(spec):
+        dataset = _open_named(named, only, rows, every_format, progress)
+    elif isinstance(spec, str) and _is_on_hub(spec):
+        address = cache.find_address(spec)
+        dataset = cache.fetch(address, only, rows=rows, every_format=every_format, progress=progress)
+    else:
+        dataset = _open_folder(spec)
+    tell_of_corrections(dataset)
+    return dataset
+
+
+def _is_on_hub(spec: str) -> bool:
+    location = spec.partition("+")[0]
+    repo, at, _ = location.partition("@")
+    if not is_repo(repo) or Path(spec).exists() or Path(location).exists():
+        return False
+    return bool(at) or not Path(repo).parent.exists()
+
+
+def _open_folder(spec: str | os.PathLike[str]) -> Dataset:
+    pinned = re.fullmatch(r"(.+)\+([\w:]*)", os.fspath(spec))
+    if not pinned or Path(spec).exists():
+        return Dataset.open(Path(spec))
+    dataset = Dataset.open(Path(pinned[1]))
+    check_digest(dataset.manifest, parse_digest(pinned[2]), dataset.folder)
+    return dataset
+
+
+def _open_named(
+    named: Named, only: Sequence[str], rows: bool, every_format: bool, progress: cache.Progress
+) -> Dataset:
     if online := shipped_recipes("online").get(named.name):
         _build_unfrozen(named, load_recipe(online), only, rows, progress)
     recipe = shipped_datasets().get(named.name)
@@ -82,7 +110,6 @@ def open_dataset(
         if there is None:
             raise _no_such_version(named.name, version, {*held, *lock.versions})
         check_digest(there.manifest, named.digest, there.folder)
-        tell_of_corrections(there)
         return there
     # Opened by its path, a partial folder prints a digest of its own.
     if not (there and there.manifest.digest.startswith(named.digest or "")):

@@ -47,11 +47,11 @@ def findings(sources: Sequence[Source]) -> Iterator[Finding]:
         for row, record in enumerate(records_of(source.path, source.name)):
             try:
                 case = source.layout.case(record, source.task)
-                prompt = hashlib.sha256("\0".join(text for _, text in case.turns).encode()).digest()
-            except (Unread, UnicodeError) as error:
-                reason = str(error) if isinstance(error, Unread) else "its text is not valid Unicode"
-                yield Finding(source, row, None, Verdict(unread=reason))
+                _check_text(case)
+            except Unread as reason:
+                yield Finding(source, row, None, Verdict(unread=str(reason)))
                 continue
+            prompt = hashlib.sha256("\0".join(text for _, text in case.turns).encode()).digest()
             verdict = judge(source.layout, case.turns, case.task, case.details, case.target)
             file, earlier = first.setdefault(prompt, (source, row))
             if verdict.reading and not verdict.fault and (file, earlier) != (source, row):
@@ -60,6 +60,16 @@ def findings(sources: Sequence[Source]) -> Iterator[Finding]:
                     verdict, fault=Fault("duplicate", f"it has the prompt of {where}"), unread=None
                 )
             yield Finding(source, row, case, verdict)
+
+
+def _check_text(case: Case) -> None:
+    prompt = "".join(text for _, text in case.turns)
+    if not prompt.strip():
+        raise Unread("its prompt is empty")
+    try:
+        "".join([prompt, case.answer_prefix, *case.target, *case.aliases]).encode()
+    except UnicodeError:
+        raise Unread("its text is not valid Unicode") from None
 
 
 @dataclass

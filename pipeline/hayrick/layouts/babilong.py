@@ -34,7 +34,7 @@ class Babilong(Layout):
         context = text_of(record, "input")
         question = text_of(record, "question")
         gold = text_of(record, "target")
-        named = _TASK.search(task or text_of(record, "task", ""))
+        named = _TASK.search(text_of(record, "task", "")) or _TASK.search(task or "")
         qa = int(named[1]) if named else _likeliest_task(context, question.strip())
         return Case(
             turns=[("user", _OPENING + context + _CLOSING + question.rstrip())],

@@ -1,9 +1,11 @@
 """What every layout supplies: how to read its records, solve them, and write them."""
 
+import ast
 import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, ClassVar, Literal
@@ -18,7 +20,7 @@ Turns = Sequence[tuple[str, str]]
 """The role and content of each message."""
 Kind = Literal["wrong_gold", "no_answer", "several_answers", "duplicate"]
 
-_QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""")
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,16 +153,22 @@ def list_of(record: Record, column: str) -> list[str]:
     """A cell of several texts. In CSV it is written as JSON, or as Python or NumPy prints a list."""
     value = record.get(column)
     if isinstance(value, str) and value.strip().startswith("[") and value.strip().endswith("]"):
-        try:
-            value = json.loads(value)
-        except ValueError:
-            items = (single or double for single, double in _QUOTED.findall(value))
-            value = [re.sub(r"""\\(['"\\])""", r"\1", item) for item in items]
-    if isinstance(value, list) and all(isinstance(item, str | int) for item in value):
-        return list(map(str, value))
+        value = _written_list(value.strip())
+    if isinstance(value, list) and all(isinstance(item, str | int | float) for item in value):
+        return [item if isinstance(item, str) else cell_text(item) for item in value]
     if isinstance(value, list) or not text_of(record, column):
         raise Unread(f"it has no list of texts under `{column}`")
     return [text_of(record, column)]
+
+
+def _written_list(text: str) -> Any:
+    """The items of a printed list, or the text itself if it only looks like one."""
+    with suppress(ValueError):
+        return json.loads(text)
+    # Item by item, as Python would join NumPy's `['a' 'b']` into one.
+    with suppress(ValueError, SyntaxError):
+        return [ast.literal_eval(item) for item in _ITEM.findall(text[1:-1])]
+    return text
 
 
 def number_of(record: Record, column: str) -> int | None:

@@ -126,6 +126,11 @@ class Imported(Given):
             "says whether its gold was solved, is unread, or has a fault."
         )
 
+    @property
+    def hub_sources(self) -> dict[str, str]:
+        remotes = filter(None, (hub_file(part.file) for part in self.parts))
+        return {f"{remote.repo}@{remote.revision}": self.source for remote in remotes}
+
     def read_file(self, parameter: str, path: Path) -> str:
         found = _Found(self.source)
         found.paths = {part.sha256: _find(part, path) for part in self.parts if not hub_file(part.file)}

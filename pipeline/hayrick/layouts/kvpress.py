@@ -24,7 +24,7 @@ class Kvpress(Ruler):
             context + text_of(record, "question"),
             text_of(record, "answer_prefix", ""),
             list_of(record, "answer"),
-            task or text_of(record, "task", ""),
+            text_of(record, "task", "") or task or "",
         )
         budget = number_of(record, "max_new_tokens") or case.max_new_tokens
         return replace(case, max_new_tokens=budget, details={"question_start": len(context)})

@@ -27,20 +27,16 @@ class Ruler(Layout):
     suffix = ".jsonl"
 
     def task_in(self, path: Sequence[str]) -> str | None:
-        if path[0] in ("validation", "test") and path[1:] and not path[1].isdecimal():
+        if path[0] in ("validation", "test") and path[1:] and not path[1][:1].isdecimal():
             return path[1]
         return next((part for part in path[:2] if _TASK.fullmatch(part)), None)
 
     def case(self, record: Record, task: str | None) -> Case:
         text = text_of(record, "input")
         prefix = text_of(record, "answer_prefix", "") or text_of(record, "gen_prefix", "")
-        case = ruler_case(text, prefix, list_of(record, "outputs"), task or text_of(record, "task", ""))
-        length = number_of(record, "length")
-        return replace(
-            case,
-            window=number_of(record, "max_length"),
-            stated_tokens=length and length - case.max_new_tokens,  # RULER counts the budget in.
-        )
+        case = ruler_case(text, prefix, list_of(record, "outputs"), text_of(record, "task", "") or task or "")
+        stated = (number_of(record, "length") or 0) - case.max_new_tokens  # RULER counts the budget in.
+        return replace(case, window=number_of(record, "max_length"), stated_tokens=max(stated, 0) or None)
 
     def solve(self, turns: Turns, task: str, details: Mapping[str, Any]) -> Reading:
         return ruler_tasks.solve(turns[0][1], _is_qa(task))
@@ -71,11 +67,14 @@ class Ruler(Layout):
 
 def ruler_case(text: str, prefix: str, gold: list[str], task: str) -> Case:
     """A row of RULER's, with the scorer and the budget of its kind of task."""
-    kind = "qa" if _is_qa(task) else ruler_tasks.kind_of(text)
+    kind = ruler_tasks.kind_of(text) or ("qa" if _is_qa(task) else None)
+    # Scorers know QA by the task's name, which may be only that of a folder.
+    if task and _is_qa(task) != (kind == "qa"):
+        task = f"{kind}_{task}"
     target, aliases = (gold[:1], gold[1:]) if kind == "qa" else (gold, [])
     return Case(
         turns=[("user", text)],
-        task=f"qa_{task}" if task and kind == "qa" and not _is_qa(task) else task or kind or "ruler",
+        task=task or kind or "ruler",
         target=target,
         aliases=aliases,
         answer=", ".join(target),

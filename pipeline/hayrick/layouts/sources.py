@@ -1,7 +1,7 @@
 """The files that the user names, on disk or on the Hub, and what their columns and paths say of them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PurePath
@@ -19,10 +19,12 @@ from hayrick.text.records import Header, NoHeaderError, read_records
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 _PAPERWORK = ("dataset_info.json", "dataset_infos.json")
-_LENGTH = re.compile(r"[1-9][0-9]{2,7}|0|[0-9]{1,3}k|[1-9][0-9]?M")
+_LENGTH = re.compile(r"[1-9][0-9]{2,7}|0|[0-9]{1,3}[kK]|[1-9][0-9]?M")
 _WHOLE_REPO = re.compile(r"hf://datasets/[^/]+/[^/]+/?")
 _ROWS_SAMPLED = 3
-_PARTS_READ = 3
+_PARTS_READ = 4  # As in RULER's `4096/data/vt/validation.jsonl`.
+_MOST_CHARACTERS_A_TOKEN = 8
+_ROUND_LENGTH = 1024
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def open_sources(typed: Sequence[str], layout: str | None = None) -> list[Source
 
 def records_of(path: Path, name: str) -> Iterator[Record]:
     """A file's rows as they are read. What is no object is an empty one, so that rows keep their numbers."""
-    header = Header(lambda cells: bool(layouts_with(list(map(_column_name, cells)))))
+    header = Header(lambda cells: bool(layouts_with(list(map(_column_name, cells)))), keeps_spaces=True)
     try:
         for record in read_records(path, header, name=name):
             cells = record.value if isinstance(record.value, dict) else {}
@@ -73,8 +75,10 @@ def _files(typed: str) -> list[tuple[str, Path]]:
         raise HayrickError(
             f"{typed} does not exist. On the Hub, write hf://datasets/ORG/NAME[@REVISION]/PATH."
         )
-    if not path.is_dir():
+    if path.is_file():
         return [(typed, path)]
+    if not path.is_dir():
+        raise HayrickError(f"{typed} is a pipe or a device, which cannot be read twice. Save it to a file.")
     files = [file for file in files_under(path) if _holds_rows(file.relative_to(path).as_posix())]
     if not files:
         raise HayrickError(f"{typed} holds no JSONL, JSON or Parquet file.")
@@ -98,19 +102,34 @@ def _holds_rows(name: str) -> bool:
 
 
 def _source(name: str, path: Path, chosen: str | None) -> Source:
-    columns = {column: None for record in islice(records_of(path, name), _ROWS_SAMPLED) for column in record}
-    if not columns:
-        raise HayrickError(f"{name} holds no rows.")
-    layouts = [LAYOUTS[chosen]] if chosen else layouts_with(columns)
-    if len(layouts) != 1 or not any(sign <= columns.keys() for sign in layouts[0].signs):
-        raise _no_layout(name, list(columns), layouts)
-    if "row_hash" in columns and "canary" in columns:
-        raise HayrickError(f"{name} is a file of a Hayrick dataset. Check its folder with `hayrick verify`.")
+    sample = list(islice(records_of(path, name), _ROWS_SAMPLED))
+    layout = _layout_of(name, {column: None for record in sample for column in record}, chosen)
     remote = hub_file(name)
     place = PurePath(remote.path) if remote else path.absolute()
     parts = [place.name.partition(".")[0], *reversed(place.parent.parts)][:_PARTS_READ]
-    length = next((parse_length(part) for part in parts if _LENGTH.fullmatch(part)), None)
-    return Source(name, path, layouts[0], layouts[0].task_in(parts), length)
+    return Source(name, path, layout, layout.task_in(parts), _length_in(parts, sample))
+
+
+def _layout_of(name: str, columns: Collection[str], chosen: str | None) -> Layout:
+    if not columns:
+        raise HayrickError(f"{name} holds no rows.")
+    if "row_hash" in columns and "canary" in columns:
+        raise HayrickError(f"{name} is a file of a Hayrick dataset. Check its folder with `hayrick verify`.")
+    fitting = layouts_with(columns)
+    layouts = [LAYOUTS[chosen]] if chosen else fitting
+    if len(layouts) != 1 or layouts[0] not in fitting:
+        raise _no_layout(name, list(columns), layouts)
+    return layouts[0]
+
+
+def _length_in(parts: Sequence[str], sample: Sequence[Record]) -> int | None:
+    """The length that a path names. A number that is not round, and too small, is a year or a seed."""
+    characters = max(len(cell) if isinstance(cell, str) else 0 for row in sample for cell in row.values())
+    for length in map(parse_length, filter(_LENGTH.fullmatch, parts)):
+        is_round = length > 0 and length % _ROUND_LENGTH == 0
+        if is_round or characters <= _MOST_CHARACTERS_A_TOKEN * max(length, _ROUND_LENGTH):
+            return length
+    return None
 
 
 def _no_layout(name: str, columns: Sequence[str], layouts: Sequence[Layout] = ()) -> HayrickError:

@@ -48,6 +48,12 @@ class Task:
         own = self.variant.scorers
         return (self.scorer, *(name for name in own if name == "absent")) if self.scorer else own
 
+    @property
+    def file_paths(self) -> dict[str, str]:
+        """The files that it names, as typed, by parameter."""
+        typed = {key: getattr(self.variant, key) for key in self.variant.file_parameters}
+        return {key: str(path) for key, path in typed.items() if path}
+
     def budget(self, length: int) -> int:
         """The most tokens that a prompt of this length may have."""
         return length - self.reserve - math.ceil(length * self.headroom / 100)
@@ -135,6 +141,10 @@ class Recipe:
     def makers(self) -> tuple[int, dict[str, int]]:
         """The engine, and the revision of each task."""
         return self.engine, {name: task.variant.revision for name, task in self.tasks.items()}
+
+    def locate(self, typed: str) -> Path:
+        """Where a path of the recipe leads."""
+        return (self.folder / Path(typed).expanduser()).resolve()
 
     def made_by(self, engine: int = NEWEST_ENGINE, revisions: Mapping[str, int] | None = None) -> "Recipe":
         """The recipe with this engine and these revisions on record: by default, this release's."""

@@ -21,6 +21,8 @@ from hayrick.recipe.writing import dump_recipe
 from hayrick.text.language import ENGLISH, Language
 from hayrick.variants import Variant, find_variant
 
+_FOR_THE_CARD = ("title", "description", "license", "repo", "doi", "changes", "card", "year", "errata")
+
 
 def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | None = None) -> Recipe:
     """Check what was written, and fill in the rest from the lock or else from the defaults."""
@@ -50,16 +52,8 @@ def resolve(source: Source, inherited: Inherited, folder: Path, path: Path | Non
             {name: _task(name, written, language, inherited, source) for name in written.tasks}, source
         ),
         splits=written.splits.splits(),
-        title=written.title,
-        description=written.description,
         authors=written.authors or (),
-        license=written.license,
-        repo=written.repo,
-        doi=written.doi,
-        changes=written.changes,
-        card=written.card,
-        year=written.year,
-        errata=written.errata,
+        **{key: getattr(written, key) for key in _FOR_THE_CARD},
         derived_from=written.derived_from,
         folder=folder,
         path=path,
@@ -155,7 +149,6 @@ def _task(
     except HayrickError as error:
         raise source.fault((*place, "variant"), str(error)) from None
     options, parameters = _split(written, kind, source, place)
-    stated = written.model_fields_set
     locked = validate(WrittenTask, inherited.task(name, kind.name) | {"variant": kind.name}, source, place)
     locked_options, frozen = _split(locked, kind, source, place)
     # A paired task has the grid and the answer line of the one that it names.
@@ -188,20 +181,25 @@ def _task(
         places.append(validate(TaskOptions, worded, source, ("language",)))
         request, label, form = (_first_stated(key, places, options) for key in LANGUAGE_OPTIONS)
         task = replace(task, answer_line=AnswerLine(request, label, form))
-    budget = task.max_new_tokens or 0
     if not any("reserve" in grid.model_fields_set for grid in grids):
-        task = replace(task, reserve=max(task.variant.default_reserve, budget + CHAT_TEMPLATE_TOKENS))
-    if budget > task.reserve:
+        needed = (task.max_new_tokens or 0) + CHAT_TEMPLATE_TOKENS
+        task = replace(task, reserve=max(task.variant.default_reserve, needed))
+    _check_task(task, written, source)
+    return task
+
+
+def _check_task(task: Task, written: WrittenTask, source: Source) -> None:
+    place = ("tasks", task.name)
+    if (budget := task.max_new_tokens or 0) > task.reserve:
         cause = f"`max_new_tokens` is {budget}, and `reserve` leaves only {task.reserve}; raise `reserve`"
         raise source.fault(place, cause)
     if not task.lengths:
-        raise source.fault(
-            place, "`lengths` is missing; add `lengths: [4k]` at the top level or in this task"
-        )
-    if task.samples == "all" and not any(getattr(task.variant, key) for key in kind.file_parameters):
-        cause = f"`all` needs a file of rows, such as babilong's `stories`; give {name} a number"
-        raise source.fault((*place, "samples") if "samples" in stated else ("samples",), cause)
-    return task
+        cause = "`lengths` is missing; add `lengths: [4k]` at the top level or in this task"
+        raise source.fault(place, cause)
+    if task.samples == "all" and not task.file_paths:
+        cause = f"`all` needs a file of rows, such as babilong's `stories`; give {task.name} a number"
+        is_own = "samples" in written.model_fields_set
+        raise source.fault((*place, "samples") if is_own else ("samples",), cause)
 
 
 def _has_own(key: str, kind: type[Variant], parameters: dict[str, Any], texts: dict[str, Any]) -> bool:

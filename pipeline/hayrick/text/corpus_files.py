@@ -16,6 +16,7 @@ from hayrick.text.records import Header, NoHeaderError, read_records
 
 DEFAULT_COLUMN = "text"
 
+_WITH_NUL = "binary data, or text with NUL bytes in it"
 _NUL_CURE = "If it is text, name its `encoding` in the recipe's `haystack`."
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MINIFIED_LINE = 1000  # The mean length of a line, in characters.
@@ -35,6 +36,8 @@ class UnfitFileError(HayrickError):
         cure = "A haystack is plain text, or a table in CSV, TSV, JSONL or Parquet: convert it to one."
         if kinds.is_markup(kind):
             cure += " To keep the file as it is, say `verbatim: true`."
+        if kind == _WITH_NUL:
+            cure += f" {_NUL_CURE}"
         super().__init__(f"{name} is {kind}. {cure}")
         self.kind = kind
 
@@ -70,7 +73,7 @@ def _check_kind(file: CorpusFile, reading: Reading, is_table: bool) -> None:
     text = start.decode(encoding_of(start, reading.encoding), errors="replace")
     kind = binary_kind(start)
     if not kind and "\0" in text:
-        kind = "binary data, or text with NUL bytes in it"
+        kind = _WITH_NUL
     kind = kind or kinds.unfit_kind(file.name, text, reading)
     if kind and not (is_table and kinds.is_markup(kind)):
         raise UnfitFileError(file.name, kind)
@@ -108,7 +111,8 @@ def _cells(file: CorpusFile, reading: Reading) -> Iterator[str]:
 
     header = Header(lambda cells: any(map(is_wanted, cells)), skips=lambda name: not is_wanted(name))
     try:
-        for line, record, _ in read_records(file.path(), header, reading.encoding, file.name):
+        records = read_records(file.path(), header, reading.encoding, file.name)
+        for number, (line, record, _) in enumerate(records):
             place = f"{file.name}, line {line},"
             if not isinstance(record, dict):
                 raise HayrickError(
@@ -116,7 +120,7 @@ def _cells(file: CorpusFile, reading: Reading) -> Iterator[str]:
                 )
             name = column if column in record else next(filter(is_wanted, record), None)
             if name is None:
-                raise _no_column(file.name, column, record)
+                raise _no_column(place if number else file.name, column, record)
             yield _cell_text(record[name], f"The column {column!r} in {place}", reading.encoding)
     except NoHeaderError as error:
         names = max(error.rows, key=len, default=[])

@@ -1,5 +1,7 @@
 """Which files of a Hub dataset hold a config's split. No loading script is run."""
 
+import glob
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import partial
@@ -74,7 +76,7 @@ def _refuse_script(snapshot: Snapshot, names: list[str], reading: Reading) -> No
 
 
 def _declared(snapshot: Snapshot) -> dict[str, Splits]:
-    """The `configs` in the header of the dataset's card, if it has any that name their files."""
+    """The `configs` in the header of the dataset's card, if it has any that name their files or folder."""
     if "README.md" not in snapshot.names:
         return {}
     with snapshot.fetch("README.md").open("rb") as card:
@@ -82,31 +84,43 @@ def _declared(snapshot: Snapshot) -> dict[str, Splits]:
     header = re.match(r"\s*---\s*\n(.*?)\n---", start, re.DOTALL)
     try:
         configs = YAML(typ="base").load(header[1] if header else "")["configs"]
-        declared = {config["config_name"]: _splits(config["data_files"]) for config in configs}
+        declared = {config["config_name"]: _splits(config, snapshot) for config in configs}
         marked = [config["config_name"] for config in configs if config.get("default") == "true"]
     except (YAMLError, KeyError, TypeError, RecursionError):
         return {}
     return {"default": declared[marked[0]]} | declared if marked else declared
 
 
-def _splits(data_files: Any) -> Splits:
+def _splits(config: Any, snapshot: Snapshot) -> Splits:
+    """A config's `data_files`, which lie in its `data_dir`. With only the folder, names tell the splits."""
+    folder = posixpath.normpath(config["data_dir"]) if "data_dir" in config else ""
+    if folder and "data_files" not in config:
+        found = _splits_by_name(kinds.matching(list(snapshot.names), [f"{folder}/*"]))
+        return {split: list(map(glob.escape, names)) for split, names in found.items()}
+    data_files = config["data_files"]
     splits: Splits = {}
     for entry in [data_files] if isinstance(data_files, str) else data_files:
         split, paths = ("train", entry) if isinstance(entry, str) else (entry["split"], entry["path"])
-        splits.setdefault(split, []).extend([paths] if isinstance(paths, str) else map(str, paths))
+        for path in [paths] if isinstance(paths, str) else paths:
+            splits.setdefault(split, []).append(posixpath.join(folder, str(path)))
     return splits
 
 
 def _by_name(snapshot: Snapshot, names: list[str], config: str | None, split: str | None) -> list[str]:
-    """Without a header, a config is a folder and a split is a word in the path."""
+    """Without a header, a config is a folder."""
     if config:
         names = [name for name in names if config in name.split("/")[:-1]]
+    splits = _splits_by_name(names, split)
+    return splits[_choose(snapshot, "split", split, splits, "train")] if names else []
+
+
+def _splits_by_name(names: list[str], asked: str | None = None) -> Splits:
+    """A split is a word in the path. Files with no such word are `train`."""
     found = {
         word: [name for name in names if re.search(rf"(^|[-._ /\d]){re.escape(word)}[-._ /\d]", name)]
-        for word in (*_USUAL_SPLITS, *filter(None, [split]))
+        for word in (*_USUAL_SPLITS, *filter(None, [asked]))
     }
-    splits = {word: paths for word, paths in found.items() if paths} or {"train": names}
-    return splits[_choose(snapshot, "split", split, splits, "train")] if names else []
+    return {word: paths for word, paths in found.items() if paths} or {"train": names}
 
 
 def _choose(snapshot: Snapshot, key: str, asked: str | None, present: Iterable[str], usual: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hayrick.errors import IntegrityError, ServerError
 from hayrick.files import hash_text, hash_value
-from hayrick.text.cache import cache_folder, remembered_hash, store, stored_hash
+from hayrick.text.cache import cache_folder, recall, remember, remembered_hash, store, stored_hash
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _WRONG_HASH = "does not have the hash that the Hub records for it."
@@ -54,6 +54,20 @@ def fetch_file(
     endpoint: str | None = None,
 ) -> Path | None:
     """A file in the client's cache, or in `cache`; None if the repo has no such file."""
+    host = endpoint or hub_endpoint()
+    if cache or not _COMMIT.fullmatch(revision):
+        return _fetch(repo, name, revision, kind, cache, host)
+    # The client is slow to import, so where it once put a commit's file is noted.
+    key = f"{host} {kind} {repo} {revision} {name}"
+    if (noted := Path(recall(key))).is_file():
+        return _checked(noted, is_new=False)
+    path = _fetch(repo, name, revision, kind, None, host)
+    if path:
+        remember(key, str(path.absolute()))
+    return path
+
+
+def _fetch(repo: str, name: str, revision: str, kind: str, cache: Path | None, host: str) -> Path | None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     from hayrick.text.hub_retrying import HubError, retrying
@@ -62,8 +76,6 @@ def fetch_file(
     # What is known of a commit stays true. The client marks a file that it found missing.
     if earlier is not None and _COMMIT.fullmatch(revision):
         return _checked(Path(earlier), is_new=False) if isinstance(earlier, str) else None
-
-    host = endpoint or hub_endpoint()
 
     def request() -> str:
         return hf_hub_download(repo, name, repo_type=kind, revision=revision, cache_dir=cache, endpoint=host)

@@ -30,6 +30,7 @@ _LONGEST_CELL = 2**30
 _ROWS_AT_ONCE = 64
 _BYTES_AT_ONCE = 2**23  # A row may be a whole book.
 _OPENS_JSON = re.compile(r"\s*(?:\{|\[\s*(?:[\[{\]\"0-9]|\Z))")
+_TAGGED_TITLE = re.compile(r"\s*[\[{][\w .-]+[\]}] *\w")  # As in `[2024] Results`.
 _NEXT_VALUE = re.compile(r"[^\s\ufeff\x1a]")
 _JSON = json.JSONDecoder(strict=False)
 _FIXED_FORMAT = re.compile(r"(?P<grouped>#,##)?(?P<digits>0+)(?:\.(?P<decimals>0+))?(?P<percent>%)?")
@@ -54,7 +55,9 @@ class Header:
     fits: Callable[[list[str]], bool] = any
     """Whether a row is the header. Titles may stand above it."""
     skips: Callable[[str], bool] = lambda name: False
-    """Whether a Parquet column can be left unread."""
+    """Whether a column is not needed. Parquet leaves it unread, and CSV may have it twice."""
+    keeps_spaces: bool = False
+    """Whether a space that opens a CSV cell is text, unless the header has such spaces too."""
 
 
 class TableError(HayrickError):
@@ -123,9 +126,11 @@ def _text(file: io.TextIOWrapper, header: Header, name: str) -> Iterator[Record]
             start.append(line)
             if line.strip():
                 break
-        if _OPENS_JSON.match("".join(start)):
-            yield from _json(start, lines)
-        elif "".join(start).strip():
+        opening = "".join(start)
+        if _OPENS_JSON.match(opening) and not _TAGGED_TITLE.match(opening):
+            for record in _json(start, lines):
+                yield from _by_row(record)
+        elif opening.strip():
             yield from _csv(chain(start, lines), header)
     except UnicodeError as error:
         raise HayrickError(f"{name} is not {file.encoding.upper()} text. {encoding_advice(error)}") from error
@@ -149,6 +154,18 @@ def _json(start: list[str], rest: Iterator[str]) -> Iterator[Record]:
     if len(records) == 1 and isinstance(records[0].value, list):
         records = [Record(number, value) for number, value in enumerate(records[0].value, 1)]
     yield from records
+
+
+def _by_row(record: Record) -> list[Record]:
+    """The rows of a table that is written column by column, as by pandas' `to_json`. Else the record."""
+    columns = record.value if isinstance(record.value, dict) else {}
+    first = next(iter(columns.values()), None)
+    if not isinstance(first, dict) or not first or not all(map(str.isdecimal, first)):
+        return [record]
+    if not all(isinstance(cells, dict) and cells.keys() == first.keys() for cells in columns.values()):
+        return [record]
+    rows = ({name: cells[index] for name, cells in columns.items()} for index in first)
+    return [Record(number, row) for number, row in enumerate(rows, 1)]
 
 
 def _json_values(text: str, first_line: int) -> Iterator[Record]:
@@ -182,13 +199,14 @@ def _csv(lines: Iterator[str], header: Header) -> Iterator[Record]:
     ]
     place, line = _find_header(tops, header)
     sample = sample[line - 1 :]
-    read = _dialect(sample, _DELIMITERS[place])
-    yield from _below_header(_numbered(read(chain(sample, lines)), line))
+    delimiter = _DELIMITERS[place]
+    read = _dialect(sample, delimiter, skips_spaces=not header.keeps_spaces or f"{delimiter} " in sample[0])
+    yield from _below_header(_numbered(read(chain(sample, lines)), line), header)
 
 
-def _dialect(sample: list[str], delimiter: str) -> Callable[[Iterable[str]], Any]:
+def _dialect(sample: list[str], delimiter: str, skips_spaces: bool) -> Callable[[Iterable[str]], Any]:
     """The first way of reading that suits the sample. Strict ways notice a quotation that is never closed."""
-    strict = partial(csv.reader, delimiter=delimiter, skipinitialspace=True, strict=True)
+    strict = partial(csv.reader, delimiter=delimiter, skipinitialspace=skips_spaces, strict=True)
     padding = re.compile(rf'(?<=[^"]") +(?={re.escape(delimiter)}|\r?$)')
     readers: list[Callable[[Iterable[str]], Any]] = [
         strict,
@@ -235,7 +253,7 @@ def _workbook(stream: io.BufferedReader, header: Header, name: str) -> Iterator[
         for rows in sheets
     ]
     place, line = _find_header(tops, header)
-    yield from _below_header(_sheet_lines(sheets[place][line - 1 :], line))
+    yield from _below_header(_sheet_lines(sheets[place][line - 1 :], line), header)
 
 
 def _sheet_lines(rows: Iterable[Sequence[Any]], first_line: int) -> Iterator[Line]:
@@ -290,12 +308,12 @@ def _find_header(tops: Sequence[Sequence[Line]], header: Header) -> tuple[int, i
     return place, line
 
 
-def _below_header(lines: Iterator[Line]) -> Iterator[Record]:
-    header_line, header = next(lines)
-    names = [name.strip() for name in header]
+def _below_header(lines: Iterator[Line], header: Header) -> Iterator[Record]:
+    header_line, written = next(lines)
+    names = [name.strip() for name in written]
     folded = [name.casefold() for name in names]
     for name in filter(None, folded):
-        if folded.count(name) > 1:
+        if folded.count(name) > 1 and not header.skips(name):
             raise TableError(header_line, f"there are two columns named {name!r}.")
     for line, cells in lines:
         plain = [cell.strip().casefold() for cell in cells]

@@ -25,18 +25,22 @@ _OWN_RULES = {
         rb"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----"
         rb"(?:(?:\\[nr]|[\s\"'#>*+/,])*[A-Za-z0-9+/]{16}|(?s:.{,200}?)[A-Za-z0-9+/]{60})"
     ),
+    "putty-key": re.compile(rb"Private-Lines: \d+\s+[A-Za-z0-9+/]{40}"),
     "aws-access-key": re.compile(rb"AKIA(?![A-Z2-7]{9}EXAMPLE)[A-Z2-7]{16}\b"),
 }
 # A name such as `db_password`, set to a literal with a letter and a digit. It is for text in lower case.
 _PASSWORD = re.compile(
     rb"""
-    (?: pass (?:word|wd|phrase) | secret
-      | (?:api|access|secret|private) [_-]? key
+    (?: pass (?:word|wd|phrase) | (?:db|smtp|mail|admin|user) _pass | secret
+      | (?:api|access|account|secret|private) [_-]? key
       | (?:api|auth|access|bot) [_-]? token )
-    ["']? [ ]* [=:] [ ]*
-    (?: ["'] (?P<quoted> [^\s"'{}<>]{6,200} ) ["']
-      | (?P<bare> [\w!@#%^&*+/~$-]{6,200} =* ) (?= \.? (?:\s|\Z) ) )
+    (?: ["']? \]? [ \t]* (?: :[ ]*str[ ]*= | := | => | [=:] ) [ \t]*
+        ["'] (?P<quoted> [^\s"'{}<>]{6,200} ) ["']
+      | ["']? [ \t]* [=:] [ \t]* (?P<bare> [\w!@#%^&*+/~$-]{6,200} =* ) (?= \.? (?:\s|\Z) )
+      | = (?P<in_address> [\w!@#%^*+/~$-]{6,200} =* ) (?= ; | &\w+= )
+      | > (?P<in_element> [^\s<>{}]{6,200} ) </ )
     | bearer [ ] (?P<bearer> [\w.+/~-]{20,} )
+    | authorization: [ ] basic [ ] (?P<basic> [\w+/]{16,} )
     """,
     re.VERBOSE,
 )
@@ -76,7 +80,7 @@ def find_secret(text: bytes, passwords: bool = False) -> Secret | None:
 
 
 def _is_real(password: re.Match[bytes]) -> bool:
-    value = password["quoted"] or password["bare"] or password["bearer"]
+    value = next(filter(None, password.groups()))
     return bool(re.search(rb"[a-z]", value) and re.search(rb"\d", value)) and not _STAND_IN.fullmatch(value)
 
 

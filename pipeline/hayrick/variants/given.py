@@ -35,6 +35,11 @@ class Given(Variant):
     has_depth = False
     takes_answer_line = False
 
+    @property
+    def hub_sources(self) -> dict[str, str]:
+        """The Hub datasets that its rows are from, as `ORG/NAME@COMMIT`, each with a hash of the files."""
+        return {}
+
     @abstractmethod
     def count(self, length: int) -> int:
         """How many rows there are of this length."""
