@@ -58,9 +58,7 @@ def difference_of(pairs: Iterable[Pair]) -> Difference | None:
         configs.setdefault(pair.row.config, []).append(pair)
 
     def sample(unknown: float | None) -> Sample:
-        return Sample.of_values(
-            [(p.change(unknown), p.row.cluster) for p in some] for some in configs.values()
-        )
+        return Sample.of([(p.change(unknown), p.row.cluster) for p in some] for some in configs.values())
 
     seen = sample(None)
     if not seen.size:
@@ -73,8 +71,8 @@ def difference_of(pairs: Iterable[Pair]) -> Difference | None:
     return Difference(
         *estimate,
         n=seen.size,
-        better=int((seen.values > 0).sum()),
-        worse=int((seen.values < 0).sum()),
+        better=sum(1 for change in seen.values if change > 0),
+        worse=sum(1 for change in seen.values if change < 0),
         unscored=unscored,
         least=worst.mean,
         most=best.mean,

@@ -1,45 +1,40 @@
 """95% intervals for weighted means of rows that come in clusters."""
 
-import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from hayrick.results.outcome import Outcome
-
-Floats = NDArray[np.float64]
+from math import fsum, sqrt
+from operator import mul
+from typing import NamedTuple, Self
 
 _Z = 1.959964
 _T_FOR_FEW_DEGREES = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
 
 
 class Sample(NamedTuple):
-    """A value, a weight and a cluster's number for each row. Rows of one cluster may move together."""
+    """Weighted rows, and the clusters that they come in. Rows of one cluster may move together."""
 
-    values: Floats
-    weights: Floats
-    clusters: NDArray[np.intp]
-
-    @classmethod
-    def of(cls, groups: Iterable[Sequence[Outcome]]) -> "Sample":
-        """The scores of groups of rows, weighted so that every group with a score counts the same."""
-        return cls.of_values([(row.score, row.cluster) for row in group] for group in groups)
+    values: list[float]
+    weights: list[float]
+    cluster_weights: list[float]
+    cluster_totals: list[float]
+    """Each cluster's part of the mean."""
 
     @classmethod
-    def of_values(cls, groups: Iterable[Sequence[tuple[float | None, str | None]]]) -> "Sample":
-        """The same, for rows that are given as their value and their cluster."""
-        scored = [rows for group in groups if (rows := [row for row in group if row[0] is not None])]
-        rows = [row for group in scored for row in group]
-        sizes = np.array([len(group) for group in scored], dtype=np.intp)
-        numbers: dict[object, int] = {}
-        clusters = [numbers.setdefault(cluster or object(), len(numbers)) for _, cluster in rows]
-        return cls(
-            np.array([value for value, _ in rows], dtype=float),
-            np.repeat(1 / (len(sizes) * sizes), sizes),
-            np.array(clusters, dtype=np.intp),
-        )
+    def of(cls, groups: Iterable[Sequence[tuple[float | None, str | None]]]) -> Self:
+        """Rows as their value and their cluster, weighted so that each group with a value counts the same."""
+        scored = [rows for group in groups if (rows := [(v, c) for v, c in group if v is not None])]
+        values: list[float] = []
+        weights: list[float] = []
+        cluster_weights: dict[object, float] = {}
+        totals: dict[object, float] = {}
+        for rows in scored:
+            weight = 1 / (len(scored) * len(rows))
+            weights += [weight] * len(rows)
+            for value, cluster in rows:
+                key = cluster or object()
+                values.append(value)
+                cluster_weights[key] = cluster_weights.get(key, 0) + weight
+                totals[key] = totals.get(key, 0) + weight * value
+        return cls(values, weights, list(cluster_weights.values()), list(totals.values()))
 
     @property
     def size(self) -> int:
@@ -48,13 +43,12 @@ class Sample(NamedTuple):
     @property
     def mean(self) -> float:
         """Rounded, so that 17 of 20 rows reach a threshold of 0.85 whatever their weights round to."""
-        return round(_sum(self.weights * self.values) / _sum(self.weights), 14)
+        return round(_dot(self.weights, self.values) / fsum(self.weights), 14)
 
-    def by_cluster(self) -> tuple[Floats, Floats]:
-        """Each cluster's weight, and its part of the mean."""
-        weights = np.bincount(self.clusters, self.weights)
-        totals = np.bincount(self.clusters, self.weights * self.values)
-        return weights.astype(float), totals.astype(float)
+    def scatter(self, mean: float) -> float:
+        """The sum of the squares of what each cluster adds to the mean beyond its share."""
+        parts = zip(self.cluster_totals, self.cluster_weights, strict=True)
+        return _squares([total - weight * mean for total, weight in parts])
 
 
 class Estimate(NamedTuple):
@@ -70,49 +64,52 @@ def estimate_share(sample: Sample) -> Estimate:
     row each, and so are clusters that give no evidence either way, as when every row is right.
     """
     mean = sample.mean
-    weights, totals = sample.by_cluster()
-    row_variance = _sum(sample.weights * (sample.values - mean) ** 2)
-    mean_variance = _sum((totals - weights * mean) ** 2)
+    clusters = len(sample.cluster_weights)
+    row_variance = _dot(sample.weights, [(value - mean) ** 2 for value in sample.values])
+    mean_variance = sample.scatter(mean)
 
     # Imagine one more cluster that is all wrong, and one that is all right. Otherwise a few stray errors
     # would pass for proof that the rows of a cluster are independent.
-    typical_weight = _sum(weights**2)
+    typical_weight = _squares(sample.cluster_weights)
     imagined = mean**2 + (1 - mean) ** 2
     row_variance += typical_weight * imagined
     mean_variance += typical_weight**2 * imagined
 
-    if_independent = 1 / _sum(sample.weights**2)
+    if_independent = 1 / _squares(sample.weights)
     worth = min(row_variance / mean_variance, if_independent)
-    quantile = _Z if len(weights) == sample.size else _t_quantile(len(weights) + 1)
+    quantile = _Z if clusters == sample.size else _t_quantile(clusters + 1)
     return _wilson(mean, worth, quantile)
 
 
 def estimate_difference(sample: Sample) -> Estimate:
     """The mean of paired differences from -1 to 1, with Student's interval over the clusters."""
     mean = sample.mean
-    weights, totals = sample.by_cluster()
-    count = len(weights)
+    count = len(sample.cluster_weights)
     if count == 1:
         return Estimate(mean, -1.0, 1.0)
-    squares = totals[abs(totals) > 1e-12] ** 2
-    if not len(squares):
+    differing = [total for total in sample.cluster_totals if abs(total) > 1e-12]
+    if not differing:
         # No cluster differs, which bounds the share of those that might.
-        margin = _wilson(0.0, 1 / _sum(weights**2), _Z).high
+        margin = _wilson(0.0, 1 / _squares(sample.cluster_weights), _Z).high
         return Estimate(mean, -margin, margin)
-    variance = _sum((totals - weights * mean) ** 2) * count / (count - 1)
+    variance = sample.scatter(mean) * count / (count - 1)
     # Imagine one more cluster that differs, so that three or four alike do not make a finding.
-    variance += _sum(squares) / len(squares)
-    margin = _t_quantile(count - 1) * math.sqrt(variance)
+    variance += _squares(differing) / len(differing)
+    margin = _t_quantile(count - 1) * sqrt(variance)
     return Estimate(mean, max(mean - margin, -1.0), min(mean + margin, 1.0))
 
 
-def _sum(numbers: Floats) -> float:
-    """Exact, so that it is the same on every machine."""
-    return math.fsum(numbers.tolist())
+def _dot(left: Sequence[float], right: Sequence[float]) -> float:
+    """The sum is exact, so that it is the same on every machine."""
+    return fsum(map(mul, left, right))
+
+
+def _squares(numbers: Sequence[float]) -> float:
+    return _dot(numbers, numbers)
 
 
 def _wilson(mean: float, n: float, quantile: float) -> Estimate:
-    spread = quantile * math.sqrt(mean * (1 - mean) / n + (quantile / (2 * n)) ** 2)
+    spread = quantile * sqrt(mean * (1 - mean) / n + (quantile / (2 * n)) ** 2)
     centre = mean + quantile**2 / (2 * n)
     scale = 1 + quantile**2 / n
     low = max((centre - spread) / scale, 0.0)

@@ -1,6 +1,5 @@
 """Accuracy over some rows, with its interval and with what could have moved it."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -78,11 +77,12 @@ def bounds(groups: Iterable[Sequence[Outcome]]) -> tuple[float, float]:
 def _mean_of_groups(groups: Sequence[Sequence[Outcome]]) -> Summary:
     outcomes = [outcome for group in groups for outcome in group]
     scored = [outcome for outcome in outcomes if outcome.score is not None]
-    unscored: dict[str, int] = dict(Counter(o.status for o in outcomes if o.score is None))
+    statuses = [outcome.status for outcome in outcomes if outcome.score is None]
+    unscored: dict[str, int] = {status: statuses.count(status) for status in dict.fromkeys(statuses)}
     if not scored:
         return Summary(0, None, None, None, unscored, tasks=0, partial=True)
     ended = sum(1 for outcome in scored if outcome.ended_on_budget)
-    accuracy, low, high = estimate_share(Sample.of(groups))
+    accuracy, low, high = estimate_share(Sample.of([(o.score, o.cluster) for o in rows] for rows in groups))
     least = bounds(groups)[0] if unscored else accuracy
     most = fmean(fmean(map(_at_best, rows)) for rows in groups) if unscored or ended else accuracy
     tasks = len({outcome.task for outcome in scored})
