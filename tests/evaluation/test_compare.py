@@ -179,13 +179,19 @@ def test_the_latex_compiles_in_a_plain_article_and_fits(tmp_path, options):
     ]
     compared = compare(*(Results(name, None, rows, dataset="a_b@1.0.0", digest="f" * 64) for name in names))
     body = f"{compared.to_latex()}\n\\clearpage\n{compared.to_latex(intervals=True)}"
-    assert "Partial" in body and not re.search(r"^%", body, re.MULTILINE)
+    assert "通" in body and r"$^\dagger$ Partial" in body and not re.search(r"^%", body, re.MULTILINE)
     (tmp_path / "a.tex").write_text(
         f"\\documentclass[{options}]{{article}}\\begin{{document}}\n{body}\n\\end{{document}}"
     )
     done = subprocess.run(["pdflatex", "-halt-on-error", "a"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout and "too large" not in done.stdout
+
+
+def test_columns_stay_in_line_beside_a_chinese_name():
+    lines = compare(*(Results(name, None, rows_at(K, 5)) for name in ("通义", "abcd"))).to_text().splitlines()
+    chinese, latin = (next(line for line in lines if line.startswith(name)) for name in ("通义", "abcd"))
+    assert chinese.replace("通义", "abcd") == latin
 
 
 def test_results_that_cannot_be_compared_are_refused():

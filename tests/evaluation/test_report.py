@@ -177,6 +177,19 @@ def test_the_page_takes_fewer_and_shorter_rows_to_stay_within_its_room(dataset, 
     assert all(tight.ids.values()) and wrong < tight.samples.keys()
 
 
+def test_with_no_room_a_cell_still_lists_a_miss_of_each_model(dataset, tmp_path, monkeypatch):
+    opened = open_dataset(dataset)
+    rows = jsonl_rows(dataset, "city-512")
+    missed = [row["id"] for row in rows if row["depth"] == rows[0]["depth"]]
+    models = {}
+    for row_id in missed:
+        lines = [{"id": r["id"], "response": "" if r["id"] == row_id else r["answer"]} for r in rows]
+        models[row_id] = score_file(opened, write(tmp_path / "m.jsonl", lines))
+    monkeypatch.setattr(samples, "MOST_CHARACTERS", 1)
+    listing = samples.list_rows(opened, task_cells(models)[0].smallest_cells, list(models))
+    assert len(missed) > 1 and set(missed) < listing.samples.keys() and len(listing.samples) < len(rows)
+
+
 def test_a_dialogue_and_a_long_or_empty_gold_are_shown_in_brief(dataset):
     turns = [{"role": role, "content": role} for role in ("system", "user", "assistant", "user")]
     row = jsonl_rows(dataset, "city-1k")[0] | {"messages": turns, "target": ["a" * 500 + "z" * 500]}

@@ -1,5 +1,6 @@
 import io
 import json
+import math
 import re
 from dataclasses import replace
 from itertools import combinations
@@ -13,6 +14,7 @@ from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
 from hayrick.report import drawing
+from hayrick.report.checkpoints import checkpoint_axis
 from hayrick.report.plots import KINDS, plot
 from hayrick.report.wording import whole_percent
 from hayrick.results.names import names_for_files
@@ -85,9 +87,13 @@ def test_every_label_is_legible_inside_the_figure_and_clear_of_the_others(kind):
 def test_a_curve_breaks_where_there_is_no_score_and_a_partial_point_is_hollow():
     cells = [(0, 1), (512, 0), (1024, "cut_off"), (2048, 1), (4096, 1), (4096, "failed")]
     figure, caption = drawn("curve", [outcome(length, None, score) for length, score in cells])
-    joined, whole, partial = [artist for artist in figure.artists if hasattr(artist, "get_xdata")][:3]
-    assert list(joined.get_xdata()[:-1]) == [whole.get_xdata()[-1], *partial.get_xdata()]
-    assert (len(whole.get_xdata()), partial.get_markerfacecolor()) == (3, "white")
+    own = [line for line in figure.artists if line.get_color() == drawing.line_colour(0)]
+    points = {line.get_markerfacecolor(): line for line in reversed(own) if line.get_marker() == "o"}
+    joined, whole, partial = (
+        [x for x in line.get_xdata() if not math.isnan(x)]
+        for line in (own[0], points[drawing.line_colour(0)], points["white"])
+    )
+    assert (len(whole), joined[:-2]) == (3, [whole[-1], *partial])  # The last two are the key's.
     assert "Hollow points are partial" in caption and "hollow: partial" in dict(texts(figure))
 
 
@@ -100,6 +106,15 @@ def test_checkpoints_that_are_numbers_stand_at_them():
     boxes = dict(texts(drawn("series", [outcome(512, 0, 1)], ["4k", "1000", "2k"]).figure))
     first, second, last = (boxes[name].intervalx.mean() for name in ("1000", "2k", "4k"))
     assert (second - first) / (last - first) == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_checkpoints_are_ordered_by_the_one_number_in_which_their_names_differ():
+    names, axis, key = checkpoint_axis([f"llama3-8B (step{n})" for n in (1000, 16000, 2000, 500)])
+    assert (names[0], axis.labels) == ("llama3-8B (step500)", ["500", "1000", "2000", "16000"])
+    assert (axis.title, key) == ("Checkpoint (log scale)", "Checkpoint N is llama3-8B (stepN).")
+    for given in (["v2-500", "v1-900"], ["sft", "base"], ["1k", "1000"], ["9"]):
+        names, axis, key = checkpoint_axis(given)
+        assert (names, axis.labels, key) == (given, given, f"From the left: {', '.join(given)}.")
 
 
 def test_a_name_stays_text_and_is_spelt_out_where_no_font_has_it(monkeypatch):
@@ -136,6 +151,8 @@ def test_plot_writes_one_file_of_the_width_asked_and_prints_its_caption(tmp_path
     assert imread(io.BytesIO((out / "b.PNG").read_bytes())).shape[1] == 900
     assert "by task" in run(*words, out / "c.svg", "--kind", "heatmap", "--label", "Ours")
     assert "Ours" in svg_text((out / "c.svg").read_bytes())
+    latex = run(*words, out / "a.pdf", "--latex")
+    assert rf"\includegraphics{{{out.as_posix()}/a.pdf}}" in latex and r"95\% intervals" in latex
 
     assert "must end in .pdf" in refusal(*words, out / "d.jpg")
     assert "only for: city, lines" in refusal(*words, out / "d.pdf", "--task", "town")

@@ -81,6 +81,7 @@ def _inches(context: click.Context, parameter: click.Parameter, width: str) -> f
     callback=_inches,
     help="The width in print, as in 3.25in, 8.5cm or 240pt. Text is 8 pt at any width.",
 )
+@click.option("--latex", is_flag=True, help="Print a LaTeX float with the figure and its caption.")
 @scoring_options
 def plot(
     dataset: str,
@@ -90,6 +91,7 @@ def plot(
     task: str | None,
     labels: tuple[str, ...],
     inches: float,
+    latex: bool,
     **options: Any,
 ) -> None:
     """Draw one figure for a paper, and print its caption.
@@ -98,8 +100,10 @@ def plot(
     """
     _, results = _score(dataset, files, options)
     from hayrick.report import write_plot
+    from hayrick.results.latex import as_figure
 
-    click.echo(write_plot(results, out, kind=kind, task=task, labels=labels, inches=inches))
+    caption = write_plot(results, out, kind=kind, task=task, labels=labels, inches=inches)
+    click.echo(as_figure(out.as_posix(), caption) if latex else caption)
 
 
 def _score(

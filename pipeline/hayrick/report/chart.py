@@ -11,7 +11,6 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from hayrick.recipe import length_name
 from hayrick.results.compared import Findings
-from hayrick.results.differences import Difference
 from hayrick.results.summary import Summary
 
 # It darkens steadily towards 0, so that failures stand out, in grey and to the colour-blind too.
@@ -53,9 +52,10 @@ def accuracy_gradient() -> str:
     return ", ".join(to_hex(_ACCURACY(step / 20)) for step in range(21))
 
 
-def difference_style(difference: Difference) -> str:
+@cache
+def difference_style(difference: float) -> str:
     """The CSS of a cell with this difference."""
-    return f"background:{to_hex(_DIFFERENCE(0.5 + difference.mean / LARGEST_DIFFERENCE / 2))}"
+    return f"background:{to_hex(_DIFFERENCE(0.5 + difference / LARGEST_DIFFERENCE / 2))}"
 
 
 def difference_gradient() -> str:

@@ -15,6 +15,7 @@ from hayrick.results.summary import Summary
 # Markers and dashes tell the lines apart in greyscale. With the 7 colours, 56 look different.
 _MARKERS = "os^DvPX*"
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
+_POINTS = {"linestyle": "", "zorder": 3}
 
 # In points.
 _LEFT = 30
@@ -92,7 +93,9 @@ def _draw_key(sheet: Sheet, key: Sequence[tuple[str, dict[str, Any]]], top: floa
         ends = []
         for column, (name, look) in enumerate(key[start : start + columns]):
             x = left + column * room
-            sheet.line([(x + along, top + LINE / 2) for along in (2, 11, 20)], markevery=[1], **look)
+            middle = top + LINE / 2
+            sheet.lines([[(x + 2, middle), (x + 20, middle)]], **look | {"marker": ""})
+            sheet.lines([[(x + 11, middle)]], **look | _POINTS)
             ends.append(sheet.paragraph(x + _KEY, top, name, room - _KEY))
         top = max(ends) + 1
     return top
@@ -125,12 +128,11 @@ class _Frame(NamedTuple):
         right, bottom = self.left + self.width, self.y(0)
         shares = (0, 0.25, 0.5, 0.75, 1) if self.height > 80 else (0, 0.5, 1)
         rules = [[(self.left, self.y(share)), (right, self.y(share))] for share in shares]
-        self.sheet.strokes(rules, colors="#dddddd", linewidths=0.5, zorder=0)
+        self.sheet.lines(rules, color="#dddddd", linewidth=0.5, zorder=0)
         xs = self.xs
         frame = [[(self.left, self.top), (self.left, bottom), (right, bottom)]]
-        self.sheet.strokes(
-            [*frame, *([(x, bottom), (x, bottom + 2)] for x in xs)], colors=MUTED, linewidths=0.6
-        )
+        ticks = [[(x, bottom), (x, bottom + 2)] for x in xs]
+        self.sheet.lines([*frame, *ticks], color=MUTED, linewidth=0.6, zorder=1)
         if label_y:
             for share in shares:
                 self.sheet.text(self.left - 3, self.y(share), f"{100 * share:g}", "right")
@@ -149,16 +151,11 @@ class _Frame(NamedTuple):
 
         # A place with no score breaks the line.
         joined = [(a, b) for a, b in pairwise(points) if b == a + 1 and (a or not self.axis.has_control)]
-        gap = (math.nan, math.nan)
-        self.sheet.line(
-            [end for a, b in joined for end in (place(a), place(b), gap)], **look | {"marker": ""}
-        )
+        self.sheet.lines([(place(a), place(b)) for a, b in joined], **look | {"marker": ""})
         bars = [[(x, self.y(s.low)), (x, self.y(s.high))] for x, s in points.values()]
-        self.sheet.strokes(bars, colors=look["color"], linewidths=0.6)
-        if ranges := [
-            [(x, self.y(s.least)), (x, self.y(s.most))] for x, s in points.values() if s.could_move
-        ]:
-            self.sheet.strokes(ranges, colors=look["color"], linewidths=3, alpha=0.25)
-        for partial, face in ((False, look["color"]), (True, "white")):
-            if places := [place(n) for n, (_, summary) in points.items() if summary.partial == partial]:
-                self.sheet.line(places, **look | {"linestyle": "", "markerfacecolor": face, "zorder": 3})
+        self.sheet.lines(bars, color=look["color"], linewidth=0.6)
+        ranges = [[(x, self.y(s.least)), (x, self.y(s.most))] for x, s in points.values() if s.could_move]
+        self.sheet.lines(ranges, color=look["color"], linewidth=3, alpha=0.25)
+        for n, (_, summary) in points.items():
+            face = "white" if summary.partial else look["color"]
+            self.sheet.lines([[place(n)]], **look | _POINTS, markerfacecolor=face)

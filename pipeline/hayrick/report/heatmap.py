@@ -62,7 +62,7 @@ def _draw_grid(sheet: Sheet, grid: Grid, title: str, top: float) -> float:
         text = (whole_percent(accuracy) if has_room else "") + (MARK if cells[x, y].partial else "")
         if text:
             ink = "white" if accuracy < 0.45 else "black"
-            sheet.text(x + width / 2, y + height / 2 + 2.6, text, "center", "baseline", color=ink, fontsize=7)
+            sheet.text(x + width / 2, y + height / 2 + 2.6, text, "center", "baseline", color=ink)
 
     ys = [top + (y + 0.5) * height for y in range(len(labels))]
     for y in spaced(ys, [LINE - 1] * len(ys)):
@@ -71,7 +71,7 @@ def _draw_grid(sheet: Sheet, grid: Grid, title: str, top: float) -> float:
     sizes = [text_width(label) + 3 for label in grid.columns]
     inside = [x for x in range(len(xs)) if xs[x] + sizes[x] / 2 <= sheet.width + 1] or [0]
     for x in spaced(xs[: len(inside)], sizes):
-        sheet.strokes([[(xs[x], bottom), (xs[x], bottom + 2)]], colors=MUTED, linewidths=0.6)
+        sheet.lines([[(xs[x], bottom), (xs[x], bottom + 2)]], color=MUTED, linewidth=0.6)
         sheet.text(xs[x], bottom + LINE, grid.columns[x], "center", "baseline")
     if grid.row_title:
         sheet.text(5, (top + bottom) / 2, grid.row_title, "center", rotation=90)

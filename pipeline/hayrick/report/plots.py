@@ -1,7 +1,5 @@
 """Figures for a paper, each with its caption."""
 
-import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +8,8 @@ from matplotlib.figure import Figure
 from hayrick.errors import HayrickError
 from hayrick.phrases import counted, some_of
 from hayrick.recipe import length_name
-from hayrick.report.curves import Axis, Panel, draw_curves, length_axis
+from hayrick.report.checkpoints import checkpoint_axis
+from hayrick.report.curves import Panel, draw_curves, length_axis
 from hayrick.report.heatmap import Grid, draw_heatmaps
 from hayrick.report.wording import depth_names
 from hayrick.results.notes import caveats
@@ -39,7 +38,8 @@ def plot(kind: str, models: Models, task: str | None, inches: float) -> Plot:
     first = next(iter(models.values()))
     source = f"On {first.address}, {scoring_words(first)}."
     lacks = (line for name, results in models.items() for line in caveats(name, results))
-    return Plot(figure, " ".join([subject, source, *lacks]))
+    control = ["Length 0 is a control, with no haystack."] if 0 in _lengths(models) else []
+    return Plot(figure, " ".join([subject, *control, source, *lacks]))
 
 
 def _curve(models: Models, task: str | None, inches: float) -> Plot:
@@ -59,24 +59,25 @@ def _tasks(models: Models, task: str | None, inches: float) -> Plot:
 
 
 def _series(models: Models, task: str | None, inches: float) -> Plot:
-    places = _steps(list(models))
-    names = sorted(models, key=places.__getitem__)
+    names, axis, key = checkpoint_axis(list(models))
     lines = {length_label(n): [models[name].lengths.get(n) for name in names] for n in _lengths(models)}
     measure, subject = _measure(models, task)
-    axis = Axis("Checkpoint", names, [places[name] for name in names])
     figure = draw_curves({"": lines}, list(lines), axis, measure, inches)
-    return Plot(figure, f"{subject} of each checkpoint, with a line for each length. {_bars(models)}")
+    sentences = [f"{subject} of each checkpoint, with a line for each length.", key, _bars(models)]
+    return Plot(figure, " ".join(filter(None, sentences)))
 
 
 def _heatmap(models: Models, task: str | None, inches: float) -> Plot:
     lengths = _lengths(models)
-    task, *others = tasks = list(dict.fromkeys(task for results in models.values() for task in results.tasks))
-    grids = {name: _depth_grid(results, lengths) for name, results in models.items()} if not others else {}
-    subject = f"on {task}, by the needle's depth and by length"
-    if not any(grid.rows for grid in grids.values()):
-        grids = {name: _task_grid(results, tasks, lengths) for name, results in models.items()}
+    tasks = list(dict.fromkeys(task for results in models.values() for task in results.tasks))
+    if len(tasks) > 1:
+        grids = {name: _grid(results.of_task, lengths) for name, results in models.items()}
         subject = "by task and by length"
-    grids = {name: grid for name, grid in grids.items() if grid.rows}
+    elif grids := {name: grid for name, own in models.items() if (grid := _depth_grid(own, lengths)).rows}:
+        subject = f"on {tasks[0]}, by the needle's depth and by length"
+    else:
+        grids = {tasks[0]: _grid(models, lengths)}
+        subject = f"on {tasks[0]}, which has no depths, by length"
     sizes = [
         summary.n + sum(summary.unscored.values()) for g in grids.values() for summary in g.cells.values()
     ]
@@ -125,13 +126,6 @@ def _bars(*panels: Models) -> str:
     return text
 
 
-def _steps(names: Sequence[str]) -> dict[str, float]:
-    """Names that are numbers, as `500` or `2k`, stand at them. Others stand evenly, in their order."""
-    found = [re.fullmatch(r"(\d{1,15}(?:\.\d+)?)([kMBT]?)", name) for name in names]
-    steps = [float(m[1]) * math.pow(1000, " kMBT".index(m[2] or " ")) for m in found if m]
-    return dict(zip(names, steps if len(set(steps)) == len(names) else range(len(names)), strict=True))
-
-
 def _depth_grid(results: Scored, lengths: Sequence[int]) -> Grid:
     """It has no rows if the task has no depths."""
     cells = grouped(attempted(results.rows), lambda row: (row.depth, row.length))
@@ -141,10 +135,11 @@ def _depth_grid(results: Scored, lengths: Sequence[int]) -> Grid:
     return Grid("Needle depth", list(depths.values()), [length_name(length) for length in lengths], summaries)
 
 
-def _task_grid(results: Scored, tasks: Sequence[str], lengths: Sequence[int]) -> Grid:
+def _grid(rows: Mapping[str, Scored], lengths: Sequence[int]) -> Grid:
+    """A row for each of these tasks or models."""
     summaries = {
-        (tasks.index(task), lengths.index(length)): summary
-        for task, own in results.of_task.items()
+        (y, lengths.index(length)): summary
+        for y, own in enumerate(rows.values())
         for length, summary in own.lengths.items()
     }
-    return Grid(None, tasks, [length_name(length) for length in lengths], summaries)
+    return Grid(None, list(rows), [length_name(length) for length in lengths], summaries)

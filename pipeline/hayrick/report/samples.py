@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-
 from hayrick.dataset.folder import Dataset
 from hayrick.phrases import counted
 from hayrick.report.cells import Cell, Fault
@@ -123,7 +121,14 @@ def _any(row: Replies) -> Outcome:
 def _in_turns(rows: list[Replies], cell: Cell) -> list[list[Replies]]:
     """The rows that a cell adds in each round. One that stands for a whole length adds several."""
     step = 1 if cell.depth else _TURN_WITHOUT_DEPTHS
-    return [rows[start : start + step] for start in range(0, len(rows), step)]
+    # Whichever model's figure is opened, the first turn has a row that shows why it is not 100.
+    first = max([step, *(1 + _first_miss(rows, name) for name in cell.shares)])
+    return [rows[:first], *(rows[start : start + step] for start in range(first, len(rows), step))]
+
+
+def _first_miss(rows: Sequence[Replies], name: str) -> int:
+    """The place of the first row that the model did not get right; 0 if there is none."""
+    return next((n for n, row in enumerate(rows) if name in row and row[name].score != 1), 0)
 
 
 def _reply_characters(rows: Sequence[Replies]) -> int:
@@ -170,7 +175,6 @@ def _read_rows(dataset: Dataset, outcomes: Iterable[Outcome], excerpt: Excerpt) 
         wanted = (row for row in dataset.rows(config, columns) if row["id"] in ids)
         for row in islice(wanted, len(ids)):
             texts[row["id"]] = in_brief(row, excerpt)
-        pa.default_memory_pool().release_unused()  # Or Arrow keeps the room of the longest prompts.
     return texts
 
 

@@ -82,7 +82,8 @@ def headline(comparison: Findings) -> str:
     where = f" {comparison.scope} (partial)" if comparison.scope else ""
     if top.places != (1, 1) and (top.lead is None or top.lead.verdict != "no_clear_difference"):
         rivals = [ranked.model for ranked in comparison.ranking if ranked.places[0] == 1]
-        return f"No verdict on the best model{where}: unscored rows leave it open among {', '.join(rivals)}."
+        opening = f"No verdict on the best model{where}: unscored rows leave it open among"
+        return f"{opening} {', '.join(rivals)}. With those rows as wrong, {top.model} is first."
     if top.lead is None:
         return f"{top.model} is first{where}, but shares no scored row with {top.next_model}."
     if comparison.best:
@@ -123,6 +124,14 @@ def points(difference: Difference | None) -> str:
 def place(ranked: Ranked) -> str:
     """As in `2`, or `2-4` where it is open."""
     return "-".join(map(str, sorted(set(ranked.places))))
+
+
+def ranking_notes(comparison: Findings) -> list[str]:
+    """How to read a ranking. Its order needs a word where a lead may be negative."""
+    notes = ["A lead is in points, taken row by row, with its 95% interval."]
+    if any(ranked.lead is None or ranked.lead.unscored for ranked in comparison.ranking[:-1]):
+        notes.append("The order counts unscored rows as wrong, and the leads leave them out.")
+    return notes
 
 
 def lead_words(ranked: Ranked) -> str:
@@ -192,15 +201,9 @@ def _task_figure(model: Compared, task: str, lengths: Sequence[int]) -> Summary 
 def _ranking_table(comparison: Findings) -> Table:
     lines = [["model", "place", "lead over the next", "verdict"]]
     for ranked in comparison.ranking:
-        lines.append(
-            [
-                ranked.model,
-                place(ranked),
-                points(ranked.lead) if ranked.next_model else "",
-                lead_words(ranked),
-            ]
-        )
-    notes = ["A lead is in points, taken row by row, with its 95% interval."]
+        lead = _points_or_none(ranked.lead).removesuffix(" (no verdict)") if ranked.next_model else ""
+        lines.append([ranked.model, place(ranked), lead, lead_words(ranked)])
+    notes = ranking_notes(comparison)
     notes += _difference_notes([ranked.lead for ranked in comparison.ranking])
     where = f" {comparison.scope} (partial)" if comparison.scope else ""
     return Table(lines, (0, 3), f"Ranking by the mean over lengths{where}", notes)

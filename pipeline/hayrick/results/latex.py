@@ -16,6 +16,8 @@ _GAP = 0.9
 _MOST_LINES = 34
 _WITH_INTERVAL = re.compile(r"([\d.]+\*?) \(([\d.]+-[\d.]+)\)")
 _SCRIPT_SIZE = 0.9
+_SCRIPTS = ("CYRILLIC", "GREEK", "CJK", "HIRAGANA", "KATAKANA", "HANGUL")
+_DAGGER = r"$^\\dagger$"  # It marks a partial figure, as a star would be read as "significant".
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -41,18 +43,35 @@ def as_latex(tables: Iterable[Table], source: str) -> str:
     for table in tables:
         for number, part in enumerate(_parts(table)):
             caption = f"{table.title}{', continued' if number else ''}. {source}"
-            notes = [rf"{escaped(note)}\par" for note in table.notes]
+            notes = [re.sub(r"^\{\*\}", _DAGGER, escaped(note)) + r"\par" for note in table.notes]
             lines = [
-                r"\begin{table*}[tbp]",
-                rf"\begingroup\sloppy\caption{{{escaped(caption)}}}\endgroup",
+                _caption(caption),
                 rf"\smallskip\centering\footnotesize\setlength{{\tabcolsep}}{{{_GAP / 2:g}em}}",
                 r"\renewcommand{\arraystretch}{1.1}",
                 *part,
                 *([r"\par\smallskip\raggedright", *notes] if notes else []),
-                r"\end{table*}",
             ]
-            floats.append("\n".join(lines))
+            floats.append(_float("table*", lines))
     return "\n\n".join(floats)
+
+
+def as_figure(path: str, caption: str) -> str:
+    """A float that includes a figure's file unscaled. It needs the package graphicx."""
+    return _float("figure", [rf"\centering\includegraphics{{{path}}}", _caption(caption)])
+
+
+def _caption(text: str) -> str:
+    """Without hyphens, which would seem to be a part of an address."""
+    return rf"\begingroup\sloppy\hyphenpenalty=10000 \caption{{{escaped(text)}}}\endgroup"
+
+
+def _float(kind: str, lines: Sequence[str]) -> str:
+    """A letter of another script prints as itself if the article has set it up, and else as its code."""
+    fallbacks = [
+        rf"\expandafter\providecommand\csname u8:\detokenize{{{letter}}}\endcsname{{{_code(letter)}}}%"
+        for letter in sorted(filter(_is_of_other_script, set("".join(lines))))
+    ]
+    return "\n".join([rf"\begin{{{kind}}}[tbp]", *fallbacks, *lines, rf"\end{{{kind}}}"])
 
 
 def escaped(text: str, widest: float = _PAGE / 2) -> str:
@@ -71,7 +90,19 @@ def escaped(text: str, widest: float = _PAGE / 2) -> str:
 def _drawable(text: str) -> str:
     """The text, with the characters spelt out that pdfLaTeX would stop at."""
     text = unicodedata.normalize("NFC", printable(text))
-    return "".join(c if c.isascii() or _character(c) != c else f"U+{ord(c):04X}" for c in text)
+    return "".join(c if _is_drawable(c) else _code(c) for c in text)
+
+
+def _is_drawable(character: str) -> bool:
+    return character.isascii() or _character(character) != character or _is_of_other_script(character)
+
+
+def _is_of_other_script(character: str) -> bool:
+    return character.isalpha() and unicodedata.name(character, "").startswith(_SCRIPTS)
+
+
+def _code(character: str) -> str:
+    return f"U+{ord(character):04X}"
 
 
 def _character(character: str) -> str:
@@ -87,6 +118,8 @@ def _ems(text: str) -> float:
 
 
 def _character_ems(character: str) -> float:
+    if _is_of_other_script(character):
+        return _ems(_code(character))
     for characters, width in _WIDTHS.items():
         if character in characters:
             return width
@@ -186,4 +219,5 @@ def _figure(text: str, stacked: bool) -> str:
         lines = rf"{_figure(found[1], False)}\\[-2pt]\scriptsize {escaped(found[2])}"
         return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\end{{tabular}}"
     # The mark of a partial figure hangs in the gap, so that the digits stay in line.
-    return re.sub(r"\{\*\}$", r"\\rlap{*}", escaped(text))
+    hanging = re.sub(r"\{\*\}$", rf"\\rlap{{{_DAGGER}}}", escaped(text))
+    return re.sub(r"\{\*\}", _DAGGER, hanging)

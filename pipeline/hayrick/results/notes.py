@@ -58,7 +58,8 @@ def caveats(name: str, results: Scored) -> Iterator[str]:
         causes.update(summary.unscored)
     if causes:
         counts = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in causes.most_common())
-        lengths = named_lengths(length for length, summary in results.lengths.items() if summary.partial)
+        partial = [length for length, summary in results.lengths.items() if summary.partial]
+        lengths = "every length" if len(partial) == len(summaries) > 2 else named_lengths(partial)
         yield f"{name} has rows with no score at {lengths}: {counts}."
     if ended := sum(summary.ended_on_budget for summary in summaries):
         yield f"{name} has {counted(ended, 'scored row')} that ended on the answer budget."
@@ -160,10 +161,16 @@ def _quoted(outcome: Outcome) -> str:
 
 def _coverage(results: Scored) -> Iterator[Note]:
     run = {outcome.config for outcome in results.outcomes if outcome.has_prediction}
-    absent = {row.config: row.length for row in results.chosen_rows if row.config not in run}
+    absent = {row.config: row for row in results.chosen_rows if row.config not in run}
     if absent:
         text = f"Not run: {counted(len(absent), 'config')} ({some_of(list(absent), 3)})."
-        leaves_partial = any(length in results.lengths for length in absent.values())
+        tasks = list(by_task(absent.values()))
+        lengths = by_length(absent.values())
+        if results.tasks.keys().isdisjoint(tasks):
+            text = f"Not run: {counted(len(tasks), 'task')} ({some_of(tasks, 6)})."
+        elif results.lengths.keys().isdisjoint(lengths):
+            text = f"Not run: {counted(len(lengths), 'length')} ({named_lengths(lengths)})."
+        leaves_partial = not results.lengths.keys().isdisjoint(lengths)
         yield Note("not_run", text, warning=leaves_partial, serious=leaves_partial)
     if results.not_asked:
         text = f"Not asked: {counted(results.not_asked, 'row')}, as the run had a limit, or was a check."

@@ -4,8 +4,10 @@ import csv
 import html
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 from hayrick.errors import HayrickError
@@ -59,10 +61,19 @@ def as_text(blocks: Iterable[Block]) -> str:
 
 def _aligned(table: Table) -> list[str]:
     lines = [[printable(cell) for cell in line] for line in table.lines]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    forms = [f"<{width}" if n in table.text_columns else f">{width}" for n, width in enumerate(widths)]
-    aligned = ["  ".join(map(format, line, forms)).rstrip() for line in lines]
+    widths = [max(map(_columns, column)) for column in zip(*lines, strict=True)]
+
+    def padded(number: int, cell: str) -> str:
+        spaces = " " * (widths[number] - _columns(cell))
+        return cell + spaces if number in table.text_columns else spaces + cell
+
+    aligned = ["  ".join(starmap(padded, enumerate(line))).rstrip() for line in lines]
     return [*map(printable, [table.title] if table.title else []), *aligned, *map(printable, table.notes)]
+
+
+def _columns(text: str) -> int:
+    """The text's width in a terminal, where a Chinese character takes two columns."""
+    return len(text) + sum(1 for character in text if unicodedata.east_asian_width(character) in ("W", "F"))
 
 
 def _with_words_apart(blocks: Iterable[Block]) -> Iterator[Block]:
