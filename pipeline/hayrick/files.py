@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import uuid
+from functools import cache
 from pathlib import Path
 
 from hayrick.errors import HayrickError
@@ -27,6 +28,13 @@ def hash_value(value: object) -> str:
 def hash_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def own_source_hash() -> str:
+    """A hash of Hayrick's source. What is kept for later runs is kept under it."""
+    paths = sorted(Path(__file__).parent.rglob("*.py"), key=str)
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def write_whole(path: Path, content: bytes | str) -> None:

@@ -79,4 +79,6 @@ def test_stored_texts_join_as_python_joins_them(batches, data):
     for batch in batches:
         texts.update(zip(store.add(batch).tolist(), batch, strict=True))
         numbers = data.draw(st.lists(st.sampled_from(list(texts))))
-        assert store.join(np.array(numbers, dtype=np.int32)) == "".join(texts[each] for each in numbers)
+        cut = data.draw(st.integers(0, len(numbers)))
+        runs = ["".join(texts[each] for each in run) for run in (numbers[:cut], numbers[cut:])]
+        assert store.join(np.array(numbers, dtype=np.int32), [0, cut, len(numbers)]) == runs

@@ -54,7 +54,6 @@ def listing(pool):
     ("change", "message"),
     [
         ({"details": {"tokens": 3}}, "choose another key"),
-        ({"details": {"seen": {1}}}, "plain JSON"),
         ({"scorer": "nubmers"}, "Unknown scorer 'nubmers'"),
         ({"target": "4217"}, "`target` must be a list of texts"),
         ({"rivals": [7]}, "`rivals` must be a list of texts"),
@@ -73,11 +72,12 @@ def test_a_faulty_draft_is_refused_when_it_is_made(change, message):
     [
         (lambda: replace(DRAFT, haystack=Items("hay", 9)), "Return Growing"),
         (lambda: Growing(lambda size, locate: DRAFT), "must be Items or Blocks"),
+        (lambda: replace(DRAFT, details={"seen": {1}}), "plain JSON"),
         (lambda: None, "must return a Draft or a Growing"),
         (lambda: Items("{word}", 9), "neither a column nor fixed"),
     ],
 )
-def test_a_haystack_of_the_wrong_kind_is_refused(make, message):
+def test_a_draft_that_cannot_become_a_row_is_refused(make, message):
     with pytest.raises(HayrickError, match=message):
         row_from(lambda variant, cell: make())
 

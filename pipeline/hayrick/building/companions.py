@@ -1,18 +1,10 @@
 """The small files of a build. With its companions, a download stands alone: answers, scorer and details."""
 
-import shutil
-from contextlib import suppress
-from pathlib import Path
-
 from hayrick.building.shards import Shards
 from hayrick.cards.details import render_details
 from hayrick.cards.documents import documents_for
 from hayrick.cards.script import render_script
-from hayrick.dataset.answers import answer_lines
-from hayrick.dataset.checking import check_file
-from hayrick.dataset.folder import Dataset
 from hayrick.dataset.manifest import ANSWERS, DETAILS, SCORE_SCRIPT, Companion, Manifest, Release
-from hayrick.errors import HayrickError
 from hayrick.files import hash_file
 from hayrick.scoring import NEWEST_RULES
 
@@ -25,7 +17,8 @@ def write_documents(
     The script of a partial build names the `frozen` version that it is a part of.
     """
     drafts = shards.output.drafts
-    _write_answers(drafts / ANSWERS, manifest, shards)
+    with (drafts / ANSWERS).open("wb") as answers:
+        answers.writelines(map(shards.output.answers, shards.jobs))
     hashes = {ANSWERS: hash_file(drafts / ANSWERS)}
 
     def write(name: str, text: str) -> None:
@@ -41,17 +34,3 @@ def write_documents(
     for name, text in documents_for(shards.output.folder, manifest).items():
         write(name, text)
     return manifest, hashes
-
-
-def _write_answers(path: Path, manifest: Manifest, shards: Shards) -> None:
-    # Shards of JSONL are slow to read, so a build that changed none takes the answers that are there.
-    with suppress(HayrickError, OSError):
-        held = Dataset.open(shards.output.folder)
-        for file in held.manifest.companions:
-            if file.path == ANSWERS and held.manifest.files == manifest.files:
-                shutil.copyfile(check_file(held.folder, file, afresh=True), path)
-                return
-    configs = manifest.configs.items()
-    paths = (shards.path_of(file, name) for name, config in configs for file in config.main_files)
-    with path.open("wb") as answers:
-        answers.writelines(answer_lines(paths, manifest.row_format))

@@ -7,11 +7,12 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
 
+from hayrick.building.receipts import Receipt
+from hayrick.dataset.answers import answer_line
 from hayrick.dataset.formats import FORMATS, Row
 from hayrick.dataset.json_reader import check_readable
-from hayrick.dataset.manifest import FileRecord, Record, shard_path
+from hayrick.dataset.manifest import FileRecord, shard_path
 from hayrick.dataset.shards import open_writer
 from hayrick.engine.fingerprints import all_fingerprints
 from hayrick.engine.fitting import Fitter
@@ -19,8 +20,9 @@ from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec
 from hayrick.engine.split_rows import Drawing, make_split_row
 from hayrick.engine.stats import RowStats
-from hayrick.files import hash_file, hash_text, hash_value
+from hayrick.files import hash_file, hash_text, hash_value, own_source_hash
 from hayrick.recipe import Task
+from hayrick.recipe.splits import TEST
 from hayrick.text.index import open_index
 from hayrick.variants import LeftOut
 
@@ -28,28 +30,6 @@ _SHARD_BYTES = 80 * 2**20
 _LIST_BYTES_PER_TOKEN = 5  # A list cannot be measured before it is made; few take as many.
 _FEWEST_ROW_TOKENS = 1024
 _LONGEST_SPOT_CHECK = 2**14
-
-
-class Receipt(Record):
-    """What a finished shard holds. It is written once the files are whole."""
-
-    files: list[FileRecord]
-    row_hashes: list[str]
-    stats: RowStats
-    fingerprints: list[str]
-    """Of test rows, if other splits are to be kept from them."""
-
-    def write(self, path: Path, key: str) -> None:
-        text = self.model_dump_json()
-        path.write_bytes(f"{hash_text(key + text)} {text}".encode())
-
-    @classmethod
-    def read(cls, path: Path, key: str) -> Self:
-        """Read a receipt and check its seal: one wrong digit in it would become a wrong digest."""
-        seal, _, text = path.read_bytes().decode().partition(" ")
-        if seal != hash_text(key + text):
-            raise ValueError(f"{path} is damaged")
-        return cls.model_validate_json(text)
 
 
 @dataclass(frozen=True)
@@ -122,15 +102,14 @@ def write_shard(job: Job, scratch: Path) -> Path:
     paths = {
         shard_path(config.name, job.number, kind): temporary.with_suffix(f".{kind}") for kind in job.formats
     }
+    row_format = FORMATS[job.spec.row_format]
     hashes = []
+    answers = []
     fingerprints: set[str] = set()
     stats = RowStats()
     fitter = Fitter(job.spec)
     with ExitStack() as stack:
-        writers = [
-            stack.enter_context(closing(open_writer(path, FORMATS[job.spec.row_format])))
-            for path in paths.values()
-        ]
+        writers = [stack.enter_context(closing(open_writer(path, row_format))) for path in paths.values()]
         for index in job.indexes:
             try:
                 row = job.row(index, fitter)
@@ -143,6 +122,8 @@ def write_shard(job: Job, scratch: Path) -> Path:
                 writer.write(row)
             hashes.append(row["row_hash"])
             stats.add(row, config.task)
+            if config.split == TEST:
+                answers.append(answer_line(row, row_format))
             if job.fingerprinted:
                 fingerprints |= all_fingerprints(row)
     receipt = Receipt(
@@ -155,13 +136,12 @@ def write_shard(job: Job, scratch: Path) -> Path:
         stats=stats,
         fingerprints=sorted(fingerprints),
     )
-    receipt.write(temporary, job.key)
+    receipt.write(temporary, job.key, b"".join(answers))
     return temporary
 
 
 @cache
 def source_hash(variant_module: str) -> str:
     """A hash of Hayrick's source and the variant's, so that no shard is reused across a change of either."""
-    paths = sorted(Path(__file__).parents[1].rglob("*.py"))
     module_file = getattr(sys.modules.get(variant_module), "__file__", None)
-    return hash_value([hash_file(path) for path in (*paths, *([Path(module_file)] if module_file else []))])
+    return hash_value([own_source_hash(), module_file and hash_file(Path(module_file))])

@@ -16,7 +16,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from hayrick.building.jobs import Job, Receipt
+from hayrick.building.jobs import Job
+from hayrick.building.receipts import Receipt, read_answers
 from hayrick.cards.documents import render_documents
 from hayrick.dataset.folder import Dataset, holds, work_folder
 from hayrick.dataset.manifest import CARD, FOLDERS, MANIFEST, RECIPE, FileRecord, config_of_shard, is_shard
@@ -94,6 +95,9 @@ class Output:
 
     def receipt(self, job: Job) -> Receipt:
         return Receipt.read(self._receipts / job.key, job.key)
+
+    def answers(self, job: Job) -> bytes:
+        return read_answers(self._receipts / job.key, job.key)
 
     def finished(self, job: Job) -> Path | None:
         """The folder that holds this job's files, whole, if one does."""

@@ -73,7 +73,7 @@ def _config_record(name: str, shards: Shards) -> ConfigRecord:
         length=spec.config.length,
         rows=stats.rows,
         left_out=dict(sorted(stats.left_out.items())),
-        tokens=stats.tokens,
+        tokens=stats.token_ranges(),
         baselines=stats.baselines(),
         digest=config_digest(shards.row_hashes(name)),
         shards=numbers,

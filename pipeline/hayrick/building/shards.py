@@ -84,8 +84,7 @@ class Shards:
 
     def path_of(self, file: FileRecord, config: str) -> Path:
         """Where a file of a config lies until the folder is swapped."""
-        number = int(Path(file.path).stem.rpartition("-")[2])
-        maker = next(job for job in self.plan[config] if job.number == number)
+        maker = next(job for job in self.plan[config] if file in self.output.receipt(job).files)
         return (self.homes[maker.key] or self.output.staging) / file.path
 
     def _plan_tests(self, specs: list[RowSpec], wanted: set[str]) -> Plan:
@@ -148,17 +147,22 @@ class Shards:
 
 
 def _bundled(jobs: list[Job]) -> list[list[Job]]:
-    """Jobs that one worker takes together: those of one task, whose tables it then fills only once."""
+    """Jobs that one worker takes together: those of one list task, whose tables it then fills only once.
+
+    Prose needs no tables. Its jobs stay single, and the short ones even out the end of the build.
+    """
     most_tokens = min(_LARGEST_BUNDLE, sum(job.tokens for job in jobs) / _FEWEST_BUNDLES)
     bundles: list[list[Job]] = []
     filling: dict[str, list[Job]] = {}
     for job in jobs:
-        task = job.spec.config.task.name
-        if task in filling and sum(each.tokens for each in filling[task]) + job.tokens <= most_tokens:
-            filling[task].append(job)
+        task = job.spec.config.task
+        is_prose = job.spec.index and not task.variant.uses_corpus
+        bundle = None if is_prose else filling.get(task.name)
+        if bundle and sum(each.tokens for each in bundle) + job.tokens <= most_tokens:
+            bundle.append(job)
         else:
-            filling[task] = [job]
-            bundles.append(filling[task])
+            filling[task.name] = [job]
+            bundles.append(filling[task.name])
     return bundles
 
 

@@ -69,6 +69,8 @@ def _solve(row: Row, task: Task) -> Solution:
         solution = task.variant.check(claim)
     else:
         solution = task.variant.solve(text)
+    if not skipped:
+        return solution
     return replace(solution, needles=[(start + skipped, end + skipped) for start, end in solution.needles])
 
 

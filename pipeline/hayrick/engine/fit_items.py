@@ -1,7 +1,8 @@
 """Laying out a list at one size."""
 
 from collections import defaultdict
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -48,26 +49,61 @@ def _lay_out(draft: Draft, spec: RowSpec) -> Layout:
             "The haystack of a Growing's draft must be Items or Blocks. For Prose, return a plain Draft."
         )
     listed = ItemList(items, spec.sources, spec.owner)
-    totals = listed.totals
     needles: dict[int, list[Needle]] = defaultdict(list)
+    totals = listed.totals[0]
+    size = totals.item(-1)
     for needle in sorted(draft.needles, key=lambda needle: needle.depth):
-        gap = nearest(totals[0], needle.depth / 100 * totals[0, -1]) if needle.gap is None else needle.gap
+        gap = nearest(totals, needle.depth / 100 * size) if needle.gap is None else needle.gap
         needles[gap].append(needle)
-    # The last item has no closer, so it is a seam, as is each item after a needle or a replaced one.
-    bounds = {0, max(items.count - 1, 0), items.count, *needles, *items.replaced}
-    bounds.update(position + 1 for position in items.replaced)
-    parts: list[Part] = []
-    for start, stop in pairwise(sorted(bounds)):
-        parts += (Seam(needle.text, needle) for needle in needles[start])
-        parts.append(Seam(items.replaced[start] if start in items.replaced else listed.bare(start)))
-        if stop > start + 1:
-            costs = (totals[:, stop] - totals[:, start + 1]).tolist()
-            parts.append(Bulk(costs, listed.text(stop - 1, stop), partial(listed.text, start + 1, stop)))
-    parts += (Seam(needle.text, needle) for needle in needles[items.count])
-    for place, part in enumerate(parts):
-        if isinstance(part, Seam):
-            opener = listed.opener if place else ""
-            closer = listed.closer if place < len(parts) - 1 else ""
-            parts[place] = Seam(opener + part.text + closer, part.needle)
     summable = [flag and not spec.recount for flag in listed.summable]
-    return Layout(draft, parts, spec.tokenizers, summable)
+    return Layout(draft, _parts(items, listed, needles), spec.tokenizers, summable)
+
+
+def _parts(items: Items, listed: ItemList, needles: dict[int, list[Needle]]) -> list[Part]:
+    """The list with the needles of each gap. Each stretch between them is one item and the bulk after it."""
+    # The last item has no closer, so it is a seam, as is each item after a needle or a replaced one.
+    after_replaced = (position + 1 for position in items.replaced)
+    bounds = sorted({0, max(items.count - 1, 0), items.count, *needles, *items.replaced, *after_replaced})
+    ends = listed.texts([end for start, stop in pairwise(bounds) for end in (start, stop - 1)])
+    firsts = ends[::2]
+    lasts = ends[1::2]
+    cuts = [cut for start, stop in pairwise(bounds) for cut in (start + 1, stop)]
+    totals = listed.totals.take(cuts, axis=1)
+    costs = (totals[:, 1::2] - totals[:, ::2]).T.tolist()
+    bulks = _Bulks(listed, cuts)
+
+    def seam(text: str, needle: Needle | None = None) -> Seam:
+        return Seam(listed.opener + text + listed.closer, needle)
+
+    parts: list[Part] = []
+    for place, (start, stop) in enumerate(pairwise(bounds)):
+        parts += [seam(needle.text, needle) for needle in needles[start]]
+        parts.append(seam(items.replaced[start]) if start in items.replaced else Seam(firsts[place]))
+        if stop > start + 1:
+            parts.append(Bulk(costs[place], lasts[place], partial(bulks.text, place)))
+    parts += [seam(needle.text, needle) for needle in needles[items.count]]
+    return _without_outer_separator(parts, listed)
+
+
+def _without_outer_separator(parts: list[Part], listed: ItemList) -> list[Part]:
+    if parts:
+        assert isinstance(parts[0], Seam) and isinstance(parts[-1], Seam)
+        parts[0].text = parts[0].text.removeprefix(listed.opener)
+        parts[-1].text = parts[-1].text.removesuffix(listed.closer)
+    return parts
+
+
+@dataclass
+class _Bulks:
+    """The long runs of a list. They are written together, and only for the size that is chosen."""
+
+    listed: ItemList
+    cuts: list[int]
+    """Where each starts and stops."""
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self.listed.runs(self.cuts)[::2]
+
+    def text(self, place: int) -> str:
+        return self._texts[place]

@@ -1,5 +1,6 @@
 """Choosing the run of prose that fills a window and has a sentence boundary at the depth."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -222,24 +223,25 @@ class ProseFit:
         return _Run(starts[i], stops[j], (before[:, i], after[:, j]))
 
     def _lay_out(self, run: _Run) -> Layout:
-        low = int(run.totals[0][0])
-        high = int(run.totals[1][0])
+        low = run.totals[0].item(0)
+        high = run.totals[1].item(0)
         first = run.start.sentence + 1 if run.start.character else run.start.sentence
         boundaries = self._view.totals[0, first : run.stop.sentence + 1]
         lowest, highest = (low + depth / 100 * (high - low) for depth in _within(self._draft))
-        allowed = np.flatnonzero((boundaries >= lowest) & (boundaries <= highest))
-        if len(allowed):
-            first = first + int(allowed[0])
-            boundaries = boundaries[allowed]
+        if allowed := range(bisect_left(boundaries.data, lowest), bisect_right(boundaries.data, highest)):
+            first += allowed.start
+            boundaries = boundaries[allowed.start : allowed.stop]
         parts: list[Part] = []
         mark = run.start
+        after_word = False
         for needle in sorted(self._draft.needles, key=lambda needle: needle.depth):
             gap = run.start
             if len(boundaries):
                 gap = Mark(first + nearest(boundaries, low + needle.depth / 100 * (high - low)))
-            parts += [*self._view.parts(mark, gap), Seam(needle.text, needle)]
+            parts += [*self._view.parts(mark, gap, after_word), Seam(needle.text, needle)]
             mark = gap
-        parts += self._view.parts(mark, run.stop)
+            after_word = not needle.text[-1].isspace()
+        parts += self._view.parts(mark, run.stop, after_word)
         spec = self._spec
         summable = [flag and spec.joiner == " " and not spec.recount for flag in self._view.summable]
         return Layout(self._draft, _spaced(parts, spec.joiner), spec.tokenizers, summable)
@@ -247,8 +249,8 @@ class ProseFit:
     def _meets_depth(self, layout: Layout, line: int) -> bool:
         if not self._alone:
             lowest, highest = _within(self._draft)
-            return all(lowest <= depth <= highest for _, depth in layout.depths())
-        ((needle, depth),) = layout.depths()
+            return all(lowest <= depth <= highest for _, depth in layout.depths)
+        ((needle, depth),) = layout.depths
         size = layout.haystack_tokens
         miss = abs(depth - needle.depth) / 100 * size
         if line and miss <= line / 2 + 1:  # A depth may lie in the very middle of the line.

@@ -6,7 +6,7 @@ time that a row uses its value.
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -56,9 +56,6 @@ class _Table:
         """Where the store holds each value's piece."""
         self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
 
-    def text(self, value: int) -> str:
-        return self.store.text(self.numbers.item(value))
-
     def learn(self, ids: Ints) -> None:
         known = self._known.take(ids)
         if known.all():
@@ -85,7 +82,7 @@ def _tables(
     for table, ids in zip(tables, columns, strict=True):
         table.learn(ids)
     start = pieces[-1].text(0)
-    text = start + _join(tables, columns, 0, _PROBE_ITEMS)
+    text = start + _join(tables, columns, [0, _PROBE_ITEMS])[0]
     sums = sum(table.costs[:, ids].sum(axis=1) for table, ids in zip(tables, columns, strict=True))
     spaced = all(piece.prefix[:1].isspace() for piece in pieces)
     return tables, [
@@ -94,13 +91,12 @@ def _tables(
     ]
 
 
-def _join(tables: list[_Table], columns: list[Ints], start: int, stop: int) -> str:
-    if stop == start + 1:
-        return "".join([table.text(ids.item(start)) for table, ids in zip(tables, columns, strict=True)])
-    numbers = np.empty((stop - start, len(tables)), dtype=np.int32)
+def _join(tables: list[_Table], columns: list[Ints], cuts: Sequence[int]) -> list[str]:
+    """The items from each cut to the next."""
+    numbers = np.empty((len(columns[0]), len(tables)), dtype=np.int32)
     for place, (table, ids) in enumerate(zip(tables, columns, strict=True)):
-        numbers[:, place] = table.numbers.take(ids[start:stop])
-    return tables[0].store.join(numbers.ravel())
+        numbers[:, place] = table.numbers.take(ids)
+    return tables[0].store.join(numbers.ravel(), [cut * len(tables) for cut in cuts])
 
 
 def _fill_fixed(template: str, fixed: Mapping[str, str]) -> tuple[list[str], list[str]]:
@@ -156,9 +152,14 @@ class ItemList:
         self.totals: Ints = costs.cumsum(axis=1)
         """For each tokenizer, the tokens before each item."""
 
-    def text(self, start: int, stop: int) -> str:
-        return _join(self._tables, self._columns, start, stop)
+    def runs(self, cuts: Sequence[int]) -> list[str]:
+        """The text from each of these positions to the next."""
+        return _join(self._tables, self._columns, cuts)
 
-    def bare(self, position: int) -> str:
-        """One item without any of the separator."""
-        return self.text(position, position + 1).removeprefix(self.opener).removesuffix(self.closer)
+    def texts(self, positions: list[int]) -> list[str]:
+        """The items at these positions."""
+        pieces = [
+            table.store.texts(table.numbers.take(ids.take(positions)))
+            for table, ids in zip(self._tables, self._columns, strict=True)
+        ]
+        return list(map("".join, zip(*pieces, strict=True)))

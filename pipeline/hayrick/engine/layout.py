@@ -1,5 +1,6 @@
 """A prompt as a list of parts, which can be counted exactly without being written out."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -13,7 +14,7 @@ from hayrick.text.tokenizer import CONTEXT_CHARACTERS, Tokenizer
 from hayrick.variants import Draft, Needle
 
 
-# Parts are never changed. They are not frozen, as a row makes many and that takes three times as long.
+# Parts are not frozen, as a row makes many and that takes three times as long.
 @dataclass(slots=True)
 class Seam:
     """A short text, counted after whatever stands before it."""
@@ -55,14 +56,19 @@ class _Haystack:
     def costs_after(self, head: str) -> tuple[list[list[int]], str]:
         """For each tokenizer, the cost of `head` and of each part; and the text that they end with."""
         if head not in self._counted:
-            costs = [[tokenizer.cost("", head)] for tokenizer in self._tokenizers]
-            before = head
+            endings = [head]
             for part in self._parts:
-                for number, tokenizer in enumerate(self._tokenizers):
-                    cost = tokenizer.cost(before, part.text) if isinstance(part, Seam) else part.costs[number]
-                    costs[number].append(cost)
-                before = before[-CONTEXT_CHARACTERS:] + (part.text if isinstance(part, Seam) else part.ending)
-            self._counted[head] = (costs, before)
+                ending = part.text if isinstance(part, Seam) else part.ending
+                endings.append(endings[-1][-CONTEXT_CHARACTERS:] + ending)
+            costs = [
+                [tokenizer.cost("", head)]
+                + [
+                    tokenizer.cost(before, part.text) if isinstance(part, Seam) else part.costs[number]
+                    for before, part in zip(endings, self._parts, strict=False)
+                ]
+                for number, tokenizer in enumerate(self._tokenizers)
+            ]
+            self._counted[head] = (costs, endings[-1])
         return self._counted[head]
 
 
@@ -125,10 +131,12 @@ class Layout:
     def haystack_tokens(self) -> int:
         return self._haystack_before[-1]
 
+    @cached_property
     def depths(self) -> list[tuple[Needle, float]]:
         """Each needle, in the order of the text, with the share of the haystack's tokens before it."""
+        size = max(self.haystack_tokens, 1)
         return [
-            (part.needle, 100 * before / max(self.haystack_tokens, 1))
+            (part.needle, 100 * before / size)
             for part, before in zip(self._parts, self._haystack_before, strict=False)
             if isinstance(part, Seam) and part.needle
         ]
@@ -140,7 +148,7 @@ class Layout:
             if isinstance(part, Seam) and part.needle:
                 starts.append(position + text.index(part.needle.text))
             position += len(text)
-        return [Placed(n, start, depth) for (n, depth), start in zip(self.depths(), starts, strict=True)]
+        return [Placed(n, start, depth) for (n, depth), start in zip(self.depths, starts, strict=True)]
 
     @cached_property
     def _costs(self) -> list[list[int]]:
@@ -162,6 +170,6 @@ class Layout:
 
 def nearest(positions: Ints, wanted: float) -> int:
     """The index of the sorted position that is closest to `wanted`."""
-    after = min(int(positions.searchsorted(int(wanted), "right")), len(positions) - 1)
-    before = max(after - 1, 0)
-    return before if wanted - positions.item(before) <= positions.item(after) - wanted else after
+    values = positions.data  # For single values, Python's own search is quicker than numpy's.
+    after = bisect_right(values, wanted, hi=len(values) - 1)
+    return after - 1 if after and wanted - values[after - 1] <= values[after] - wanted else after

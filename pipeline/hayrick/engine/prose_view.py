@@ -1,5 +1,6 @@
 """The corpus as a row sees it: without the sentences that rival its needles, and with running totals."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -11,7 +12,7 @@ from hayrick.engine.layout import Bulk, Part, Seam
 from hayrick.text.index import IndexSource, open_index
 from hayrick.text.randomness import Ints
 from hayrick.text.sentences import cut_points
-from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
+from hayrick.text.tokenizer import TokenizerSource, load_tokenizer, starts_a_word
 from hayrick.variants import Prose
 
 
@@ -41,8 +42,9 @@ class View:
         self._sources = sources
         kept = np.delete(np.arange(len(self._sentences)), sorted(skipped))
         self._numbers = np.tile(kept, laps)
-        self._jumps = np.flatnonzero(np.diff(self._numbers) != 1) + 1
+        self._jumps = (np.flatnonzero(np.diff(self._numbers) != 1) + 1).tolist()
         costs, self.summable = zip(*map(self._sentences.costs, sources), strict=True)
+        self._all_summable = all(self.summable)
         self.totals: Ints = np.zeros((len(sources), len(self._numbers) + 1), dtype=np.int64)
         """For each tokenizer, the tokens before each sentence."""
         for totals, cost in zip(self.totals, costs, strict=True):
@@ -54,26 +56,41 @@ class View:
         return len(self._numbers)
 
     def sentence(self, place: int) -> str:
-        return self._sentences[int(self._numbers[place])]
+        return self._sentences[self._numbers.item(place)]
 
-    def parts(self, start: Mark, stop: Mark) -> Iterator[Part]:
-        """The text between two marks. It begins with a seam, and so does the text after each jump."""
+    def parts(self, start: Mark, stop: Mark, after_word: bool) -> Iterator[Part]:
+        """The text between two marks. `after_word` says that what precedes it ends with no whitespace.
+
+        A sentence that does not follow its usual neighbour is a seam, unless that cannot change its cost.
+        """
         if start >= stop:
             return
         if start.sentence == stop.sentence:
             yield Seam(self.sentence(start.sentence)[start.character : stop.character])
             return
-        low, high = self._jumps.searchsorted([start.sentence + 1, stop.sentence])
-        bounds = [start.sentence, *self._jumps[low:high].tolist(), stop.sentence]
-        for first, end in pairwise(bounds):
-            yield Seam(self.sentence(first)[start.character if first == start.sentence else 0 :])
-            if end > first + 1:
-                number = int(self._numbers[first])
-                costs = (self.totals[:, end] - self.totals[:, first + 1]).tolist()
-                write = partial(self._sentences.run, number + 1, number + end - first)
-                yield Bulk(costs, self.sentence(end - 1), write)
+        jumps = self._jumps[
+            bisect_right(self._jumps, start.sentence) : bisect_left(self._jumps, stop.sentence)
+        ]
+        cut = start.character
+        for first, end in pairwise([start.sentence, *jumps, stop.sentence]):
+            opening = self.sentence(first)[cut:]
+            if cut or not (after_word and self._all_summable and starts_a_word(opening)):
+                yield Seam(opening)
+                first += 1
+            if end > first:
+                yield self._bulk(first, end)
+            cut = 0
+            after_word = False
         if stop.character:
             yield Seam(self.sentence(stop.sentence)[: stop.character])
+
+    def _bulk(self, first: int, end: int) -> Bulk:
+        """Sentences that follow each other in the corpus."""
+        number = self._numbers.item(first)
+        costs = [
+            self.totals.item(row, end) - self.totals.item(row, first) for row in range(len(self._sources))
+        ]
+        return Bulk(costs, self.sentence(end - 1), partial(self._sentences.run, number, number + end - first))
 
     def marks(self, first: int, last: int, inside_words: bool) -> tuple[list[Mark], Ints]:
         """Every place to cut from the start of one sentence to the start of another, with its totals."""

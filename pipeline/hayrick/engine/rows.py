@@ -87,7 +87,7 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
         answer=draft.answer,
         aliases=[list(spellings) for spellings in draft.aliases or [()] * len(draft.target)],
         rivals=list(draft.rivals),
-        details=canonical_json(details),
+        details=_as_json(details),
         scorer=draft.scorer,
         max_new_tokens=_answer_budget(layout, spec),
         task=task.name,
@@ -112,6 +112,13 @@ def _columns(row_id: str, index: int, layout: Layout, spec: RowSpec) -> Row:
     )
 
 
+def _as_json(details: dict[str, Any]) -> str:
+    try:
+        return canonical_json(details)
+    except (TypeError, ValueError) as error:
+        raise RecipeError(f"The variant's `details` must be plain JSON data ({error}).") from None
+
+
 def _ends_of_prompt(layout: Layout) -> dict[str, Any]:
     """The prompt's first and last words, by which a copy of it is known where the prompt is not at hand."""
     draft = layout.draft
@@ -126,10 +133,11 @@ def _ends_of_prompt(layout: Layout) -> dict[str, Any]:
 def _answer_budget(layout: Layout, spec: RowSpec) -> int:
     draft = layout.draft
     reserve = spec.config.task.reserve
-    prefix = max(tokenizer.cost("", draft.answer_prefix) for tokenizer in spec.tokenizers)
+    tokenizers = spec.tokenizers
+    prefix = max(tokenizer.cost("", draft.answer_prefix) for tokenizer in tokenizers)
     answer = max(
         max(tokenizer.cost("", draft.answer), tokenizer.cost(draft.answer_prefix, f" {draft.answer}"))
-        for tokenizer in spec.tokenizers
+        for tokenizer in tokenizers
     )
     if answer > reserve:
         raise RecipeError(

@@ -6,7 +6,8 @@ A guess earns its overlap with the gold. No reply is written or read, which keep
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from statistics import fmean, median
 
 from hayrick.dataset.formats import Row
@@ -33,7 +34,7 @@ def credits_of(row: Row, task: Task) -> dict[str, float]:
     earned = _general(candidates, gold, sorted(task.depths)) if candidates else {}
     for name, guesses in variant.shortcuts(shown).items():
         label = name + PARTIAL_CREDIT if name in variant.partial_credit else name
-        earned[label] = fmean(overlap(guess, gold) for guess in guesses) if guesses else 0
+        earned[label] = fmean([overlap(guess, gold) for guess in guesses]) if guesses else 0
     return earned
 
 
@@ -54,11 +55,15 @@ def _held_by_needles(shown: Shown, target: Sequence[str], rivals: Sequence[str])
 
 def _general(candidates: Sequence[Candidate], gold: set[str], grid: Sequence[float]) -> dict[str, float]:
     """Each rule picks as many candidates as it takes to have an answer of the gold's size."""
-    size = max(round(fmean(len(each.answer) for each in candidates)), 1)
+    size = max(round(fmean([len(each.answer) for each in candidates])), 1)
     picks = min(max(len(gold) // size, 1), len(candidates))
-    worth = [overlap(each.answer, gold) for each in candidates]
+    worth = {
+        place: overlap(each.answer, gold)
+        for place, each in enumerate(candidates)
+        if not gold or not gold.isdisjoint(each.answer)
+    }
     earned = {name: _of_lowest(ranks, worth, picks) for name, ranks in _rankings(candidates, grid)}
-    earned[CHANCE] = picks * fmean(worth)
+    earned[CHANCE] = picks * sum(worth.values()) / len(candidates)
     return {name: min(credit, 1) for name, credit in earned.items()}
 
 
@@ -75,22 +80,30 @@ def _rankings(
         yield "the candidate nearest to a depth of the grid", [_miss(depth, grid) for depth in depths]
     if all(each.text for each in candidates):
         words = [set(_WORD.findall(each.text)) for each in candidates]
-        uses = Counter(word for each in words for word in each)
-        shared = [sum(uses[word] - 1 for word in each) for each in words]
+        uses = Counter(chain.from_iterable(words))
+        shared = [sum(map(uses.__getitem__, each)) - len(each) for each in words]
         yield "the odd one out by its words", shared
         yield "the candidate that most others resemble", [-count for count in shared]
-        usual = median(len(each.text) for each in candidates)
-        yield "the odd one out by its length", [-abs(len(each.text) - usual) for each in candidates]
+        lengths = [len(each.text) for each in candidates]
+        usual = median(lengths)
+        yield "the odd one out by its length", [-abs(length - usual) for length in lengths]
 
 
 def _miss(depth: float, grid: Sequence[float]) -> float:
-    after = bisect_left(grid, depth)
-    return min(abs(depth - point) for point in grid[max(after - 1, 0) : after + 1])
+    after = bisect_left(grid, depth, hi=len(grid) - 1)
+    return min(abs(depth - grid[after]), abs(depth - grid[after - 1]))
 
 
-def _of_lowest(ranks: Sequence[float], worth: Sequence[float], picks: int) -> float:
-    """The worth of the `picks` lowest ranks. Among equals the rule draws at random."""
-    limit = sorted(ranks)[picks - 1]
-    sure = [value for rank, value in zip(ranks, worth, strict=True) if rank < limit]
-    tied = [value for rank, value in zip(ranks, worth, strict=True) if rank == limit]
-    return sum(sure) + (picks - len(sure)) * sum(tied) / len(tied)
+def _of_lowest(ranks: Sequence[float], worth: Mapping[int, float], picks: int) -> float:
+    """The worth of the `picks` lowest ranks. Among equals the rule draws at random.
+
+    `worth` goes by a candidate's place, and lacks those that are worth nothing.
+    """
+    ordered = sorted(ranks)
+    limit = ordered[picks - 1]
+    share_of_tied = (picks - ordered.index(limit)) / ordered.count(limit)
+    earned = 0.0
+    for place, value in worth.items():
+        if ranks[place] <= limit:
+            earned += value * share_of_tied if ranks[place] == limit else value
+    return earned

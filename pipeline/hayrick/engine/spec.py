@@ -10,7 +10,7 @@ from hayrick.errors import RecipeError
 from hayrick.files import hash_value
 from hayrick.recipe import Config, Task
 from hayrick.recipe.splits import TEST
-from hayrick.text.index import IndexSource, open_index
+from hayrick.text.index import IndexSource, Sentences, open_index
 from hayrick.text.tokenizer import Tokenizer, TokenizerSource, load_tokenizer
 from hayrick.variants import Blocks, Cell, Draft, Growing, Items, LeftOut, Prose
 from hayrick.variants.given import Given
@@ -78,14 +78,16 @@ class RowSpec:
     def cell(self, index: int) -> Cell:
         """The cell of a row or, where rows share a context, of the first of them."""
         corpus = open_index(self.index) if self.index else None
-        cell = cell_of(self.config.task, self.seed, self.config.length, index)
-        return replace(cell, files=self.files, corpus=corpus)
+        return cell_of(self.config.task, self.seed, self.config.length, index, self.files, corpus)
 
     def draft(self, index: int, task: Task | None = None) -> Draft | Growing:
         """The draft of a row, by this task or by one paired with it. Raises LeftOut if there is none."""
         task = task or self.config.task
         variant = task.variant
-        draft = variant.draft(replace(self.cell(index), answer_line=task.answer_line is not None))
+        cell = self.cell(index)
+        if task is not self.config.task:
+            cell = replace(cell, answer_line=task.answer_line is not None)
+        draft = variant.draft(cell)
         if not isinstance(draft, Draft | Growing):
             raise RecipeError(f"The `draft` of {variant.name} must return a Draft or a Growing.")
         if isinstance(draft, Draft) and isinstance(draft.haystack, Items):
@@ -111,13 +113,24 @@ class RowSpec:
         )
 
 
-def cell_of(task: Task, seed: int, length: int, index: int) -> Cell:
-    """A row's cell, without the files and the corpus."""
+def cell_of(
+    task: Task, seed: int, length: int, index: int, files: Mapping[str, str], corpus: Sentences | None
+) -> Cell:
     rows = task.variant.rows_per_draft
     first = index - index % rows
     depths = [depth_of(task.depths, row, length) for row in range(first, first + rows)]
-    cell = Cell(seed, task.same_as or task.name, first, length, depths[0], depths=depths, grid=task.depths)
-    return replace(cell, answer_line=task.answer_line is not None)
+    return Cell(
+        seed=seed,
+        task=task.same_as or task.name,
+        index=first,
+        length=length,
+        depth=depths[0],
+        files=files,
+        depths=depths,
+        corpus=corpus,
+        grid=task.depths,
+        answer_line=task.answer_line is not None,
+    )
 
 
 def haystack_kind(task: Task, seed: int, length: int, index: int) -> Prose | Items | Blocks | None:
@@ -126,7 +139,7 @@ def haystack_kind(task: Task, seed: int, length: int, index: int) -> Prose | Ite
     if variant.uses_corpus or any(getattr(variant, key) for key in variant.file_parameters):
         return None
     try:
-        draft = variant.draft(cell_of(task, seed, length, index))
+        draft = variant.draft(cell_of(task, seed, length, index, {}, None))
     except LeftOut:
         return None
     if isinstance(draft, Growing):

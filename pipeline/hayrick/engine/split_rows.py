@@ -76,14 +76,9 @@ class _Attempt(RowSpec):
         return {}
 
     def cell(self, index: int) -> Cell:
-        return replace(
-            cell_of(self.config.task, self.seed, self.longest, index),
-            task=self.label,
-            index=self.place,
-            length=self.config.length,
-            files=self.files,
-            corpus=open_index(self.index) if self.index else None,
-        )
+        corpus = open_index(self.index) if self.index else None
+        longest = cell_of(self.config.task, self.seed, self.longest, index, self.files, corpus)
+        return replace(longest, task=self.label, index=self.place, length=self.config.length)
 
 
 def required_kinds(task: Task) -> tuple[Parted, ...]:

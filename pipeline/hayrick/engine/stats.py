@@ -10,6 +10,7 @@ from hayrick.dataset.baselines import Baselines
 from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import TokenRange
 from hayrick.engine.shortcuts import CHANCE, credits_of, overlap
+from hayrick.engine.tolerances import token_counts
 from hayrick.recipe import Task
 
 _ANSWERS_KEPT = 10_000  # Keeps memory flat where nearly every row has an answer of its own.
@@ -18,7 +19,8 @@ _PARTS = 10**9  # Credits are whole numbers, so that their sum does not depend o
 
 class RowStats(BaseModel):
     rows: int = 0
-    tokens: list[TokenRange] = Field(default_factory=list)
+    tokens: list[tuple[int, int, int]] = Field(default_factory=list)
+    """For each tokenizer: the fewest tokens of a row, the most, and their sum."""
     answers: Counter[str] = Field(default_factory=Counter)
     earned: Counter[str] = Field(default_factory=Counter)
     """The sum of each rule's credits."""
@@ -26,10 +28,10 @@ class RowStats(BaseModel):
 
     def add(self, row: Row, task: Task) -> None:
         self.rows += 1
-        counts = json.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
-        self._add_tokens([TokenRange(min=count, max=count, total=count) for count in counts])
+        self._add_tokens([(count, count, count) for count in token_counts(row)])
         self.answers[json.dumps(sorted(row["target"]))] += 1
-        self.earned.update({name: round(credit * _PARTS) for name, credit in credits_of(row, task).items()})
+        for name, credit in credits_of(row, task).items():
+            self.earned[name] += round(credit * _PARTS)
 
     def merge(self, other: Self) -> None:
         self.rows += other.rows
@@ -37,6 +39,9 @@ class RowStats(BaseModel):
         self.answers = Counter(dict((self.answers + other.answers).most_common(_ANSWERS_KEPT)))
         self.left_out += other.left_out
         self.earned.update(other.earned)
+
+    def token_ranges(self) -> list[TokenRange]:
+        return [TokenRange(min=fewest, max=most, total=total) for fewest, most, total in self.tokens]
 
     def baselines(self) -> Baselines:
         means = {name: round(parts / _PARTS / self.rows, 4) for name, parts in sorted(self.earned.items())}
@@ -52,10 +57,10 @@ class RowStats(BaseModel):
         earned = (sum(count * overlap(guess, gold) for gold, count in golds) for guess in guesses)
         return max(earned) / self.rows
 
-    def _add_tokens(self, ranges: list[TokenRange]) -> None:
+    def _add_tokens(self, ranges: list[tuple[int, int, int]]) -> None:
         if self.tokens and ranges:
             ranges = [
-                TokenRange(min=min(a.min, b.min), max=max(a.max, b.max), total=a.total + b.total)
-                for a, b in zip(self.tokens, ranges, strict=True)
+                (min(fewest, low), max(most, high), total + more)
+                for (fewest, most, total), (low, high, more) in zip(self.tokens, ranges, strict=True)
             ]
         self.tokens = ranges or self.tokens

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -31,17 +32,22 @@ class TextStore:
             self._count += len(texts)
             return np.arange(self._count - len(texts), self._count)
 
-    def text(self, number: int) -> str:
-        return str(self._bytes.data[self._bounds.item(number) : self._bounds.item(number + 1)], "utf-8")
+    def texts(self, numbers: NDArray[np.int32]) -> list[str]:
+        """The texts of a few numbers."""
+        spans = zip(self._bounds.take(numbers).tolist(), self._bounds.take(numbers + 1).tolist(), strict=True)
+        content = self._bytes.data
+        return [str(content[start:end], "utf-8") for start, end in spans]
 
-    def join(self, numbers: NDArray[np.int32]) -> str:
-        """The texts of these numbers, one after another."""
+    def join(self, numbers: NDArray[np.int32], cuts: Sequence[int]) -> list[str]:
+        """The texts of these numbers, joined from each of the places in `cuts` to the next."""
         with self._lock:
             buffers = [None, pa.py_buffer(self._bounds), pa.py_buffer(self._bytes)]
             kept = pa.Array.from_buffers(pa.large_binary(), self._count, buffers)
         wanted = pa.Array.from_buffers(pa.int32(), len(numbers), [None, pa.py_buffer(numbers)])
-        taken = kept.take(wanted)
-        return str(taken.buffers()[2][: taken.total_values_length], "utf-8")
+        _, bounds, taken = kept.take(wanted).buffers()
+        ends = np.frombuffer(bounds, dtype=np.int64).take(cuts).tolist()
+        content = memoryview(taken)
+        return [str(content[start:end], "utf-8") for start, end in pairwise(ends)]
 
 
 def _put(values: NDArray[Any], array: NDArray[Any], start: int) -> NDArray[Any]:

@@ -1,10 +1,11 @@
 """How full a row must be and how near its depth, checked from the row itself."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+
+import orjson
 
 from hayrick.dataset.formats import Row
 from hayrick.dataset.prompts import messages
@@ -47,6 +48,12 @@ class Gauges:
     """Counts tokens under the dataset's first tokenizer."""
 
 
+def token_counts(row: Row) -> list[int]:
+    """The prompt's tokens under each of the dataset's tokenizers."""
+    counts: list[int] = orjson.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
+    return counts
+
+
 def fit_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     """Where a row does not fill its window, or its needles are not at the depths that it states."""
     if not row["length"]:
@@ -61,7 +68,7 @@ def fit_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
 
 def _fill_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     text = row["input"]
-    tokens = max(json.loads(row["details"]).get("tokens", [row["prompt_tokens"]]))
+    tokens = max(token_counts(row))
     # A token covers a byte or more, but a tokenizer may add one before a word.
     if tokens > len(text) and tokens > 2 * len(text.encode()):
         yield f"its {len(text):,} characters cannot be {tokens:,} tokens"

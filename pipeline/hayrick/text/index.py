@@ -63,7 +63,7 @@ class Sentences:
         return self.run(number, number + 1)
 
     def run(self, start: int, stop: int) -> str:
-        return self._text[self._ends[start] : self._ends[stop]].decode()
+        return self._text[self._ends.item(start) : self._ends.item(stop)].decode()
 
     def costs(self, tokenizer: TokenizerSource) -> tuple[Ints, bool]:
         stored = _map_numbers(self._folder / costs_file(tokenizer))

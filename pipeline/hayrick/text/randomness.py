@@ -3,10 +3,11 @@
 import hashlib
 import uuid
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 from hayrick.files import canonical_json
@@ -19,6 +20,21 @@ _GOLDEN_STEP = 0x9E3779B97F4A7C15  # 2**64 divided by the golden ratio
 
 def _seed(labels: Sequence[object]) -> int:
     return int.from_bytes(hashlib.sha256(canonical_json(labels).encode()).digest()[:16])
+
+
+class _State(ISeedSequence):
+    """The state that numpy derives from a seed. Deriving it takes ten times as long as starting from it."""
+
+    def __init__(self, seed: int) -> None:
+        words = np.frombuffer(seed.to_bytes(16, "little"), dtype="<u4")
+        self._words = np.random.SeedSequence(words).generate_state(4, np.uint64)
+
+    def generate_state(self, n_words: int, dtype: object = None) -> NDArray[Any]:
+        return self._words
+
+
+_state_of = lru_cache(maxsize=2048)(_State)
+"""A row draws from the same streams at every length, and at every size that its fit tries."""
 
 
 def spread(index: int, *labels: object) -> float:
@@ -35,7 +51,7 @@ class Rng:
     @cached_property
     def _bits(self) -> np.random.PCG64:
         """Seeding is slow, and many streams are never drawn from."""
-        return np.random.PCG64(_seed(self._labels))
+        return np.random.PCG64(_state_of(_seed(self._labels)))
 
     def below(self, bound: int) -> int:
         # One spare word makes the bias of the remainder negligible.

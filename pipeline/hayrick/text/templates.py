@@ -48,9 +48,14 @@ def check(template: str, required: Collection[str], optional: Collection[str] = 
 
 
 def fill(template: str, **values: object) -> str:
+    return _format_string(template).format_map(values)
+
+
+@lru_cache(maxsize=1024)
+def _format_string(template: str) -> str:
     literals, names = parse(template)
-    filled = (f"{values[name]}{literal}" for name, literal in zip(names, literals[1:], strict=True))
-    return literals[0] + "".join(filled)
+    first, *others = (literal.replace("{", "{{").replace("}", "}}") for literal in literals)
+    return first + "".join(f"{{{name}}}{literal}" for name, literal in zip(names, others, strict=True))
 
 
 def fill_around(template: str, name: str, /, **values: object) -> tuple[str, str]:
@@ -84,19 +89,18 @@ def _anchor(fixed: Iterable[str], text: str) -> str:
     return next((part for part in candidates if clue_to(part, text) != part), longest)
 
 
-def find_all(
-    template: str, text: str, longest: int = LONGEST_VALUE, /, **slots: str | re.Pattern[str]
-) -> Iterator[re.Match[str]]:
-    """Each filling of the template in `text`.
-
-    A slot is a fixed text, or a pattern of at most `longest` characters that is captured by its name.
-    """
+@lru_cache(maxsize=512)
+def _pattern_for(
+    template: str, slots: tuple[tuple[str, str | re.Pattern[str]], ...]
+) -> tuple[re.Pattern[str], tuple[str, ...]]:
+    """The pattern of a template, and the fixed texts between its open slots."""
     literals, names = parse(template)
+    given = dict(slots)
     fixed = [literals[0]]
     source = re.escape(literals[0])
     seen = set()
     for name, literal in zip(names, literals[1:], strict=True):
-        slot = slots[name]
+        slot = given[name]
         if isinstance(slot, str):
             source += re.escape(slot + literal)
             fixed[-1] += slot + literal
@@ -104,13 +108,23 @@ def find_all(
             source += (f"(?P={name})" if name in seen else f"(?P<{name}>{slot.pattern})") + re.escape(literal)
             seen.add(name)
             fixed.append(literal)
+    return re.compile(source), tuple(fixed)
+
+
+def find_all(
+    template: str, text: str, longest: int = LONGEST_VALUE, /, **slots: str | re.Pattern[str]
+) -> Iterator[re.Match[str]]:
+    """Each filling of the template in `text`.
+
+    A slot is a fixed text, or a pattern of at most `longest` characters that is captured by its name.
+    """
+    pattern, fixed = _pattern_for(template, tuple(slots.items()))
     anchor = _anchor(fixed, text)
     if not anchor:
-        yield from re.finditer(source, text)
+        yield from pattern.finditer(text)
         return
     # A plain search for a fixed text is many times faster than the pattern on a long row.
     reach = sum(map(len, fixed)) + longest * (len(fixed) - 1)
-    pattern = re.compile(source)
     done = 0
     for hit in places_of(anchor, text):
         if hit < done:

@@ -1,7 +1,7 @@
 """tiktoken's encodings. Each is saved as its pattern and ranks: that file is hashed, and workers load it."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,13 @@ def save_encoding(name: str) -> Path:
     return path
 
 
-def load_encoding(path: Path) -> tuple[Callable[[Sequence[str]], list[int]], str]:
-    """What counts texts, and the pattern that splits them. Text that spells a special token stays text."""
+def load_encoding(path: Path) -> tuple[Callable[[str], int], str]:
+    """What counts a text, and the pattern that splits it. Text that spells a special token stays text."""
     definition = orjson.loads(path.read_bytes())
     ranks = {b64decode(token): rank for token, rank in definition["ranks"].items()}
     pattern = definition["pattern"]
     encoding = _tiktoken().Encoding(path.stem, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
-    return lambda texts: [len(encoding.encode_ordinary(text)) for text in texts], pattern
+    return lambda text: len(encoding.encode_ordinary(text)), pattern
 
 
 def _tiktoken() -> Any:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ _MODEL_FILES = (
     "vocab.txt",
 )
 
+Count = Callable[[str], int]
 CountEach = Callable[[Sequence[str]], list[int]]
 
 
@@ -53,14 +54,12 @@ class TokenizerSource:
 
 
 class Tokenizer:
-    def __init__(self, count_each: CountEach, splits_on_whitespace: bool) -> None:
+    def __init__(self, count: Count, count_each: CountEach, splits_on_whitespace: bool) -> None:
+        self.count = count
         self._count_each = count_each
         self.splits_on_whitespace = splits_on_whitespace
-        self._remembered_count = lru_cache(maxsize=8192)(self.count)
-        self._plain_word = self.count(_PLAIN_WORD)
-
-    def count(self, text: str) -> int:
-        return self._count_each([text])[0]
+        self._remembered_count = lru_cache(maxsize=8192)(count)
+        self._plain_word = count(_PLAIN_WORD)
 
     def count_each(self, texts: Sequence[str]) -> Ints:
         counts = []
@@ -70,8 +69,8 @@ class Tokenizer:
 
     def cost(self, previous: str, text: str) -> int:
         """The tokens that a short `text` adds after `previous`, with whatever merges at the seam."""
-        if self.splits_on_whitespace and text[:1] == " " and text[1:2].strip() and previous[-1:].strip():
-            # Nothing merges across such a space, so one count of the text serves wherever it stands.
+        if self.splits_on_whitespace and starts_a_word(text) and previous[-1:].strip():
+            # So one count of the text serves wherever it stands.
             return self._remembered_count(_PLAIN_WORD + text) - self._plain_word
         context = last_word(previous)
         return self._remembered_count(context + text) - self._remembered_count(context)
@@ -87,6 +86,11 @@ class Tokenizer:
         alone = dict(zip(unique, self.count_each(unique).tolist(), strict=True))
         joined = self.count_each([context + text for context, text in zip(contexts, texts, strict=True)])
         return joined - np.array([alone[context] for context in contexts], dtype=np.int64)
+
+
+def starts_a_word(text: str) -> bool:
+    """Whether a text begins with one space. Tokenizers that split at whitespace merge nothing over it."""
+    return text[:1] == " " and bool(text[1:2].strip())
 
 
 def last_word(text: str) -> str:
@@ -157,16 +161,16 @@ def _hub_tokenizer(spec: str) -> TokenizerSource:
 @lru_cache(maxsize=8)
 def load_tokenizer(source: TokenizerSource) -> Tokenizer:
     if source.is_tiktoken:
-        count_each, pattern = load_encoding(Path(source.path))
-        return Tokenizer(count_each, r"\s" in pattern)
+        count, pattern = load_encoding(Path(source.path))
+        return Tokenizer(count, lambda texts: list(map(count, texts)), r"\s" in pattern)
     try:
         text = Path(source.path).read_text(encoding="utf-8-sig")
-        return Tokenizer(_counter(text), _splits_on_whitespace(_pre_tokenizer(text)))
+        return Tokenizer(*_counters(text), _splits_on_whitespace(_pre_tokenizer(text)))
     except Exception as error:  # tokenizers raises the base class.
         raise HayrickError(f"{source.path} is not a usable tokenizer.json: {error}") from error
 
 
-def _counter(definition: str) -> CountEach:
+def _counters(definition: str) -> tuple[Count, CountEach]:
     import tokenizers
 
     tokenizer: Any = tokenizers.Tokenizer.from_str(definition)
@@ -178,12 +182,9 @@ def _counter(definition: str) -> CountEach:
         tokenizer.no_truncation()
         tokenizer.no_padding()
 
-    def count_each(texts: Sequence[str]) -> list[int]:
-        if len(texts) == 1:
-            return [len(tokenizer.encode(texts[0], **options))]
-        return list(map(len, tokenizer.encode_batch(list(texts), **options)))
-
-    return count_each
+    encode = partial(tokenizer.encode, **options)
+    encode_batch = partial(tokenizer.encode_batch, **options)
+    return lambda text: len(encode(text)), lambda texts: list(map(len, encode_batch(list(texts))))
 
 
 def _pre_tokenizer(definition: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hayrick.errors import RecipeError
-from hayrick.files import canonical_json
 from hayrick.scoring.registry import find_scorer
 from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng, spread
@@ -201,10 +200,6 @@ class Draft:
                 yield "each of `others` must have the same needles in the same places"
         if "tokens" in self.details:
             yield "Hayrick keeps its own counts under `tokens` in `details`; choose another key"
-        try:
-            canonical_json(dict(self.details))
-        except (TypeError, ValueError) as error:
-            yield f"`details` must be plain JSON data ({error})"
 
 
 def _places(draft: Draft) -> list[tuple[str, float, int | None]]:
