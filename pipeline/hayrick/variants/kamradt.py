@@ -199,7 +199,7 @@ class Kamradt(Variant):
             return None
         return (
             "Each needle stands in the text once, and its keywords stand nowhere else. "
-            "That they answer the question is the recipe's word."
+            "No rule checks that they answer the question."
         )
 
     @property
