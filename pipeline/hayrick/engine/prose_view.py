@@ -68,11 +68,10 @@ class View:
         if start.sentence == stop.sentence:
             yield Seam(self.sentence(start.sentence)[start.character : stop.character])
             return
-        jumps = self._jumps[
-            bisect_right(self._jumps, start.sentence) : bisect_left(self._jumps, stop.sentence)
-        ]
+        low = bisect_right(self._jumps, start.sentence)
+        high = bisect_left(self._jumps, stop.sentence)
         cut = start.character
-        for first, end in pairwise([start.sentence, *jumps, stop.sentence]):
+        for first, end in pairwise([start.sentence, *self._jumps[low:high], stop.sentence]):
             opening = self.sentence(first)[cut:]
             if cut or not (after_word and self._all_summable and starts_a_word(opening)):
                 yield Seam(opening)
@@ -87,9 +86,8 @@ class View:
     def _bulk(self, first: int, end: int) -> Bulk:
         """Sentences that follow each other in the corpus."""
         number = self._numbers.item(first)
-        costs = [
-            self.totals.item(row, end) - self.totals.item(row, first) for row in range(len(self._sources))
-        ]
+        totals = self.totals
+        costs = [totals.item(row, end) - totals.item(row, first) for row in range(len(totals))]
         return Bulk(costs, self.sentence(end - 1), partial(self._sentences.run, number, number + end - first))
 
     def marks(self, first: int, last: int, inside_words: bool) -> tuple[list[Mark], Ints]:
