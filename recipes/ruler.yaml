@@ -8,8 +8,7 @@ changes: >-
 title: RULER's synthetic tasks
 description: >-
   RULER's eleven synthetic tasks: needle retrieval, variable tracking and the extraction of frequent words. Its two
-  QA tasks are not included. As in the original, `vt` has one chain, so listing every variable solves it, and only
-  its `answer_prefix` says how many there are.
+  QA tasks are not included. As in the original, `vt` has one chain, so listing every variable solves it.
 license: apache-2.0
 year: 2026
 seed: 42
