@@ -183,3 +183,14 @@ def test_a_frame_saved_by_pandas_keeps_its_text(name):
     frame.to_csv(name) if name.endswith("csv") else frame.to_json(name)
     [(row,)] = imported(name).values()
     assert (row["answer_prefix"], row["target"], row["aliases"]) == (" Answer:", ["it's\xa0four"], [["a\\b"]])
+
+
+def test_the_advice_of_a_refused_export_keeps_the_chosen_length():
+    for length in (4096, 8192):
+        write(f"in/{length}/a.jsonl", [rows.niah(length)])
+    write("in/b.jsonl", [rows.mrcr() | {"n_needles": None}])
+    imported("in")
+    assert refusal("export", FOLDER, "--to", "ruler", "--only", "4k,64").endswith(
+        "others: --only 'niah-4k'\n"
+    )
+    assert "did not state" in refusal("export", FOLDER, "--to", "openai-mrcr", "--only", "64")

@@ -63,6 +63,17 @@ def test_a_folder_is_read_as_git_reads_it(tmp_path):
     assert len(files_read(tmp_path / "text")) == 6
 
 
+def test_a_worktree_of_a_partial_clone_has_its_excludes(tmp_path):
+    settings = "[core]\nrepositoryformatversion = 1\nignorecase = yes\n[extensions]\npartialClone = origin\n"
+    repo = {"config": settings, "info/exclude": "\u00e9.TXT\n", "worktrees/w/commondir": "../..\n"}
+    save(tmp_path / "git", repo)
+    save(tmp_path / "w", {".git": "gitdir: ../git/worktrees/w\n", "a.txt": "A.", "e\u0301.txt": "B."})
+    assert files_read(tmp_path / "w") == ["a.txt"]
+    save(tmp_path / "git", {"config": "[core"})
+    with pytest.raises(HayrickError, match="its settings are damaged"):
+        files_read(tmp_path / "w")
+
+
 def test_a_folder_that_git_ignores_as_a_whole_is_read_when_it_is_named(tmp_path):
     (tmp_path / ".git").mkdir()
     save(tmp_path, {".gitignore": "data/\n*.log\n", "data/a.txt": "A.", "data/b.log": "B."})

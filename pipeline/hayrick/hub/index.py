@@ -108,13 +108,26 @@ class Index:
         self._attachments = _uploads_of(attachments)
         self._files: dict[str, Attached] = {}
 
-    def check(self) -> None:
-        """Refuse a repo that is no index, or whose owner's files are in the way."""
+    def check(self, private: bool | None, hidden: Sequence[str]) -> bool:
+        """Refuse a repo that is no index, whose owner's files are in the way, or that would show too much.
+
+        `private` is what the user said, if anything, and `hidden` are the private repos to be listed.
+        Returns whether the repo exists.
+        """
+        is_private = self.writer.check_access(private)
+        if is_private is None:
+            return False
         head = self.writer.main_head(self.writer.refs())
         if MANIFEST in self.writer.tree(head):
             raise HayrickError(f"{self.repo} holds a dataset. Give the index another name.")
         held = self._listing(head)
         self._change(head, held, [*self._attachments, *self._documents(held.with_parts(self._parcels, {}))])
+        if hidden and not is_private:
+            raise HayrickError(
+                f"{self.repo} is public, and would name and describe the private {', '.join(hidden)}. "
+                "Publish that without --index, or make it public."
+            )
+        return True
 
     def attach(self) -> Listing:
         """Upload the attachments. Returns what the index will list."""

@@ -48,24 +48,14 @@ def publish_release(
         parcel.verify(inputs, mapper, say)
     publishers = [Publisher(parcel, private, endpoint, say) for parcel in parcels]
     plans = [publisher.plan() for publisher in publishers]
-    # An index would show the names and titles of private datasets.
-    is_private = True if any(plan.private for plan in plans) else private
-    index_is_private = front.writer.check_access(private) if front else None
-    has_index = index_is_private is not None
-    if front and has_index:
-        front.check()
-    if has_index and is_private and not index_is_private:
-        hidden = [parcel.repo for parcel, plan in zip(parcels, plans, strict=True) if plan.private]
-        raise HayrickError(
-            f"{index} is public, and would name and describe the private {', '.join(hidden)}. "
-            "Publish that without --index, or make it public."
-        )
+    hidden = [parcel.repo for parcel, plan in zip(parcels, plans, strict=True) if plan.private]
+    has_index = front is not None and front.check(private, hidden)
     if dry_run:
         return Released(plans)
     if front is None:
         return Released([each.publish(Home(each.parcel.repo)) for each in publishers])
     if not has_index:
-        front.writer.create(is_private)
+        front.writer.create(True if hidden else private)
     listing = front.attach()
     publications = [each.publish(front.home_of(each.parcel, listing)) for each in publishers]
     listing = front.publish()

@@ -100,10 +100,11 @@ def _refusal(
 ) -> HayrickError:
     lines = [f"The layout {layout.name} would score these tasks wrongly, so nothing was written:"]
     lines += [f"  {task}: {reason}" for task, reason in refused.items()]
-    tasks = dict.fromkeys(dataset.manifest.configs[config].task for config in configs)
-    if others := [task for task in tasks if task not in refused]:
-        globs = " ".join(f"--only '{task}-*'" for task in others)
-        lines.append(f"To export the others: {globs}")
+    task_of = {name: config.task for name, config in dataset.manifest.configs.items()}
+    whole = set(task_of.values()) - {task for name, task in task_of.items() if name not in configs}
+    others = [name for name in configs if task_of[name] not in refused]
+    if globs := dict.fromkeys(f"{task_of[name]}-*" if task_of[name] in whole else name for name in others):
+        lines.append("To export the others: " + " ".join(f"--only '{glob}'" for glob in globs))
     return HayrickError("\n".join(lines))
 
 

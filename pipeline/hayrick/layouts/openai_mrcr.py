@@ -83,6 +83,8 @@ class OpenaiMrcr(Layout):
         return Reading(asked[0], context, [asked["prefix"] + turns[place][1]], [needle])
 
     def refusal(self, row: Record) -> str | None:
+        if row["variant"] == self.variant and not details_of(row)["n_needles"]:
+            return "its files go by `n_needles`, which the imported rows did not state"
         return super().refusal({**row, "messages": None})
 
     def path(self, row: Record) -> str:
