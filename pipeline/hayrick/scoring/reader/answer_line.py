@@ -17,11 +17,14 @@ _OPENING_MARK = regex(
 )
 _RESTATED_REQUEST = regex(rf"[\"'«“]{LABEL}: ?[\"'»”]")
 _RESTATED_FORM = regex(r"\W*+(?:<[^\d<>]*+>[^<\w]*+)++|\W*+(?:node|вершина|节点)1\b.*+")
-_QUESTION_LABEL = regex(r"\W{0,3}(?:question|q|operation|user|human|вопрос|问题) ?[0-9]{0,2}(?:[:>]|\Z)")
 _FINAL_MARK = regex(rf"{BOX}|\bfinal answer\b")
 _SENTENCE_START = regex(r"(?<=[.!?。\n])")
 _CANDIDATE = "\ue000"
-_HEADED = regex(r"\W*+\w++:")  # "Note: ..."
+_QUESTION_LABEL = regex(
+    r"\W{0,3}(?:question|q|problem|exercise|example|operation|user|human|вопрос|问题)"
+    rf" ?[0-9{_CANDIDATE} ]{{0,3}}(?:[:>]|\Z)"
+)
+_HEADED = regex(r"\W*+(\w++):")  # "Note: ..."
 _FEW_WORDS = 2
 # In characters: how much of the question a further one shares, after a bare answer and after any other.
 _FIRST_WORD = 5
@@ -118,6 +121,8 @@ def _before_next_question(lines: list[_Line], text: str, question: Question) -> 
     first_words = question.text[: _FIRST_WORD if is_bare else max(len(question.text) // 2, _FIRST_WORDS)]
     asking_since = None
     for number, line in enumerate(lines):
+        if is_bare and has_answered and _QUESTION_LABEL.match(line.words):
+            return lines[:number]
         if line.mark and has_answered and asking_since:
             # Under lines of working, the row's own question may head the answer.
             is_heading = asking_since > 1 and question.text and question.text in lines[asking_since].words
@@ -169,8 +174,10 @@ def _goes_on(above: _Line, line: _Line, question: Question) -> bool:
     """Whether a line is a further entry of a list, or a further sentence of an answer in prose."""
     if line.words.rstrip().endswith(":"):
         return False
-    is_same_paragraph = line.start == above.end + 1 and not _HEADED.match(line.words)
-    return _is_bare(line, question) or (is_same_paragraph and not _is_bare(above, question))
+    is_next_line = line.start == above.end + 1
+    if (heading := _HEADED.match(line.words)) and heading[1] not in question.vocabulary:
+        return is_next_line and _is_bare(line, question)
+    return _is_bare(line, question) or (is_next_line and not _is_bare(above, question))
 
 
 def _is_bare(line: _Line, question: Question) -> bool:

@@ -173,7 +173,7 @@ class ClaimFinder:
         is_remark = not is_bold and mark is not Mark.CONCLUSION and self._is_remark(clause, force, sentence)
         if is_remark or self._is_of_another_time(clause):
             force = Force.BACKGROUND
-        elif is_bold or clause.head.strip() in self._answering_heads:
+        elif is_bold or clause.head.strip() in self._answering_heads or cues.AS_WELL.search(clause.text):
             force = Force.DIRECT
         return Claim(
             mentions,
@@ -274,8 +274,7 @@ class ClaimFinder:
         question = self.question
         # In "she left, so no", the reasons do not weaken the conclusion.
         core = f"{cues.CONCLUSION.split(clause.head)[-1]} _ {clause.rest}"
-        key_tells = not self.kind.everyday and not self.kind.chained
-        if key_tells and question.is_named_in(f"{clause.lead} {clause.rest}"):
+        if not self.kind.everyday and self._speaks_of_what_was_asked(f"{clause.lead} {clause.rest}"):
             return Force.DIRECT
         looks_back = any(cue not in question.words for cue in cues.EARLIER.findall(core))
         if looks_back and self.kind.everyday and not cues.LATER.search(clause.head):
@@ -285,6 +284,14 @@ class ClaimFinder:
         if is_past or any(map(question.is_new, words)) or self._leaves_out_relation(core):
             return Force.PASSING
         return Force.DIRECT
+
+    def _speaks_of_what_was_asked(self, text: str) -> bool:
+        """Whether the text names the asked key. So does the first step of a chain, so there it takes more."""
+        question = self.question
+        if not question.is_named_in(text):
+            return False
+        asked_for = set(question.topic).difference(*map(str.split, question.names))
+        return not self.kind.chained or not asked_for.isdisjoint(cues.WORD.findall(text))
 
     def _leaves_out_relation(self, text: str) -> bool:
         """Whether the text says what the question's subject is, and not what it is "afraid of"."""
@@ -316,7 +323,7 @@ class ClaimFinder:
 
     def _follows_prose(self, sentence: Sentence) -> bool:
         line_above = self.text[: sentence.start].rstrip().rpartition("\n")[2]
-        return len(cues.WORD.findall(line_above)) >= _LONGEST_PHRASE
+        return sum(map(str.isalpha, cues.WORD.findall(line_above))) >= _LONGEST_PHRASE
 
     def _sums_up(self, text: str) -> bool:
         """Whether the text leads in a whole answer, by saying most of the question again."""

@@ -33,6 +33,7 @@ _BREAKS = (
     regex(r"\((?![^()]{1,30}\))|\b(?:and|or|so|then|because|since|after|before|not|which|where|не)\b"),
     regex(rf",|{BOX}|→|->|=>|⇒|\b(?:final answer|answer|rather|instead|(?:maps |points |leads )?to)\b"),
 )
+_BULLET = regex(r" ?\n ?[-•] ")
 _VERB = regex(r" (?:is|was|belongs)\b| ?(?:[只则不]?是|属于)")
 # A short note in brackets, as in "7 (Lisbon)", is no pause.
 _PAUSE = regex(r"[,;—]|\s[–-]\s|\((?![^() ]++(?: [^() ]++)?\))|\b(?:because|since|as|but|after)\b")
@@ -99,6 +100,10 @@ def split_sentences(text: str, mentions: list[Mention]) -> Iterator[Sentence]:
             last += 1
         # The full stop of "St. Louis" ends no sentence.
         if end <= start or (last > first and mentions[last - 1].end > end):
+            continue
+        # The bare entries of a list are named in one breath, under their heading.
+        is_between = first < last < len(mentions)
+        if is_between and _BULLET.fullmatch(text, mentions[last - 1].end, mentions[last].start):
             continue
         yield Sentence(start, text[start:end], _split_clauses(text, start, end, mentions[first:last]))
         start = end

@@ -66,7 +66,7 @@ CONCLUSION = regex(
 )
 # An apology for anything but a mistake corrects nothing.
 _APOLOGY = (
-    r"(?:sorry|apologi(?:es|[sz]e)|извините|простите)\b"
+    r"(?:sorry|apologi(?:es|[sz]e)|извините|простите|прошу прощения)\b"
     r"(?! (?:if|that|to|если|(?:for|about|за)(?! (?:\w+ ){0,2}(?:confusion|mi[sx]|err|ошиб|пута)))\b)"
 )
 CORRECTION = regex(
@@ -86,13 +86,15 @@ HEDGE = regex(
     r"|also (?:fit|match|work|qualif)\w*|(?:fits|matches|works) (?:too|just)"
     r"|(?:could|might|may|can) (?:\w+ )?be(?! confused| mistaken)"
     r"|(?:second|another|other|backup) (?:guess|option|candidate)s?"
-    r"|возможно|может быть)\b|或|也许|可能"
+    r"|unless|not (?:be )?ruled? out|возможно|может быть|не исключ\w+)\b|或|也许|可能|不排除"
 )
 # What may stand before the cue with which a sentence opens: "Hmm, but wait", "Though it could be".
 LEAD_IN = regex(
     r"\A(?:[^\w\ue000]|(?:ah|oh|hm+|but|however|(?:al)?though|it|(?:i|my)(?= apolo)|an?"
-    r"|но|хотя|однако|это|я(?= ошиб))\b|[哦噢啊嗯我]|不过|但是?|也(?!许))*+"
+    r"|но|хотя|однако|впрочем|это|я(?= ошиб))\b|[哦噢啊嗯我]|不过|当然|但是?|也(?!许)有?)*+"
 )
+# What is added so is offered as squarely as what it is added to.
+AS_WELL = regex(r"\b(?:(?:too|as well) ?(?:[.,;!]|\Z)|(?:could|can|might|may) also\b)")
 LATER = regex(
     r"\b(?:then|later|next|finally|afterwards?|after that|subsequently|eventually|now|last(?:ly)?|latest"
     r"|most recent(?:ly)?|ends? up|ended up|затем|потом)\b|然后|最后"
@@ -105,6 +107,7 @@ AT_FIRST = regex(
 EARLY_VALUE = regex(
     r"\b(?:previous(?:ly)?|prior|earlier|earliest|first|initial(?:ly)?|original(?:ly)?|old(?:er)?|stale"
     r"|former(?:ly)?|before|start(?:s|ed)|overwrit\w+|replac\w+|supersed\w+"
+    r"|used to|in the past|at one point|no longer|(?<=\()was|from(?= +_)"
     r"|ранее|раньше|предыдущ\w+|прежн\w+|стар[оы]е|до этого|сначала|изначально)\b"
     r"|[之此先以]前|原[来先]|曾|最初|旧"
 )
@@ -115,13 +118,14 @@ LATE_VALUE = regex(
 # A sentence that warns of something like the answer.
 WARNING = regex(
     r"\b(?:confus\w+|mistaken for|look-?alikes?|similar|near(?:ly)?[ -](?:identical|duplicate|miss)\w*"
-    r"|distractors?|decoys?|пута\w+|похож\w+)\b|混淆|[相类]似|干扰"
+    r"|distractors?|decoys?|traps?|red herrings?|misle\w+|\w*пута\w+|похож\w+|ловушк\w+)\b"
+    r"|混淆|[相类]似|干扰|陷阱|误导"
 )
 # A sentence that turns from what was asked to other things.
 OTHERS = regex(
-    r"\b(?:others?|different|unlike|unrelated|else|(?:next|previous|adjacent|neighbou?ring) lines?"
+    r"\b(?:others?|different|separate|unlike|unrelated|else|(?:next|previous|adjacent|neighbou?ring) lines?"
     r"|another (?!one\b|is\b|number\b|value\b)\w+|друг(?:ой|ая|ое|ие|их|им|ому|ого)|соседн\w+)\b"
-    r"|其[他它]|另一|别的"
+    r"|其[他它]|另一|别的|相邻"
 )
 REFUSAL = regex(
     r"\b(?:(?:does|do|did) not (?:say|state|mention|specify|contain|know)(?!(?: \w+)? (?:explicit|direct)ly)"
@@ -137,10 +141,12 @@ EARLIER = regex(
 SINGLING_OUT = regex(r"\b(?:but|however|while|whereas|ask\w*|requested|want\w*|need\w*|itself|actual)\b")
 LEADS_TO = regex(r"\W{0,3}(?:→|->|=>|⇒|(?:which |that )?(?:in turn )?(?:maps|points|leads) to)\W{0,3}")
 DENIAL = regex(
-    r"(?<!if )\b(?:not(?! only| just| sure| certain)|never|no longer|neither|nor|cannot"
-    r"|rul(?:e|ed|ing) out|exclud(?:ed|ing)|rejected"
-    r"|as opposed to|rather than|instead of|unlike|except|нет|не(?! только)|отсутству\w+|вместо|кроме)\b"
-    r"|(?<!是)不是|不在|不存在|不包?含|[而并]非|找不到"
+    r"(?<!if )\b(?:not(?! only| just| sure| certain| rule out)"
+    r"|never|no longer|neither|nor|cannot"
+    r"|rul(?:ed|ing) out|exclud(?:ed|ing)|rejected"
+    r"|as opposed to|rather than|instead of|unlike|except"
+    r"|нет|не(?! только| исключ)|отсутству\w+|вместо|кроме)\b"
+    r"|(?<!是)不是|(?<!不)排除了?|不在|不存在|不包?含|[而并]非|找不到"
     r"|(?:没有?(?!错)|未能?|无法)(?:在.{1,3}?中)?(?:提[到及]|[找看]到|[出发]现)?"
 )
 # These deny all the rest of their clause.
