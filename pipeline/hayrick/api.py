@@ -90,6 +90,7 @@ def evaluate(
     completion: bool = False,
     prefill: bool = False,
     keep_budget: bool = False,
+    same_model: bool = False,
     scorer: str | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: bool = True,
@@ -107,8 +108,8 @@ def evaluate(
 
     Each reply is saved to `out` as it arrives, and the same call resumes from that file. `name` names a
     function's model in the results; by default the file does. `limit` asks so many rows of each config,
-    spread over the depths. `completion` asks a server as a base model. `prefill` and `keep_budget` are the
-    options of `hayrick run`.
+    spread over the depths. `completion` asks a server as a base model. `prefill`, `keep_budget` and
+    `same_model` are the options of `hayrick run`.
     """
     globs = _globs(only)
     opened = open_dataset(dataset, globs)
@@ -124,6 +125,7 @@ def evaluate(
             completion=completion,
             prefill=prefill,
             keep_budget=keep_budget,
+            same_model=same_model,
             scorer=scorer,
             threshold=threshold,
             progress=advance,
@@ -142,6 +144,7 @@ def check(
     only: str | Sequence[str] = (),
     threshold: float = DEFAULT_THRESHOLD,
     completion: bool = False,
+    same_model: bool = False,
     progress: bool = True,
 ) -> CheckResult:
     """Find a served model's effective length for few tokens, as `hayrick check` does.
@@ -170,6 +173,7 @@ def check(
         only=_globs(only),
         threshold=threshold,
         completion=completion,
+        same_model=same_model,
         tell=tell,
     )
 

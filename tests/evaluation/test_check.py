@@ -78,9 +78,11 @@ def test_it_stops_at_the_knee_and_score_and_report_read_its_file(dataset, tmp_pa
     assert scored["counts"]["missing"] == 0
     run("report", dataset, out, "--out", tmp_path / "report")
 
+    with pytest.raises(AssertionError, match="weights or settings have changed"):
+        check(Model(), dataset, "--out", out)
     # The file answers these, so the server, which now has no knee, is not asked.
     for required, expected in ((512, 0), ("1k", 3), ("1M", 3), (800, 4)):
-        code, again = check(Model(), dataset, "--out", out, "--require", required)
+        code, again = check(Model(), dataset, "--out", out, "--require", required, "--same-model")
         assert (code, again["prompt_tokens"], again["lengths"]) == (expected, 0, found["lengths"])
 
 
@@ -115,7 +117,7 @@ def test_a_small_window_is_the_servers_fault_and_a_larger_one_resumes(dataset, t
     assert found["prompt_tokens"] == sum(model.read)
 
     model = Model()
-    code, found = check(model, *options)
+    code, found = check(model, *options, "--same-model")
     assert (code, found["effective_length"]) == (0, 2048)
     assert min(model.read) > 1024
 

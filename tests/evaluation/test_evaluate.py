@@ -41,7 +41,9 @@ def test_a_run_that_broke_is_resumed_and_failures_are_asked_again(folder, tmp_pa
 
     with pytest.raises(MemoryError):
         hayrick.evaluate(folder, model, out=tmp_path / "a.jsonl")
-    results = hayrick.evaluate(folder, model, out=tmp_path / "a.jsonl")
+    with pytest.raises(hayrick.HayrickError, match="weights or settings have changed"):
+        hayrick.evaluate(folder, lambda rows: ["No idea"], out=tmp_path / "a.jsonl", batch_size=2)
+    results = hayrick.evaluate(folder, model, out=tmp_path / "a.jsonl", same_model=True)
     assert (len(asked), results.overall.n, results.overall.accuracy) == (12 + 2, 12, 1)
     with pytest.raises(hayrick.HayrickError, match="holds a run of the model"):
         hayrick.evaluate(folder, model, out=tmp_path / "a.jsonl", name="another")
@@ -94,6 +96,22 @@ def test_a_reply_that_ends_on_its_budget_is_asked_again_with_more(folder):
         ("scored", 1),
         ("cut_off", None),
     ]
+
+
+def test_so_is_a_bare_text_that_may_have_filled_it(folder):
+    def model(row):
+        words = [f"w{n * n % 9973}" for n in range(1000)] + [f"\nAnswer: {oracle(row)}"]
+        return " ".join(words[: row["max_new_tokens"]])
+
+    assert hayrick.evaluate(folder, model, only="city-512").overall.accuracy == 1
+
+
+def test_a_functions_own_count_shows_that_it_cut_a_prompt(folder):
+    def model(row):
+        return {"response": "?", "prompt_tokens": min(row["prompt_tokens"], 512)}
+
+    outcomes = hayrick.evaluate(folder, model, limit=1).outcomes
+    assert {(each.length, each.status) for each in outcomes} == {(512, "scored"), (1024, "truncated")}
 
 
 def test_with_prefill_a_functions_messages_end_in_the_start_of_its_turn(folder):

@@ -161,8 +161,8 @@ def test_an_edited_row_is_refused_although_the_manifest_has_its_files_hash(tmp_p
 
 def test_only_rows_with_messages_get_the_task_that_sends_them(folder, tmp_path):
     commands(folder, "lm-eval", tmp_path / "flat")
-    assert "class" not in YAML().load(tmp_path / "flat" / f"{NAME}_chat_city-1k.yaml")
+    assert "hayrick.messages" not in (tmp_path / "flat" / f"{NAME}_chat_task.py").read_text()
     chat = build(tmp_path / "project", system="Be brief.")
     assert "messages as one text" in run("export", chat, "--to", "lm-eval", "--out", tmp_path)
-    assert YAML().load(tmp_path / f"{NAME}_chat_city-1k.yaml")["class"].value == f"{NAME}_turns.ChatTask"
+    assert "hayrick.messages" in (tmp_path / f"{NAME}_chat_task.py").read_text()
     assert "class" not in YAML().load(tmp_path / f"{NAME}_completion_city-1k.yaml")

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 
 from hayrick.errors import HayrickError
+from hayrick.predictions.files import read_predictions
 from hayrick.predictions.harness_logs import inspect_predictions
 from hayrick.predictions.prediction import Prediction, status_of
 from hayrick.predictions.records import lm_eval_prediction
@@ -55,6 +56,34 @@ def test_an_lm_eval_sample_gives_the_reply_that_lm_eval_scored():
     assert lm_eval_prediction({"id": "a-1k/0", "response": "007"}) is None
     with pytest.raises(HayrickError, match="not of a Hayrick task"):
         lm_eval_prediction(record | {"doc": {"question": "?"}})
+
+
+@pytest.mark.parametrize(
+    ("prompt", "budget", "reply", "status"),
+    [
+        ("chat", 9, "It is 7.", "scored"),
+        ("chat", 9, "The key that you ask for is 71", "cut_off"),
+        ("chat", None, "The key that you ask for is 71", "scored"),
+        ("chat", 4000, "It is 7. " * 1000, "scored"),
+        ("chat", None, "", "failed"),
+        ("Key?\nIt is", 9, " 71, and that is all that I know of", "scored"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_an_lm_eval_reply_that_may_have_filled_its_budget_is_not_scored(prompt, budget, reply, status):
+    request = {"gen_args_0": {"arg_0": prompt, "arg_1": {"max_gen_toks": budget}}}
+    row = {"id": "a-1k/0", "input": "Key?", "answer_prefix": "It is"}
+    prediction = lm_eval_prediction({"doc": row, "arguments": request, "filtered_resps": [reply]})
+    assert status_of(prediction, 0, 0) == status
+
+
+def test_a_folder_with_the_logs_of_two_runs_is_refused(tmp_path):
+    write_json(tmp_path, sample("42"))
+    write_eval(tmp_path, sample("42"))  # A retry copies what was finished.
+    assert len(list(read_predictions(tmp_path))) == 2
+    write_eval(tmp_path, sample("43"))
+    with pytest.raises(HayrickError, match="of two runs"):
+        list(read_predictions(tmp_path))
 
 
 @pytest.mark.parametrize("write", [write_json, write_eval, write_zstandard])

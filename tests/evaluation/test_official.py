@@ -71,13 +71,6 @@ def test_replies_with_no_marked_answer_are_counted(folder, tmp_path):
     assert scored(folder, replies(folder, tmp_path / "m.jsonl", change=marked))["counts"]["unmarked"] == 6
 
 
-def test_replies_without_hashes_to_other_rows_are_pointed_out(folder, tmp_path):
-    path = replies(build(tmp_path, seed=1), tmp_path / "m.jsonl")
-    first = scored(folder, path)["notes"][0]
-    assert first["warning"] and "other rows" in first["text"]
-    assert "other rows" not in run("score", folder, replies(folder, path))
-
-
 def test_replies_of_two_served_models_are_refused(folder, tmp_path):
     path = replies(folder, tmp_path / "m.jsonl", change=lambda row: {"server_model": row["task"]})
     assert "mixes replies of city and lines" in refusal("score", folder, path)

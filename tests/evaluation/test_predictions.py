@@ -36,9 +36,29 @@ def statuses(results):
     return {(outcome.length, outcome.status) for outcome in results.outcomes}
 
 
-def test_replies_to_other_rows_of_the_same_ids_are_named_as_that(rows, tmp_path):
-    path = saved(tmp_path / "a.jsonl", [{"id": row["id"], "response": row["answer"]} for row in rows])
-    assert "other rows" in run("score", build(tmp_path, seed=7), path)
+def test_replies_with_no_hash_that_fit_no_row_of_their_task_get_no_score(folder, rows, tmp_path):
+    other = build(tmp_path, seed=7)
+    theirs = {row["id"]: row for config in CONFIGS for row in jsonl_rows(other, config)}
+
+    def found(line):
+        path = saved(tmp_path / "a.jsonl", [{"id": row["id"], **line(row)} for row in rows])
+        return {(each.task, each.status, each.score) for each in score_file(folder, path).outcomes}
+
+    def stale(row):
+        return {"response": (theirs[row["id"]] if row["task"] == "city" else row)["answer"]}
+
+    assert found(stale) == {("city", "refused", None), ("lines", "scored", 1)}
+    assert "add each row's row_hash" in run("score", folder, tmp_path / "a.jsonl")
+    assert ("city", "scored", 0) in found(lambda row: {**stale(row), "row_hash": row["row_hash"]})
+    assert ("city", "scored", 0) in found(lambda row: {"response": "No idea."})
+
+
+def test_replies_with_no_hash_are_held_to_the_version_that_they_name(folder, rows, tmp_path):
+    def named(version):
+        return saved(tmp_path / "a.jsonl", [{"id": rows[0]["id"], "response": "?", "dataset": version}])
+
+    assert "other rows" in refusal("score", folder, named("tiny@0.9.0"))
+    assert score_file(folder, named("org/tiny@1.0.0+abcdef")).overall.n == 1
 
 
 def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(tmp_path):

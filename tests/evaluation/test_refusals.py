@@ -12,6 +12,7 @@ from hayrick.running.asking.refusals import Busy, Refusal, TooLong
         (429, "Request too large for this model on your tier", TooLong),
         (429, "Rate limit reached: Limit 30,000, Used 29,000, Requested 4,000", Busy),
         (429, "Too many tokens, please wait", Busy),
+        (200, "Overloaded", Busy),
         (400, "Too many input tokens. Max input tokens: 8192", TooLong),
         (400, "The prompt has 9000 tokens, larger than the limit of 8192", TooLong),
     ],

@@ -202,7 +202,7 @@ def test_no_key_is_saved_or_printed(one_row, model, out, monkeypatch, status):
     model.reply = reply
     monkeypatch.setenv("MY_KEY", "made-up-1")
     words = [*one_row, "--key-env", "MY_KEY", "--base-url", f"{model.url}?code=made-up-2"]
-    words += ["--extra", '{"auth": {"api_key": "made-up-3"}, "user": "made-up-1"}']
+    words += ["--extra", '{"auth": {"api_keys": ["made-up-3"]}, "user": "made-up-1"}']
     printed = invoke(*words).output + invoke(*words).output
     assert all(f"made-up-{n}" in str(model.requests[0]) for n in (1, 2, 3))
     seen = printed + (out.read_text() if out.exists() else "")

@@ -133,7 +133,7 @@ def test_a_resumed_run_remembers_the_budget_and_the_ratio(command, model, out):
     model.reply = thinker("opened")
     run(*command, "--only", "*-512")
     model.requests.clear()
-    run(*command)
+    run(*command, "--same-model")
     assert [request.budget for request in asked(model)] == [8192] * 8
     assert all(line["expected_prompt_tokens"] for line in lines(out)[4:])
 
@@ -224,7 +224,7 @@ def test_working_that_looks_like_a_loop_gets_a_larger_budget(command, model, out
 def test_not_even_an_unscored_reply_of_another_model_is_saved(command, model, out):
     run(*command, "--limit", 1)
     model.reply = lambda request: Answer("Let me", "length", usage={"completion_tokens": 20}, model="other")
-    assert "now answers as 'other'" in invoke(*command).stderr
+    assert "now answers as 'other'" in invoke(*command, "--same-model").stderr
     assert set(statuses(out).values()) == {"scored"}
 
 
@@ -322,6 +322,20 @@ def test_the_window_of_a_server_that_counts_nothing_is_probed(command, dataset, 
     assert "counts no tokens" in run("score", dataset, out)
 
 
+def test_a_model_too_weak_for_the_probe_is_told_the_way_to_its_score(command, dataset, model, out):
+    model.reply = lambda request: Answer("42", prompt_tokens=0)
+    for printed in (run(*command), run("score", dataset, out)):
+        assert "`hayrick score --truncated-below 0` scores them" in printed
+    found = json.loads(run("score", dataset, out, "--truncated-below", 0, "--json"))
+    assert found["official"] == {"512": 0, "1024": 0, "2048": 0}
+
+
+def test_a_reply_that_fills_its_budget_has_not_ended_whatever_the_server_says(command, model, out):
+    model.reply = lambda request: replace(thinker("chatty")(request), finish_reason="stop")
+    run(*command, "--only", "*-512")
+    assert all(line["response"].endswith(" 42") for line in lines(out))
+
+
 def test_a_tokenizer_shows_a_slight_truncation(command, dataset, model, out):
     model.reply = counting(overhead=0, cut=lambda count: min(count, 1800))
     run(*command, "--tokenizer", dataset.parents[2] / "words.json")
@@ -332,7 +346,7 @@ def test_truncated_rows_are_asked_again_but_not_all_while_the_window_is_the_same
     model.reply = counting(cut=lambda count: min(count, 700))
     run(*command)
     model.requests.clear()
-    assert "8 rows truncated" in run(*command, "--concurrency", 1)
+    assert "8 rows truncated" in run(*command, "--concurrency", 1, "--same-model")
     assert sum(request.budget == 64 for request in model.requests) == 1
     model.reply = counting()
     run(*command)

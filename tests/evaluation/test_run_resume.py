@@ -1,14 +1,18 @@
 import json
+import random
 import signal
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
+from hayrick.running.asking.replies import Reply
+from hayrick.running.same_model import has_changed
 from mock_model import MockModel, failure
-from tiny_project import build, invoke, refusal, run
+from tiny_project import build, invoke, jsonl_rows, refusal, run
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -32,12 +36,41 @@ def out(tmp_path):
 
 @pytest.fixture
 def options(model, out):
-    return ["--base-url", model.url, "--model", "m", "--out", out, "--concurrency", 1]
+    return ["--base-url", model.url, "--model", "m", "--out", out, "--concurrency", 1, "--same-model"]
 
 
 def answered(path):
     lines = map(json.loads, path.read_bytes().splitlines())
     return [line["id"] for line in lines if line["response"] is not None]
+
+
+@pytest.mark.parametrize("limit", [1, 3])
+def test_new_weights_under_an_old_name_are_noticed(dataset, options, model, out, limit):
+    command = ["run", dataset, *options[:-1]]
+    run(*command, "--limit", limit)
+    before = out.read_bytes()
+    model.reply = lambda request: "Tea"
+    assert "--same-model" in invoke(*command).stderr
+    assert out.read_bytes() == before
+    model.reply = lambda request: "<think>Caf</think>é, I think"
+    model.requests.clear()
+    run(*command)
+    assert len(model.requests) == {1: 2 + 4, 3: 4}[limit]
+
+
+@pytest.mark.parametrize("usual", [0.1, 0.5, 0.7, 0.9])
+def test_a_model_that_samples_is_not_taken_for_another(dataset, usual):
+    rng = random.Random(0)
+    rows = [row for config in ("city-512", "lines-512") for row in jsonl_rows(dataset, config)]
+    source = SimpleNamespace(rows=lambda config: rows)
+
+    def repeat(*_):
+        return Reply("Yes" if rng.random() < usual else "No")
+
+    def saved():
+        return SimpleNamespace(status="scored", opening=repeat().text, max_tokens=1)
+
+    assert sum(has_changed(source, [(row, saved()) for row in rows], repeat) for _ in range(1000)) <= 2
 
 
 def test_only_failed_rows_are_asked_again(dataset, options, model, out):

@@ -211,6 +211,13 @@ def test_an_error_that_quotes_the_request_changes_no_field_that_has_worked(serve
     assert (len(model.requests), notes) == (2, [])
 
 
+def test_a_limit_that_lasts_for_hours_is_not_waited_for(server, model):
+    model.reply = lambda request: Raw(429, {"error": "Requests per day"}, headers={"Retry-After": "7200"})
+    with pytest.raises(ServerError, match="120 minutes"):
+        server.ask("Hello", max_tokens=5)
+    assert len(model.requests) == 1
+
+
 def test_a_refused_extra_field_is_the_users_to_change(server, model):
     model.reply = lambda request: failure(400, 'Unknown name "top_k": Cannot find field.')
     with pytest.raises(ServerError, match='extra field "top_k"'):

@@ -1,4 +1,5 @@
 import json
+import math
 import shlex
 from statistics import fmean
 
@@ -105,7 +106,8 @@ def test_the_printed_command_sends_whole_prompts_and_scores_as_hayrick_does(shel
     assert any("{{ name }}" in row["input"] and TEMPLATE in row["answer_prefix"] for row in rows)
     for request in model.requests:
         config, body = config_of(row_of(request, rows)), request.body
-        assert body["max_tokens"] == max(row["max_new_tokens"] for row in rows if config_of(row) == config)
+        budget = max(row["max_new_tokens"] for row in rows if config_of(row) == config)
+        assert body["max_tokens"] == (None if form == "chat" else budget)
         assert (body["model"], body["temperature"], body.get("stop") or []) == ("org/mock", 0, [])
         assert len(body.get("messages", [])) == (form != "completion")
 
@@ -179,6 +181,17 @@ def test_inspect_sets_an_overflow_aside_and_gives_a_long_reply_room(shell, folde
     assert reported(shell, "inspect")["overall"] == 1
     scored = shell.run(score_command)
     assert "100.0%" in scored and "exceeds the available context size" in scored
+
+
+def test_a_reply_that_lm_evals_budget_may_have_cut_has_no_score(shell, folder):
+    command, score_command = printed(shell, folder, "chat", "--only", "lines-*")
+    command += " --gen_kwargs max_gen_toks=20"
+    with MockModel(lambda request: Answer("Let me look for it. " * 4, "length")) as model:
+        shell.run(command, BASE_URL=model.url)
+        assert math.isnan(reported(shell, "chat")["overall"])
+        assert "4 cut off" in shell.run(score_command)
+        shell.run(f"rm -r */logs; {command} --metadata keep_budget=true", BASE_URL=model.url)
+    assert check_agreement(shell, "chat", f"{score_command} --keep-budget")["overall"] == 0
 
 
 @pytest.mark.parametrize("form", ["chat", "inspect"])

@@ -258,7 +258,7 @@ def test_the_text_leads_with_the_official_score_and_says_why_one_is_lacking(fold
     [
         ([{"id": "city-512/0", "response": "1", "row_hash": "0"}], "to other rows"),
         ([{"id": f"city-512/{n}", "response": "1"} for n in range(4)], "has no row 'city-512/3'"),
-        ([{"id": "city-512/0", "response": "1", "dataset": "other@1.0.0"}], "not to tiny"),
+        ([{"id": "city-512/0", "response": "1", "dataset": "other@1.0.0"}], "to other rows"),
         ([{"id": "city-512/0", "response": "1", "model": name} for name in "ab"], "mixes the models"),
         ([{"id": "city-512/0", "answer": "1"}], "r.jsonl:1: Each prediction needs"),
         ([], "holds no replies"),

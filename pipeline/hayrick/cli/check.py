@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hayrick.cli.common import echo_json, json_option, only_option, threshold_option
-from hayrick.cli.run import completion_option
+from hayrick.cli.run import completion_option, same_model_option
 from hayrick.cli.server_options import key_option, server_options
 from hayrick.errors import HayrickError
 
@@ -45,6 +45,7 @@ def _tokens(ctx: click.Context, param: click.Parameter, text: str | None) -> int
 @threshold_option
 @only_option
 @completion_option
+@same_model_option
 @server_options()
 @key_option
 @json_option

@@ -29,9 +29,13 @@ completion_option = click.option(
     "--completion", is_flag=True, help="For a base model: no chat template, and answer_prefix appended."
 )
 
+same_model_option = click.option(
+    "--same-model", is_flag=True, help="Resume although the model now gives other replies to saved rows."
+)
+
 _EXPLANATIONS = {
-    "truncated": "truncated: the server read only a part of the prompt. "
-    "Raise its context window, and the same command asks them again.",
+    "truncated": "truncated: the server read only a part of the prompt, or may have. "
+    "If its window is too small, raise it, and the same command asks them again.",
     "cut_off": "cut off before the reply's end, and not scored. "
     "With a higher --max-tokens, or a window that leaves room for it, they are asked again.",
     "filtered": "filtered: a content filter held back the reply. --again filtered asks them again.",
@@ -76,6 +80,7 @@ _WITHOUT_REPLY = ("filtered", "too_long", "failed")
     multiple=True,
     help="Ask the saved rows of this status again, though nothing has changed. Repeatable.",
 )
+@same_model_option
 @click.option("--dry-run", is_flag=True, help="Print the rows and tokens to be asked, and send nothing.")
 def run(
     dataset: str,
@@ -91,6 +96,7 @@ def run(
     key_env: str | None,
     tokenizer: str | None,
     again: tuple[str, ...],
+    same_model: bool,
     dry_run: bool,
 ) -> None:
     """Send the rows of DATASET to an OpenAI-compatible server, and save the replies.
@@ -119,6 +125,7 @@ def run(
         prefill=prefill,
         keep_budget=keep_budget,
         again=again,
+        same_model=same_model,
         count_exactly=count,
     ) as planned:
         plan = planned.plan

@@ -23,6 +23,13 @@ _KEYS = (
     "env -u OPENAI_API_KEY -u OPENAI_ORG_ID -u OPENAI_PROJECT_ID -u OPENAI_CUSTOM_HEADERS "
     '{}="${{SERVER_API_KEY:-none}}"'
 )
+# lm-eval cannot ask again, so a server gets no budget. The tasks keep the rows' own, as a model in
+# lm-eval's own process has its prompt cut to make room for the budget.
+_CHAT_MODEL = "local-chat-completions --apply_chat_template --gen_kwargs max_gen_toks=None"
+_LM_EVAL_FORMS = (
+    ("chat", "A chat model", _CHAT_MODEL, "chat/completions"),
+    ("completion", "Or a base model, which continues answer_prefix", "local-completions", "completions"),
+)
 
 
 @dataclass(frozen=True)
@@ -92,29 +99,19 @@ def export_tasks(
 
 def _lm_eval(job: _Job) -> Export:
     hooks = f"{job.name}_hooks"
-    files = {f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer, rules=job.rules)}
-    turns = f"{job.name}_turns" if job.has_messages else None
-    if turns:
-        files[f"{turns}.py"] = render("lm_eval_turns.py")
+    files = {
+        f"{hooks}.py": render("lm_eval_hooks.py", scorer=job.scorer, rules=job.rules),
+        f"{job.name}_chat_task.py": render("lm_eval_chat.py", has_messages=job.has_messages),
+    }
     usages = []
     pin = {key: value for key, value in asdict(job.pin).items() if value}
-    for form, title, model, path in (
-        ("chat", "A chat model", "local-chat-completions --apply_chat_template", "chat/completions"),
-        ("completion", "Or a base model, which continues answer_prefix", "local-completions", "completions"),
-    ):
+    for form, title, model, path in _LM_EVAL_FORMS:
         group = f"{job.name}_{form}"
         tasks = {config: f"{group}_{config}" for config in job.budgets}
         files[f"{group}.yaml"] = render("lm_eval_group.yaml", group=group, tasks=tasks.values(), job=job)
         for config, task in tasks.items():
             files[f"{task}.yaml"] = render(
-                "lm_eval_task.yaml",
-                job=job,
-                task=task,
-                config=config,
-                form=form,
-                hooks=hooks,
-                pin=pin,
-                turns=turns,
+                "lm_eval_task.yaml", job=job, task=task, config=config, form=form, hooks=hooks, pin=pin
             )
         # With a tokenizer, lm-eval would download it and cut each prompt to 2,048 tokens.
         arguments = (
@@ -125,7 +122,7 @@ def _lm_eval(job: _Job) -> Export:
             f'{_KEYS.format("OPENAI_API_KEY")} lm_eval --model {model} --model_args "{arguments}" '
             f"--include_path {quote(str(job.out))} --tasks {group} --log_samples --output_path"
         )
-        if turns and form == "completion":
+        if job.has_messages and form == "completion":
             title += ", after each row's messages as one text"
         usages.append(job.usage(title, command, group))
     return Export(files, usages)

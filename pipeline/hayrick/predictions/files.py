@@ -1,14 +1,15 @@
 """Reading predictions: JSONL, JSON, CSV, Parquet, Excel, and the logs of lm-eval and Inspect."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hayrick.errors import HayrickError
 from hayrick.files import files_under
 from hayrick.predictions.harness_logs import inspect_predictions
-from hayrick.predictions.prediction import Prediction
+from hayrick.predictions.prediction import Prediction, status_of
 from hayrick.predictions.records import ID_KEYS, KVPRESS_KEYS, NEEDED, reply_key, to_prediction, usual_key
 from hayrick.text.records import Header, NoHeaderError, Record, TableError, read_records
 
@@ -30,15 +31,31 @@ def read_predictions(path: Path) -> Iterator[Prediction]:
 
 
 def _from_logs(folder: Path) -> Iterator[Prediction]:
+    """The predictions of one run. A harness adds the logs of the next to the same folder."""
+    firsts: dict[tuple[str, int], tuple[Path, str | None]] = {}
     found = False
     for path in files_under(folder):
-        suffix = path.suffix.lower()
-        logged = inspect_predictions(path) if suffix in (".eval", ".json") else None
-        if logged is not None or (path.name.startswith("samples_") and suffix == ".jsonl"):
+        for prediction in _from_log(path):
             found = True
-            yield from _from_file(path) if logged is None else logged
+            if status_of(prediction, 0, 0) == "scored":
+                key = prediction.id, prediction.epoch
+                other, reply = firsts.setdefault(key, (path, prediction.response))
+                if other != path and reply != prediction.response:
+                    raise HayrickError(
+                        f"{other} and {path} are of two runs: they differ on {prediction.id}. "
+                        "Give each run its own folder of logs."
+                    )
+            yield prediction
     if not found:
         raise HayrickError(f"{folder} holds no log of lm-eval (run it with --log_samples) or of Inspect.")
+
+
+def _from_log(path: Path) -> Iterable[Prediction]:
+    suffix = path.suffix.lower()
+    if path.name.startswith("samples_") and suffix == ".jsonl":
+        model = path.absolute().parent.name.replace("__", "/")  # lm-eval names the folder so.
+        return (replace(prediction, model=model) for prediction in _from_file(path))
+    return (inspect_predictions(path) if suffix in (".eval", ".json") else None) or ()
 
 
 def _from_file(path: Path) -> Iterator[Prediction]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from hayrick.predictions.endings import loops
 from hayrick.scoring.reader.reasoning import is_only_reasoning, without_reasoning
 
 Status = Literal["scored", "missing", "failed", "truncated", "cut_off", "refused", "filtered", "too_long"]
@@ -12,7 +13,7 @@ MEANINGS: dict[Status, str] = {
     "failed": "the request failed, or gave only reasoning",
     "truncated": "the server read only a part of the prompt",
     "cut_off": "the answer budget or the window ended the reply early",
-    "refused": "made on other rows, by their row_hash",
+    "refused": "made on other rows, or with no row_hash to show otherwise",
     "filtered": "a content filter stopped the reply",
     "too_long": "the prompt does not fit the server's window",
 }
@@ -98,6 +99,8 @@ class Prediction:
     """Whether it continues the row's `answer_prefix`."""
     keeps_budget: bool = False
     """Whether the answer budget was a part of the test, so that a reply which ends on it stands."""
+    dataset: str | None = None
+    """The NAME@VERSION that it says it is a reply to."""
 
 
 def usual_finish_reason(reason: str | None) -> str | None:
@@ -117,5 +120,6 @@ def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -
     if prediction.prompt_tokens and prediction.prompt_tokens < truncated_below * row_tokens:
         return "truncated"
     if prediction.finish_reason == "length":
-        return "scored" if prediction.keeps_budget and without_reasoning(prediction.response) else "cut_off"
+        stands = prediction.keeps_budget or loops(prediction.response)
+        return "scored" if stands and without_reasoning(prediction.response) else "cut_off"
     return "failed" if is_only_reasoning(prediction.response) else "scored"

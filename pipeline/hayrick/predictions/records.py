@@ -5,11 +5,20 @@ import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from hayrick.errors import HayrickError
 from hayrick.phrases import cut_short, some_of
-from hayrick.predictions.prediction import Described, Prediction, Status, usual_finish_reason
+from hayrick.predictions.endings import may_fill
+from hayrick.predictions.prediction import (
+    MEANINGS,
+    Described,
+    Prediction,
+    Status,
+    status_of,
+    usual_finish_reason,
+)
 
 NEEDED = "Each prediction needs an `id` and a `response`."
 ID_KEYS = ("custom_id", "id", "row_id")
@@ -21,6 +30,7 @@ REPLY_KEYS = (
 KVPRESS_KEYS = frozenset({"predicted_answer", "task", "answer"})
 _RUN_STATUSES: tuple[Status, ...] = ("scored", "failed", "truncated", "cut_off", "filtered", "too_long")
 _USAGE_KEYS = ("prompt_tokens", "input_tokens", "cached_tokens", "completion_tokens")
+_LM_EVAL_BUDGETS = ("max_gen_toks", "max_tokens", "max_new_tokens")
 _ANTHROPIC_CACHE_KEYS = ("cache_read_input_tokens", "cache_creation_input_tokens")
 # A table's cell holds `usage` as JSON, or as Python prints a dict or the OpenAI client's object.
 _PRINTED_COUNT = re.compile(r"""\b(\w+_tokens)["']?\s*[:=]\s*(?:["']|np\.\w+\()?(\d+)""")
@@ -99,6 +109,7 @@ def to_prediction(record: Any, place: str) -> Prediction:
         described=described,
         prefilled=prefilled,
         keeps_budget=status == "scored" or prefilled or bool(settings.get("keep_budget")),
+        dataset=_text(record, "dataset"),
     )
 
 
@@ -125,7 +136,29 @@ def lm_eval_prediction(record: dict[str, Any]) -> Prediction | None:
         raise HayrickError("This lm-eval sample is not of a Hayrick task: its `doc` has no `id`.")
     while isinstance(response, list):
         response = response[0] if response else None
-    return Prediction(row["id"], response if isinstance(response, str) else None, _text(row, "row_hash"))
+    request = _part(_part(record, "arguments"), "gen_args_0")
+    if request.get("arg_0") == f"{row.get('input')}\n{row.get('answer_prefix')}":  # A base model's task.
+        return Prediction(row["id"], _reply(response, row["id"]), _text(row, "row_hash"), prefilled=True)
+    return _chat_prediction(row, response, _part(request, "arg_1"))
+
+
+def _chat_prediction(row: Mapping[str, Any], reply: Any, settings: Mapping[str, Any]) -> Prediction:
+    """A chat model's reply under these generation settings. lm-eval drops its finish reason."""
+    prediction = Prediction(row["id"], reply, _text(row, "row_hash"))
+    if not isinstance(reply, str) or not reply.strip():
+        return replace(prediction, response=None, error="lm-eval got no text, as when reasoning takes it all")
+    budget = max(_count(settings.get(name)) or 0 for name in _LM_EVAL_BUDGETS)
+    if budget and may_fill(reply, budget):
+        cause = f"it may have filled max_gen_toks={budget}, and lm-eval keeps no finish reason"
+        return replace(prediction, finish_reason="length", error=cause)
+    return prediction
+
+
+def why_unscored(row: Mapping[str, Any], reply: Any, settings: Mapping[str, Any], keep_budget: bool) -> str:
+    """For a task in lm-eval: why `hayrick score` would not score a chat model's reply, or else nothing."""
+    prediction = replace(_chat_prediction(row, reply, settings), keeps_budget=keep_budget)
+    status = status_of(prediction, 0, 0)
+    return "" if status == "scored" else prediction.error or MEANINGS[status]
 
 
 def _status_from_run(record: Mapping[str, Any]) -> Status | None:

@@ -29,7 +29,7 @@ def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: li
     """The row with those of its predictions that count. The id of each spare one goes to `duplicates`."""
     epochs: dict[int, Prediction] = {}
     for prediction in offered:
-        if prediction.row_hash not in (None, row["row_hash"]):
+        if _is_to_another(prediction, row):
             continue
         earlier = epochs.get(prediction.epoch)
         if earlier is None or _supersedes(prediction, earlier):
@@ -38,6 +38,14 @@ def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: li
             duplicates.append(row["id"])
     config = row["id"].rpartition("/")[0]
     return Match(config, row, list(epochs.values()), bool(offered), _shared_context(row))
+
+
+def _is_to_another(prediction: Prediction, row: Mapping[str, Any]) -> bool:
+    """By its hash, or with none by the version that it names. Datasets and versions share ids."""
+    if prediction.row_hash:
+        return bool(prediction.row_hash != row["row_hash"])
+    named = (prediction.dataset or "").rpartition("/")[2].partition("+")[0]
+    return "@" in named and named != row["dataset"]
 
 
 def _supersedes(later: Prediction, earlier: Prediction) -> bool:

@@ -15,11 +15,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from hayrick.errors import HayrickError
 from hayrick.predictions.prediction import CUT_OFF_CURE, MEANINGS, Prediction, Status
 from hayrick.predictions.records import to_prediction
 from hayrick.predictions.row_match import Match, match_row
 from hayrick.predictions.statuses import set_statuses
-from hayrick.scoring.errors import HayrickError
 from hayrick.scoring.official import official
 from hayrick.scoring.registry import NEWEST_RULES, SCORERS, score
 
@@ -45,7 +45,7 @@ def read_answers(path: Path, about: About) -> list[dict[str, Any]]:
     return [json.loads(line) for line in content.splitlines()]
 
 
-def read_replies(path: Path, about: About) -> Iterator[Prediction]:
+def read_replies(path: Path) -> Iterator[Prediction]:
     """The lines of a JSONL file, or the items of a JSON list."""
     content = path.read_bytes()
     # PowerShell's `>` writes UTF-16.
@@ -61,11 +61,7 @@ def read_replies(path: Path, about: About) -> Iterator[Prediction]:
         except (ValueError, RecursionError):
             raise HayrickError(f"{path}:{number}: not a line of JSON. Was the file cut short?") from None
         for record in value if isinstance(value, list) else [value]:
-            reply = to_prediction(record, f"{path}:{number}")
-            name, at, _ = str(record.get("dataset")).partition("@")
-            if at and name != about.address.partition("@")[0] and not reply.row_hash:
-                raise HayrickError(f"{path}:{number}: this is a reply to {name!r}, not to {about.address}.")
-            yield reply
+            yield to_prediction(record, f"{path}:{number}")
 
 
 def _refuse_strangers(
@@ -79,7 +75,7 @@ def _refuse_strangers(
         raise HayrickError(f"The file mixes the models {models[0]!r} and {models[1]!r}. Give each its own.")
     counting = [reply for match in matches for reply in match.predictions]
     if not counting and any(match.offered for match in matches):
-        raise HayrickError(f"By their row_hash, the replies are to other rows than those of {about.address}.")
+        raise HayrickError(f"The replies are to other rows than those of {about.address}.")
     # Datasets share ids, so without hashes one strange id puts all the others in doubt.
     if unknown and not (counting and all(reply.row_hash for reply in counting)):
         raise HayrickError(
@@ -104,7 +100,7 @@ def _score_of_row(match: Match) -> float | None:
 
 def score_replies(path: Path, answers: Path, about: About, keep_budget: bool = False) -> dict[str, Any]:
     """What `--json` prints. A mean is None unless every row under it has a score."""
-    replies = list(read_replies(path, about))
+    replies = list(read_replies(path))
     waiting = defaultdict(list)
     for reply in replies:
         waiting[reply.id].append(reply)
@@ -174,10 +170,7 @@ def as_text(results: dict[str, Any]) -> Iterator[str]:
     if unknown := results["unknown"]:
         yield f"Replies to no row of this dataset were ignored ({len(unknown):,}, as {unknown[0][:80]!r})."
     if results["unverified"]:
-        yield (
-            f"Replies without a row_hash: {results['unverified']:,}. Datasets and versions share ids, "
-            "so replies to other rows would score near 0 unnoticed."
-        )
+        yield f"Replies with no row_hash: {results['unverified']:,}. Give it, as versions share ids."
 
 
 def main(answers: Path, about: About) -> None:

@@ -147,7 +147,11 @@ class Server:
                 headers: dict[str, str] = {}
                 try:
                     return self._ask_adapting(prompt, max_tokens, completion, extra, headers)
-                except Busy:
+                except Busy as refusal:
+                    if (asked := _retry_after(headers) or 0) > _FRUITLESS_WAITS * _LONGEST_PAUSE:
+                        raise ServerError(
+                            f"{refusal} The server asks for a wait of {asked / 60:,.0f} minutes. Resume then."
+                        ) from None
                     if waits >= _FRUITLESS_WAITS:
                         raise
                     self.note("The server is busy or limits the rate, so requests wait their turn.")
@@ -193,6 +197,8 @@ class Server:
             if lacks_counts and "stream" in fields and not reply.filtered and self._dialect.stop_streaming():
                 continue
             budget = next((fields[name] for name in BUDGET_FIELDS if name in fields), None)
+            if budget and reply.usage.completion_tokens == budget and reply.finish_reason in ("stop", None):
+                reply = replace(reply, finish_reason="length")  # Some servers say "stop" whatever happened.
             return replace(reply, max_tokens=budget, temperature=fields.get("temperature"))
 
     def _post(self, path: str, body: dict[str, Any], headers: dict[str, str]) -> Reply:
@@ -279,11 +285,16 @@ class Server:
 
 def _pause(attempt: int, headers: Mapping[str, str], first: float) -> float:
     """Seconds until the next attempt: what the server asks for, or else `first`, and twice that each time."""
-    for name, unit in (("retry-after", 1), ("retry-after-ms", 0.001)):
-        with suppress(KeyError, ValueError):
-            if (asked := float(headers[name]) * unit) > 0:
-                first = min(asked, _LONGEST_PAUSE)
+    first = min(_retry_after(headers) or first, _LONGEST_PAUSE)
     return min(first * 2.0**attempt, max(first, 60)) * random.uniform(1, 1.25)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) * unit) > 0:
+                return seconds
+    return None
 
 
 def _is_openai(url: str) -> bool:

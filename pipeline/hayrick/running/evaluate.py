@@ -11,13 +11,14 @@ from typing import Any
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.phrases import counted
+from hayrick.predictions.endings import may_fill
 from hayrick.predictions.prediction import Usage, usual_finish_reason
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.results import Results
 from hayrick.results.score import check_scorer_fits, check_scoring, score_file
 from hayrick.running.asking.budget import LARGER_BUDGETS, needs_room
 from hayrick.running.asking.replies import Reply, Timings, encodable
-from hayrick.running.asking.rows import Answer, answer_of, prefilled
+from hayrick.running.asking.rows import Answer, RequestOptions, answer_of, prefilled
 from hayrick.running.client import Server
 from hayrick.running.run import Progress, Run, open_run
 
@@ -40,6 +41,7 @@ def evaluate_dataset(
     completion: bool = False,
     prefill: bool = False,
     keep_budget: bool = False,
+    same_model: bool = False,
     scorer: str | None = None,
     threshold: float = DEFAULT_THRESHOLD,
     progress: Progress = lambda done, total: None,
@@ -59,6 +61,7 @@ def evaluate_dataset(
             completion=completion,
             prefill=prefill,
             keep_budget=keep_budget,
+            same_model=same_model,
         ) as run:
             if isinstance(model, Server):
                 run.ask_all(progress).finished()
@@ -103,36 +106,43 @@ def _name_of(function: object, out: Path | None) -> str:
 def _call_function(
     function: Callable[[Any], Any], run: Run, batch_size: int | None, progress: Progress
 ) -> None:
-    done = 0
-    progress(done, run.plan.rows)
+    def ask(rows: Sequence[Any], budget: int) -> list[Answer]:
+        batched = function if batch_size else lambda given: [function(given[0])]
+        return _ask_batch(batched, rows, budget, run.file.settings)
+
+    run.confirm_model(lambda row, budget: ask([row], budget)[0].reply)
+    budgets = [0] if run.file.settings.keeps_budget else [0, *LARGER_BUDGETS]
+    progress(0, run.plan.rows)
     for rows in _batches(run.rows(), batch_size or 1):
-        _ask_batch(function if batch_size else lambda given: [function(given[0])], run, rows)
-        done += len(rows)
-        progress(done, run.plan.rows)
+        for budget in budgets:  # A reply that ends on its budget is asked again with more.
+            unfinished = []
+            for row, answer in zip(rows, ask(rows, budget), strict=True):
+                if answer.reply and needs_room(answer.reply) and budget != budgets[-1]:
+                    unfinished.append(row)
+                else:
+                    run.record(row, answer)
+            if not (rows := unfinished):
+                break
+        progress(run.counts.statuses.total(), run.plan.rows)
 
 
-def _ask_batch(function: Callable[[Any], Any], run: Run, rows: Sequence[Any]) -> None:
-    """Save a reply to each row. Those that end on their budget are asked again with more."""
-    options = run.file.settings
-    budgets = [0] if options.keeps_budget else [0, *LARGER_BUDGETS]
-    for budget in budgets:
-        # Copies, so that a function that edits its rows cannot change what is saved about them.
-        given = [prefilled(row) if options.prefill else dict(row) for row in rows]
-        for row in given:
-            row["max_new_tokens"] = max(row["max_new_tokens"], budget)
-        started = time.perf_counter()
-        returned = _as_list(function(given), len(rows))
-        seconds = time.perf_counter() - started
-        unfinished = []
-        for row, reply in zip(rows, returned, strict=True):
-            allowed = max(row["max_new_tokens"], budget)
-            answer = _answer(_fields(reply, row["id"]), allowed, seconds, options.keeps_budget)
-            if answer.reply and needs_room(answer.reply) and budget != budgets[-1]:
-                unfinished.append(row)
-            else:
-                run.record(row, answer)
-        if not (rows := unfinished):
-            return
+def _ask_batch(
+    function: Callable[[Any], Any], rows: Sequence[Any], budget: int, options: RequestOptions
+) -> list[Answer]:
+    """What comes of each row, under its own budget or this one, if that is larger."""
+    allowed = [max(row["max_new_tokens"], budget) for row in rows]
+    # Copies, so that a function that edits its rows cannot change what is saved about them.
+    given = [
+        {**(prefilled(row) if options.prefill else row), "max_new_tokens": tokens}
+        for row, tokens in zip(rows, allowed, strict=True)
+    ]
+    started = time.perf_counter()
+    returned = _as_list(function(given), len(rows))
+    seconds = time.perf_counter() - started
+    return [
+        _answer(_fields(reply, row["id"]), tokens, seconds, options.keeps_budget)
+        for row, reply, tokens in zip(rows, returned, allowed, strict=True)
+    ]
 
 
 def _batches(rows: Iterable[Any], size: int) -> Iterator[list[Any]]:
@@ -178,6 +188,8 @@ def _answer(fields: Mapping[str, Any], budget: int, seconds: float, keeps_budget
     if finish_reason in ("abort", "error") or fields["response"] is None:
         cause = f"finish_reason: {finish_reason}" if finish_reason else "The model gave no reply"
         return Answer("failed", error=encodable(fields.get("error") or cause))
+    if not (finish_reason or keeps_budget) and may_fill(fields["response"], budget):
+        finish_reason = "length"
     reply = Reply(
         encodable(fields["response"]),
         finish_reason,

@@ -13,15 +13,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from hayrick.dataset.folder import Dataset
-from hayrick.errors import HayrickError
+from hayrick.errors import HayrickError, ServerError
 from hayrick.predictions.truncation import SHORT_ROW, Count
 from hayrick.running.asking.budget import FIRST_ROWS, Manner
 from hayrick.running.asking.rows import Answer, RequestOptions, RowAsker
 from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.asking.throttle import FailureStreak
 from hayrick.running.client import Server
-from hayrick.running.run_file import RunFile, Saved, open_run_file
+from hayrick.running.run_file import OTHER_FILE, RunFile, Saved, open_run_file
 from hayrick.running.run_plan import plan_run, planned_groups, saved_rows
+from hayrick.running.same_model import Repeat, has_changed
 
 Progress = Callable[[int, int], None]
 
@@ -61,6 +62,7 @@ def open_run(
     prefill: bool = False,
     keep_budget: bool = False,
     again: Sequence[str] = (),
+    same_model: bool = False,
     count_exactly: Count | None = None,
 ) -> Iterator["Run"]:
     """Lock `out`, and plan what is left to ask. Nothing is sent or written yet.
@@ -73,6 +75,7 @@ def open_run(
         language = dataset.manifest.about.language
         asker = RowAsker(model, settings, language=language, count_exactly=count_exactly)
     with open_run_file(out, model if isinstance(model, str) else model.model, settings) as file:
+        file.is_confirmed = same_model
         yield Run(dataset, file, asker, only, limit, again)
 
 
@@ -95,12 +98,25 @@ class Run:
         self._asker = asker
         self._limit = limit
         self._lock = threading.Lock()
-        for row, saved in saved_rows(dataset, file):
+        self._saved_rows = saved_rows(dataset, file)
+        for row, saved in self._saved_rows:
             if asker and saved.manner:
                 asker.budget.learn(saved.manner, row["max_new_tokens"])
             if asker and saved.prompt_tokens and saved.status in ("scored", "cut_off"):
                 asker.counts.learn(row, saved.prompt_tokens)
         self.plan = plan_run(dataset, file, only, limit, asker.budget if asker else None, again)
+
+    def confirm_model(self, repeat: Repeat) -> None:
+        """Refuse to go on with a file whose replies this model does not give. It is tried once a file."""
+        if self.file.is_confirmed or not self._saved_rows:
+            return
+        if has_changed(self.dataset, self._saved_rows, repeat):
+            raise HayrickError(
+                f"{self.file.model!r} now steadily gives other replies than those saved in {self.file.path}, "
+                f"so its weights or settings have changed. {OTHER_FILE} "
+                "If they have not, add --same-model (Python: same_model=True)."
+            )
+        self.file.is_confirmed = True
 
     def rows(self) -> Iterator[Any]:
         """The rows to ask, whole, and the shortest first."""
@@ -124,6 +140,11 @@ class Run:
         """Ask the server every planned row. The counts say whether the run was interrupted, or gave up."""
         if self._asker is None:
             raise HayrickError("This run has no server. Ask its rows yourself, and save each reply.")
+        try:
+            self.confirm_model(self._asker.repeat)
+        except ServerError:
+            if self.plan.rows:  # A finished run needs no server.
+                raise
         self.file.start()
         progress(0, self.plan.rows)
         _Asking(self, self._asker, progress).ask_all(on_interrupt)

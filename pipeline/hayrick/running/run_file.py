@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ _MARK = {"hayrick_run": 1}
 _START = orjson.dumps(_MARK)[:-1]
 _FIELDS = {"id": str, "row_hash": str, "response": str | None, "model": str, "dataset": str, "settings": dict}
 _LONGEST_LINE = 64 * 2**20
+_OPENING_CHARACTERS = 64  # Rounding alone parts long replies sooner or later.
 OTHER_FILE = "Name another file with --out."
 
 T = TypeVar("T")
@@ -43,6 +45,7 @@ class Saved:
     """The budget that was sent. None for the row's own."""
     fixed_budget: int | None
     """The --max-tokens of its run."""
+    opening: str
 
     @property
     def final(self) -> bool:
@@ -59,6 +62,8 @@ class RunFile:
         self.settings = settings
         self.saved: dict[str, Saved] = {}
         """By id, as the file stood when it was opened."""
+        self.is_confirmed = False
+        """Whether the saved replies are taken to be this model's."""
         self._served: set[str] = set()
         """The server's names for the model."""
         self._whole_bytes = 0
@@ -234,28 +239,32 @@ def _parse(line: bytes) -> dict[str, Any] | None:
 
 def _saved(record: dict[str, Any]) -> Saved:
     usage = _field(record, "usage", dict) or {}
-    manner = None
-    status = "failed"
-    if record["response"] is not None:
-        status = "scored"
-        counts = Usage(
-            completion_tokens=_field(usage, "completion_tokens", int),
-            reasoning_tokens=_field(usage, "reasoning_tokens", int),
-        )
-        reasoning = _field(record, "reasoning", str)
-        manner = Manner.of(Reply(record["response"], _field(record, "finish_reason", str), counts, reasoning))
+    counts = Usage(
+        completion_tokens=_field(usage, "completion_tokens", int),
+        reasoning_tokens=_field(usage, "reasoning_tokens", int),
+    )
+    reasoning = _field(record, "reasoning", str)
+    reply = Reply(record["response"] or "", _field(record, "finish_reason", str), counts, reasoning)
+    has_reply = record["response"] is not None
     fixed_budget = _field(record["settings"], "max_tokens", int)
     # The first release saved counts that may lack their cached tokens.
     is_whole = "expected_prompt_tokens" in record
     return Saved(
         row_hash=record["row_hash"],
         dataset=record["dataset"],
-        status=_field(record, "status", str) or status,
-        manner=manner,
+        status=_field(record, "status", str) or ("scored" if has_reply else "failed"),
+        manner=Manner.of(reply) if has_reply else None,
         prompt_tokens=_field(usage, "prompt_tokens", int) if is_whole else None,
         max_tokens=_field(record, "max_tokens", int) or fixed_budget,
         fixed_budget=fixed_budget,
+        opening=opening_of(reply),
     )
+
+
+def opening_of(reply: Reply) -> str:
+    """The first characters that the model wrote, wherever the server puts its reasoning."""
+    written = f"{reply.reasoning or ''}{reply.text}"[: 4 * _OPENING_CHARACTERS]
+    return re.sub(r"<\S*?>|\s", "", written)[:_OPENING_CHARACTERS]
 
 
 def _field(record: Mapping[str, Any], name: str, kind: type[T]) -> T | None:

@@ -1,17 +1,16 @@
 """The answer budget: a reply that ends on ours is asked again with more."""
 
 import threading
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 from hayrick.errors import ServerError
+from hayrick.predictions.endings import loops
 from hayrick.running.asking.dialect import BUDGET_FIELDS
 from hayrick.running.asking.refusals import BudgetRefused, TooLong
 from hayrick.running.asking.replies import NEARLY_ALL, Reply
 from hayrick.running.client import Server
-from hayrick.scoring import without_reasoning
 
 FIRST_ROWS = 3
 """So many replies show how a model answers."""
@@ -20,7 +19,6 @@ LARGER_BUDGETS = (8192, 32768)
 _SPARE = 4
 """A row starts with room for this many times the longest reply so far."""
 _SMALLEST_LIMIT = 256
-_LOOP_CHARACTERS = 8000
 
 Send = Callable[[int], Reply]
 """Asks one prompt, with the budget that it is given."""
@@ -38,7 +36,7 @@ class Manner:
     @classmethod
     def of(cls, reply: Reply) -> Self:
         guessed = (len(reply.text) + len(reply.reasoning or "")) // 3
-        return cls(reply.written_tokens or guessed, not reply.ended_on_budget, loops(reply))
+        return cls(reply.written_tokens or guessed, not reply.ended_on_budget, loops(reply.text))
 
 
 class Budget:
@@ -120,11 +118,5 @@ class Budget:
 def needs_room(reply: Reply) -> bool:
     """Whether a larger budget could let the reply end."""
     # Sound working may look alike line after line, so a loop too gets one larger budget.
-    loops_on = loops(reply) and (reply.max_tokens or 0) >= LARGER_BUDGETS[0]
+    loops_on = loops(reply.text) and (reply.max_tokens or 0) >= LARGER_BUDGETS[0]
     return reply.ended_on_budget and not reply.ended_on_window and not loops_on
-
-
-def loops(reply: Reply) -> bool:
-    """Whether the answer has long been repeating itself. Prose compresses to about a third."""
-    end = without_reasoning(reply.text)[-_LOOP_CHARACTERS:]
-    return len(end) == _LOOP_CHARACTERS and len(zlib.compress(end.encode())) < len(end) / 8

@@ -57,26 +57,28 @@ class Credentials:
         return text
 
 
-def masked(fields: Any, secret: str = "") -> Any:
+def masked(fields: Any, secret: str = "", name: object = "") -> Any:
     """Request fields as they may be saved: without `secret`, or a value that is named or starts as one."""
     if isinstance(fields, Mapping):
-        return {
-            name: MASK if _is_secret(name, value) else masked(value, secret) for name, value in fields.items()
-        }
+        return {name: masked(value, secret, name) for name, value in fields.items()}
     if isinstance(fields, list | tuple):
-        return [masked(value, secret) for value in fields]
+        return [masked(value, secret, name) for value in fields]
+    if _is_secret(name, fields):
+        return MASK
     if isinstance(fields, str) and len(secret) >= _SHORTEST_REAL_KEY:
         return fields.replace(secret, MASK)
     return fields
 
 
-def _secrets_in(fields: Any) -> Iterator[str]:
+def _secrets_in(fields: Any, name: object = "") -> Iterator[str]:
     if isinstance(fields, Mapping):
         for name, value in fields.items():
-            yield from [value.removeprefix("Bearer ")] if _is_secret(name, value) else _secrets_in(value)
+            yield from _secrets_in(value, name)
     elif isinstance(fields, list | tuple):
         for value in fields:
-            yield from _secrets_in(value)
+            yield from _secrets_in(value, name)
+    elif _is_secret(name, fields):
+        yield fields.removeprefix("Bearer ")
 
 
 def _is_secret(name: object, value: object) -> bool:

@@ -58,6 +58,7 @@ _UNKNOWN_MODEL = _any_of("model_not_found", "server is pinned to", r"(invalid|un
 _CROWDED = _any_of(
     "context size has been exceeded", "(free space|slot) in (the )?kv cache", "kv cache is full"
 )
+_BUSY = _any_of("overloaded", "rate.limit.(exceeded|reached|error)", "too many requests")
 _FILTERED = _any_of("content.(filter|policy|management)", "flagged", "data_inspection_failed")
 _OUT_OF_BUDGET = _any_of("output limit was reached")
 _CONTEXT = "context.(length|size|window|limit)"
@@ -150,7 +151,7 @@ class Refusal(Exception):
             return TooLong(message, int(rate[1]))  # No wait would let it through.
         if not rate and self.says(_NEVER_FITS):
             return TooLong(message, self._window())
-        if self.status in (429, 503, 529):  # It may speak of too many tokens.
+        if self.status in (429, 503, 529) or self.says(_BUSY):  # It may speak of too many tokens.
             return Busy(message)
         if self.status == 413 or self.says(_TOO_LONG):
             return TooLong(message, self._window())

@@ -9,8 +9,9 @@ from typing import Any, Literal, Self
 from hayrick.dataset.formats import Message
 from hayrick.dataset.prompts import messages
 from hayrick.errors import HayrickError, ServerError
+from hayrick.predictions.endings import loops
 from hayrick.predictions.truncation import OVERFLOWED, Count, TokenCounts, excerpt
-from hayrick.running.asking.budget import Budget, Manner, loops
+from hayrick.running.asking.budget import Budget, Manner
 from hayrick.running.asking.probes import WindowProbe, continues_turns
 from hayrick.running.asking.refusals import Filtered, PassingFault, RequestFailed, TooLong
 from hayrick.running.asking.replies import Reply
@@ -23,9 +24,9 @@ Status = Literal["scored", "failed", "truncated", "cut_off", "filtered", "too_lo
 _ONLY_REASONING = (
     "The reply holds reasoning and no answer. If every reply does, check the server's reasoning parser"
 )
-_UNCOUNTED = (
-    "the server counts no tokens, and codes from the start, middle and end of so long a prompt were not "
-    "repeated, so it may have been cut. If its window is known to hold it, score with --truncated-below 0"
+UNCOUNTED = (
+    "the server counts no tokens, and the model failed a probe of the window. "
+    "If the window holds these rows, `hayrick score --truncated-below 0` scores them"
 )
 _WITHOUT_PREFILL = "Leave out --prefill, or use a server that continues a turn, such as vLLM or llama.cpp."
 _CLEARLY_LONGER = 1.05
@@ -84,7 +85,7 @@ def answer_of(reply: Reply, keeps_budget: bool = False) -> Answer:
     if reply.filtered:
         return Answer("filtered", reply, f"finish_reason: {reply.finish_reason!r:.60}")
     if reply.ended_on_budget:
-        stands = loops(reply) or (keeps_budget and not reply.ended_on_window)
+        stands = loops(reply.text) or (keeps_budget and not reply.ended_on_window)
         return Answer("scored" if stands and without_reasoning(reply.text) else "cut_off", reply)
     if is_only_reasoning(reply.text) or ((reply.reasoning or "").strip() and not reply.text.strip()):
         reasoning = reply.reasoning or reply.text
@@ -173,6 +174,12 @@ class RowAsker:
             return answer_of(self._ask_with_room(excerpt(row)), self.options.keeps_budget)
         return None
 
+    def repeat(self, row: Row, budget: int) -> Reply | None:
+        """Send a row's request once more, and learn nothing from it."""
+        with suppress(RequestFailed):
+            return self._send(row, budget)
+        return None
+
     def _shorter_refused(self, ours: int, theirs: int) -> str | None:
         for refused_ours, refused_theirs, cause in self._refused:
             if ours > _CLEARLY_LONGER * refused_ours and theirs > _CLEARLY_LONGER * refused_theirs:
@@ -223,7 +230,7 @@ class RowAsker:
     def _judge_uncounted(self, row: Row, reply: Reply, answer: Answer) -> Answer:
         with suppress(TooLong):  # A server that refuses what is too long cuts nothing.
             if answer.status == "scored" and not self._window_probe.holds(row, Manner.of(reply).tokens):
-                return replace(answer, status="truncated", error=_UNCOUNTED)
+                return replace(answer, status="truncated", error=UNCOUNTED)
         return answer
 
     def _ask_with_room(self, row: Row, size: int | None = None) -> Reply:

@@ -33,6 +33,7 @@ class LengthAsker:
         self._run = Run(dataset, file, asker, configs, _ROWS_OWED, again=())
         self._order = spread_rows(dataset, configs)
         self._lock = threading.Lock()
+        self._run.confirm_model(asker.repeat)
         file.start()
         self._saved = self._saved_outcomes(configs, file)
 

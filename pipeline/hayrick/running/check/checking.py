@@ -19,7 +19,7 @@ from hayrick.recipe import length_name, parse_length
 from hayrick.results.effective import DEFAULT_THRESHOLD, EffectiveLength, rows_needed
 from hayrick.results.score import check_scoring
 from hayrick.results.summary import mean_over_tasks
-from hayrick.running.asking.rows import RequestOptions
+from hayrick.running.asking.rows import UNCOUNTED, RequestOptions
 from hayrick.running.check.asking import LengthAsker
 from hayrick.running.check.own_rows import SMALLEST_WINDOW, USUAL_WINDOW, OwnRows, reported_window
 from hayrick.running.check.result import CheckResult, Step
@@ -63,6 +63,7 @@ def check_server(
     required: int | None = None,
     budget: int | None = None,
     out: Path | None = None,
+    same_model: bool = False,
     tokenizer: str | None = None,
     only: Sequence[str] = (),
     threshold: float = DEFAULT_THRESHOLD,
@@ -83,6 +84,7 @@ def check_server(
         count_exactly=row_counter(tokenizer, completion) if tokenizer else None,
     )
     with open_run_file(out or _new_file(), server.model, settings) as file:
+        file.is_confirmed = same_model
         check = _Check(asker, file, threshold, tell)
         try:
             source = given or OwnRows(
@@ -207,7 +209,7 @@ class _Check:
             required=required,
             effective=_effective(longest_passed(self._tests), steps, obstacle),
             cause=obstacle.cause if obstacle else None,
-            cure=self._cure(obstacle.cause) if obstacle else None,
+            cure=self._cure(obstacle) if obstacle else None,
             steps=steps,
             prompt_tokens=self._asker.prompt_tokens,
             completion_tokens=self._asker.completion_tokens,
@@ -236,7 +238,10 @@ class _Check:
         ((cause, count),) = causes.most_common(1)
         return _Obstacle(cause, f"for {count:,} of {counted(test.asked, 'row')}, {reasons[cause]}")
 
-    def _cure(self, cause: str) -> str:
+    def _cure(self, obstacle: _Obstacle) -> str:
+        cause = obstacle.cause
+        if UNCOUNTED in obstacle.reason:
+            return "For a verdict, ask every row with `hayrick run`, and score that file so."
         if cause == "too_long" and isinstance(self._source, GivenRows):
             return _CURES[cause] + _OTHER_VOCABULARY
         return _CURES[cause]
