@@ -37,7 +37,8 @@ def test_the_run_file_is_scored_and_resumed(home, dataset):
     *kept, last = replies.read_text().splitlines(keepends=True)
     replies.write_text("".join(kept))
     with MockModel(lambda request: json.loads(last)["response"]) as model:
-        run("run", dataset, "--base-url", model.url, "--model", "tiny-model", "--out", replies)
+        server = ["--base-url", model.url, "--model", "tiny-model"]
+        run("run", dataset, *server, "--out", replies, "--same-model")
     assert replies.read_text().startswith("".join(kept))
     assert json.loads(run("score", dataset, replies, "--json"))["overall"]["accuracy"] == 0.75
 

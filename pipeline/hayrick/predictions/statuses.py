@@ -1,5 +1,6 @@
 """Deciding which predictions are scored, and which are set apart as failed, truncated or cut off."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from hayrick.predictions.truncation import OVERFLOWED
 from hayrick.scoring.registry import SCORERS, score
 
 _CHARACTERS_PER_TOKEN = 4
-_FEWEST_TELLING = 3
+_FEWEST_TELLING = 6
 _REPLIES_FOR_A_FIT = 20
 _STRANGE = (
     "it has no row_hash, and hardly a reply to its task names a value of its row. "
@@ -42,7 +43,7 @@ def set_statuses(
 def _refuse_strange_tasks(matches: Sequence[Match]) -> None:
     """Set apart a task's replies without hashes, if they look as replies to other rows of the same ids do.
 
-    Those differ from row to row as the golds do, and name neither gold nor rival. So may a weak model's.
+    Those vary as the golds do, with numbers as long, but name neither gold nor rival. So may a weak model's.
     """
     tasks = defaultdict(list)
     for match in matches:
@@ -51,13 +52,19 @@ def _refuse_strange_tasks(matches: Sequence[Match]) -> None:
                 tasks[match.row["task"]].append((match, number, prediction.response or ""))
     for replies in tasks.values():
         golds = {match.row["answer"] for match, _, _ in replies}
-        if len({reply for _, _, reply in replies}) < max(_FEWEST_TELLING, len(golds) / 2):
+        digits = min(map(_most_digits, golds))
+        answers = {reply for _, _, reply in replies if _most_digits(reply) >= digits}
+        if len(replies) < _FEWEST_TELLING or len(answers) <= max(len(golds) / 2, 2):
             continue
         fitting = (reply for match, _, reply in replies if _fits(match.row, reply))
         if not any(islice(fitting, len(replies) // _REPLIES_FOR_A_FIT, None)):
             for match, number, _ in replies:
                 match.statuses[number] = "refused"
                 match.predictions[number] = replace(match.predictions[number], error=_STRANGE)
+
+
+def _most_digits(text: str) -> int:
+    return max(map(len, re.findall(r"\d+", text)), default=0)
 
 
 def _fits(row: Mapping[str, Any], reply: str) -> bool:
