@@ -15,7 +15,7 @@ _HUB_KEYS = ("revision", "resolved_from", "config", "split")
 
 
 class Haystack(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     corpus: Literal["sotu_screened", "sotu"] | None = None
     """A built-in corpus. A recipe gives its name in place of the mapping."""

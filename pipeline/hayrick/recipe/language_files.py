@@ -20,7 +20,7 @@ _SHIPPED = Path(__file__).with_name("languages")
 
 
 class Texts(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     variants: Several[str] = Field(min_length=1)
     when: dict[str, str | None] = Field(default_factory=dict)
@@ -37,6 +37,8 @@ class Texts(BaseModel):
 
 
 class LanguageFile(Language):
+    model_config = ConfigDict(defer_build=True)
+
     texts: tuple[Texts, ...] = ()
 
     def language(self) -> Language:

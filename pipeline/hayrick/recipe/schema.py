@@ -55,7 +55,7 @@ def _length(text: object) -> int:
 
 
 class DepthSpread(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     count: int = Field(ge=1, le=MAX_DEPTHS)
     spacing: Spacing = "linear"
@@ -120,7 +120,7 @@ Doi = Annotated[
 class Grid(BaseModel):
     """What a recipe sets for all its tasks, and a task may set for itself."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     lengths: Lengths = ()
     depths: Depths = spread_depths(11)
@@ -147,6 +147,8 @@ def _known_scorer(name: str) -> str:
 class Options(BaseModel):
     """Further keys that a recipe sets for all its tasks, and a task may set for itself."""
 
+    model_config = ConfigDict(defer_build=True)
+
     headroom: Headroom = 0
     system: Line | None = None
     answer_line: bool = True
@@ -170,7 +172,7 @@ LANGUAGE_OPTIONS = ("answer_request", "answer_label", "answer_form")
 class WrittenTask(Grid):
     """Its other keys are the variant's parameters."""
 
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", defer_build=True)
 
     variant: str
 
@@ -184,7 +186,7 @@ class WrittenTask(Grid):
 
 
 class WrittenRange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     min: Annotated[int, BeforeValidator(_length)]
     max: Annotated[int, BeforeValidator(_length)]
@@ -205,14 +207,14 @@ def _lengths_or_range(written: object, read_list: ValidatorFunctionWrapHandler) 
 
 
 class WrittenSplit(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     samples: int = Field(ge=1, le=MAX_SAMPLES)
     lengths: Annotated[Lengths, WrapValidator(_lengths_or_range)] = ()
 
 
 class WrittenSplits(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     train: WrittenSplit | None = None
     validation: WrittenSplit | None = None
@@ -241,14 +243,14 @@ class WrittenRecipe(Options, Grid):
     seed: int = Field(0, ge=-(2**63), lt=2**63)
     engine: int = Field(NEWEST_ENGINE, ge=1)
     tokenizer: Choices[Line] = (DEFAULT_TOKENIZER,)
-    haystack: WrittenHaystack = WrittenHaystack()
+    haystack: WrittenHaystack = Field(default_factory=WrittenHaystack)
     repeat: bool | None = None
     recount: bool = False
     language: Any = "en"
     """Checked apart, as it may name a file."""
     formats: Choices[Format] = ("parquet", "jsonl")
     tasks: dict[TaskName, WrittenTask] = Field(min_length=1)
-    splits: WrittenSplits = WrittenSplits()
+    splits: WrittenSplits = Field(default_factory=WrittenSplits)
     title: Line | None = None
     description: Line | None = None
     authors: Several[Line] | None = None
