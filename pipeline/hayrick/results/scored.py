@@ -93,6 +93,8 @@ class Scored:
         chosen = [at[length] for length in lengths if length in at]
         if not all(any(row.score is not None for row in rows) for rows in chosen):
             return None
+        if len(chosen) == len(at):
+            return self.mean
         return mean_over_configs(row for rows in chosen for row in rows)
 
     @cached_property

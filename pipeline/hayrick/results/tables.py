@@ -13,6 +13,7 @@ from typing import Any
 from hayrick.errors import HayrickError
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w)(?:@|:(?=//))|(?<=www)\.")
+_FORMULA = re.compile(r"['\t\r\n]|\s*[-=+@＝＋－＠]")
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,7 @@ def as_csv(lines: Iterable[Sequence[object]]) -> str:
 
 def no_formula(text: str) -> str:
     """Keep a spreadsheet from reading a formula. A leading `'` is doubled, so that this can be undone."""
-    if text.startswith(("'", "\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠")):
-        return f"'{text}"
-    return text
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def data_frame(lines: Sequence[Sequence[object]], columns: Sequence[str]) -> Any:
