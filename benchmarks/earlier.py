@@ -53,10 +53,13 @@ def reports(folder: Path, samples: int) -> Iterator[str]:
     _cost([_THEN, "build", recipe, "--out", folder / "out"])
     (manifest,) = folder.glob("out/bench/[0-9]*/manifest.json")
     files = _simulated_replies(manifest.parent, folder)
-    now, then = (
-        _cost([program, "report", manifest.parent, *files, "--out", folder / f"report-{number}"])
-        for number, program in enumerate((_NOW, _THEN))
-    )
+
+    def cost(program: Path, out: str) -> Cost:
+        command = [program, "report", manifest.parent, *files, "--out", folder / out]
+        _cost([*command, "--only", "arize-4k,vt-4k"])  # To fill the caches of bytecode and fonts.
+        return _cost(command)
+
+    now, then = cost(_NOW, "now"), cost(_THEN, "then")
     yield from _compared(f"`report`, {_MODELS} models on `standard`", now, then)
 
 

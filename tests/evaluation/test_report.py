@@ -208,4 +208,7 @@ def test_only_asked_needles_are_evidence_and_the_one_with_the_gold_is_first():
     excerpt = samples.Excerpt(needles=2, margin=1, field=50)
     brief = samples.in_brief(row | {"needles": needles}, excerpt)
     assert ([needle for _, needle, _ in brief["evidence"]], brief["moreNeedles"]) == (["d", "b"], 1)
+    counting = {"input": "7 apples, 1 pear", "target": ["1"], "context_start": 0, "context_end": 16}
+    records = [{"start": start, "end": start + 6, "asked": True} for start in (0, 10)]
+    assert "withGold" not in samples.in_brief(row | counting | {"needles": records}, excerpt)
     assert samples.in_brief(row | {"needles": needles[:1]}, excerpt)["evidence"] == []

@@ -1,6 +1,7 @@
 """Which rows the page shows, and how much of each, so that its size does not follow the dataset's."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, islice, zip_longest
@@ -22,6 +23,7 @@ _MANY_CELLS = 600
 _TURN_WITHOUT_DEPTHS = 5
 _ROWS_PER_FAULT = 10
 _GOLD_END = 40
+_COUNT = re.compile(r"\d{1,3}")  # Such a gold stands in a needle only by chance.
 _COLUMNS = ("id", "input", "question", "target", "needles", "context_start", "context_end")
 
 Replies = dict[str, Outcome]
@@ -208,7 +210,7 @@ def in_brief(row: Mapping[str, Any], excerpt: Excerpt) -> dict[str, Any]:
 
 def _evidence(row: Mapping[str, Any]) -> tuple[list[Mapping[str, Any]], list[Mapping[str, Any]]]:
     """The asked needles that hold the gold, and the other asked ones. A long gold is known by its end."""
-    ends = [item[-_GOLD_END:].casefold() for item in row["target"]]
+    ends = [item[-_GOLD_END:].casefold() for item in row["target"] if not _COUNT.fullmatch(item)]
     with_gold: list[Mapping[str, Any]] = []
     others: list[Mapping[str, Any]] = []
     for needle in row["needles"]:

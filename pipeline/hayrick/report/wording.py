@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterable, Sequence, Set
 from statistics import median
 
-from hayrick.phrases import counted, cut_short
+from hayrick.phrases import cut_short
 from hayrick.recipe import length_name
 from hayrick.results.compared import Compared
-from hayrick.results.comparison_text import points
+from hayrick.results.comparison_text import on_pairs
 from hayrick.results.differences import Difference
 from hayrick.results.notes import usual_fault
 from hayrick.results.outcome import Outcome, grouped
@@ -98,9 +98,8 @@ def share_lines(
     for status, rows in grouped(unscored, lambda outcome: outcome.status).items():
         lines.append(f"{status.replace('_', ' ').capitalize()}: {fault_of(usual_fault(rows)).rstrip('.')}.")
     if difference:
-        basis = counted(difference.n, "paired row")
         verdict = difference.verdict.replace("_", " ")
-        lines.append(f"Against {baseline}: {points(difference)}, on {basis}; {verdict}.")
+        lines.append(f"Against {baseline}: {on_pairs(difference)}; {verdict}.")
     if tokens := own_tokens(outcomes):
         lines.append(f"About {tokens:,} of its own tokens.")
     return lines

@@ -109,16 +109,17 @@ def verdict(model: Compared, comparison: Findings) -> str:
         return text
     claim = f"is {difference.verdict} than" if difference.significant else "shows no clear difference from"
     where = f" {comparison.scope} (partial)" if comparison.scope else ""
-    basis = counted(difference.n, "paired row")
-    return f"{model.name} {claim} {first}{where}: {points(difference)}, on {basis}."
+    return f"{model.name} {claim} {first}{where}: {on_pairs(difference)}."
 
 
-def points(difference: Difference | None) -> str:
-    """As in `-3.0 (-4.2 to -1.8)`, with a mark if it is partial."""
-    if difference is None:
-        return "-"
-    mean = f"{100 * difference.mean:+.1f}{MARK if difference.unscored else ''}"
-    return f"{mean} ({100 * difference.low:+.1f} to {100 * difference.high:+.1f})"
+def on_pairs(difference: Difference) -> str:
+    """As in `-3.0 (-4.2 to -1.8), on 479 paired rows, without 1 unscored`."""
+    text = f"{100 * difference.mean:+.1f} ({_interval(difference)}), on {counted(difference.n, 'paired row')}"
+    return f"{text}, without {difference.unscored:,} unscored" if difference.unscored else text
+
+
+def _interval(difference: Difference) -> str:
+    return f"{100 * difference.low:+.1f} to {100 * difference.high:+.1f}"
 
 
 def place(ranked: Ranked) -> str:
@@ -201,7 +202,7 @@ def _task_figure(model: Compared, task: str, lengths: Sequence[int]) -> Summary 
 def _ranking_table(comparison: Findings) -> Table:
     lines = [["model", "place", "lead over the next", "verdict"]]
     for ranked in comparison.ranking:
-        lead = _points_or_none(ranked.lead).removesuffix(" (no verdict)") if ranked.next_model else ""
+        lead = _points(ranked.lead).removesuffix(" (no verdict)") if ranked.next_model else ""
         lines.append([ranked.model, place(ranked), lead, lead_words(ranked)])
     notes = ranking_notes(comparison)
     notes += _difference_notes([ranked.lead for ranked in comparison.ranking])
@@ -218,16 +219,18 @@ def _differences_table(comparison: Findings) -> Table:
     if len(tasks) > 1:
         found |= {f"task {task}": [model.task_differences.get(task) for model in others] for task in tasks}
     lines = [["", *(model.name for model in others)]]
-    lines += [[label, *map(_points_or_none, differences)] for label, differences in found.items()]
+    lines += [[label, *map(_points, differences)] for label, differences in found.items()]
     notes = ["Of many intervals, 1 in 20 may exclude zero by chance."]
     notes += _difference_notes([difference for line in found.values() for difference in line])
     return Table(lines, title=f"Difference from {first.name}, in points, with 95% intervals", notes=notes)
 
 
-def _points_or_none(difference: Difference | None) -> str:
-    if difference and difference.verdict == "no_verdict":
-        return f"{100 * difference.mean:+.1f}{MARK} (no verdict)"
-    return points(difference)
+def _points(difference: Difference | None) -> str:
+    """For a table's cell, as in `-3.0 (-4.2 to -1.8)`, with a mark if it is partial."""
+    if difference is None:
+        return "-"
+    remark = "no verdict" if difference.verdict == "no_verdict" else _interval(difference)
+    return f"{100 * difference.mean:+.1f}{MARK if difference.unscored else ''} ({remark})"
 
 
 def _difference_notes(differences: Sequence[Difference | None]) -> list[str]:
