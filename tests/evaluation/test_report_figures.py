@@ -131,6 +131,13 @@ def test_the_models_of_files_get_names_that_differ():
     assert names_for_files(results, list(map(Path, models))) == ["m (a/x.csv)", "m (b/x.csv)", "m (y)", "n"]
 
 
+def test_a_folder_of_logs_keeps_the_dots_in_its_name(tmp_path):
+    folders = [tmp_path / "Qwen2.5-7B", tmp_path / "Qwen2.5-3B"]
+    for folder in folders:
+        folder.mkdir()
+    assert names_for_files([Results("m", None, [])] * 2, folders) == ["m (Qwen2.5-7B)", "m (Qwen2.5-3B)"]
+
+
 def test_plot_writes_one_file_of_the_width_asked_and_prints_its_caption(tmp_path):
     folder = build(tmp_path)
     lines = [

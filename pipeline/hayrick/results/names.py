@@ -9,6 +9,11 @@ from hayrick.phrases import counted
 from hayrick.results.results import Results
 
 
+def stem_of(path: Path) -> str:
+    """A file's name without its suffix, or a folder's whole name, which may be one like `Qwen2.5-7B`."""
+    return path.absolute().name if path.is_dir() else path.stem
+
+
 def distinct_names(results: Sequence[Results], names: Sequence[str] | None = None) -> list[str]:
     """The names, or else the models' own, numbered if any two are alike."""
     names = list(names or [result.model for result in results])
@@ -23,9 +28,9 @@ def names_for_files(
 ) -> list[str]:
     """The labels, or else each model's name; where files hold one model, with what tells them apart."""
     models = Counter(result.model for result in results)
-    stems = Counter(path.stem for path in paths)
+    stems = Counter(stem_of(path) for path in paths)
     names = []
     for result, path in zip(results, paths, strict=True):
-        where = path.stem if stems[path.stem] == 1 else path.as_posix()
+        where = stem_of(path) if stems[stem_of(path)] == 1 else path.as_posix()
         names.append(result.model if models[result.model] == 1 else f"{result.model} ({where})")
     return distinct_names(results, labels or names)

@@ -22,6 +22,7 @@ from hayrick.predictions.statuses import set_statuses
 from hayrick.recipe import length_name, parse_length, select_configs
 from hayrick.results.effective import DEFAULT_THRESHOLD
 from hayrick.results.marking import Case, Known, Mark, mark_all
+from hayrick.results.names import stem_of
 from hayrick.results.outcome import Outcome, by_config
 from hayrick.results.results import Results
 from hayrick.scoring.original_rules import original_rule
@@ -281,4 +282,4 @@ def _model(predictions: Sequence[Prediction], source: Path) -> str:
         )
     if models or served:
         return (models or served)[0]
-    return source.stem or source.absolute().name
+    return stem_of(source)
