@@ -61,6 +61,23 @@ def test_replies_with_no_hash_are_held_to_the_version_that_they_name(folder, row
     assert score_file(folder, named("org/tiny@1.0.0+abcdef")).overall.n == 1
 
 
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"finish_reason": "maxPredictedTokensReached"}, "cut_off"),
+        ({"finish_reason": "guardrail_intervened"}, "filtered"),
+        ({"finish_reason": "eos_token"}, "scored"),
+        ({"completion_tokens": 152}, "cut_off"),
+        ({"prompt_tokens": "1.011"}, "scored"),
+    ],
+)
+def test_ends_and_counts_are_read_however_they_are_written(folder, rows, tmp_path, fields, status):
+    assert rows[0]["max_new_tokens"] == 152
+    path = saved(tmp_path / "a.jsonl", [{"id": rows[0]["id"], "response": "It is", **fields}])
+    outcome = score_file(folder, path).outcomes[0]
+    assert (outcome.status, outcome.tokens_read) == (status, 1011 if "prompt_tokens" in fields else None)
+
+
 def test_a_count_that_many_unlike_rows_share_is_a_cut_however_slight(tmp_path):
     folder = build(
         tmp_path, lengths=[1000, 1024], samples=3, tasks={"city": {"variant": "arize"}}, reserve=100

@@ -271,6 +271,7 @@ def test_a_silent_server_fails_the_row(model):
     ("words", "cause"),
     [
         (["--base-url", ""], "is not a server's URL"),
+        (["--base-url", "me:made-up@127.0.0.1/v1"], "holds a password"),
         (["--prefill", "--completion"], "--prefill is for a chat model"),
         (["--extra", "[1]"], "JSON object"),
         (["--extra", '{"model": "other"}'], "'model'"),

@@ -15,7 +15,7 @@ __all__ = ["Match", "match_rows"]
 _COLUMNS = (
     *("id", "row_hash", "task", "length", "depth", "prompt_tokens", "context_start", "context_end"),
     *("scorer", "question", "answer_prefix", "target", "aliases", "rivals", "details"),
-    *("variant", "answer", "dataset"),
+    *("variant", "answer", "dataset", "max_new_tokens"),
 )
 
 

@@ -1,5 +1,6 @@
 """One reply of a model, from whatever source, and whether it can be held against the model."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -24,19 +25,12 @@ CUT_OFF_CURE = (
 )
 
 
-# The words with which other APIs' finish reasons begin.
+# The words in other APIs' finish reasons. Inspect's `model_length` is a prompt that did not fit.
 _FINISH_REASONS = {
-    "length": ("max_tokens", "max_output_tokens", "model_context_window_exceeded"),
-    "content_filter": (
-        "content_filter",
-        "refusal",
-        "safety",
-        "recitation",
-        "prohibited_content",
-        "sensitive",
-    ),
-    "abort": ("abort", "cancel"),
-    "error": ("error", "insufficient_system_resource", "network_error", "timeout"),
+    "error": "error|insufficient_system_resource|timeout",
+    "abort": "abort|cancel",
+    "content_filter": "content_filter|refusal|safety|recitation|prohibit|sensitive|guardrail|blocklist|spii",
+    "length": "(?<!model_)length|limit|max.*tokens|context_window",
 }
 _UNSCORED_ENDS: dict[str | None, Status] = {
     "content_filter": "filtered",
@@ -106,7 +100,7 @@ class Prediction:
 def usual_finish_reason(reason: str | None) -> str | None:
     """Any API's reason for the end of a reply, in OpenAI's words."""
     reason = (reason or "unknown").lower()
-    usual = (name for name, starts in _FINISH_REASONS.items() if reason.startswith(starts))
+    usual = (name for name, words in _FINISH_REASONS.items() if re.search(words, reason))
     return None if reason == "unknown" else next(usual, reason)
 
 

@@ -35,6 +35,7 @@ _ANTHROPIC_CACHE_KEYS = ("cache_read_input_tokens", "cache_creation_input_tokens
 # A table's cell holds `usage` as JSON, or as Python prints a dict or the OpenAI client's object.
 _PRINTED_COUNT = re.compile(r"""\b(\w+_tokens)["']?\s*[:=]\s*(?:["']|np\.\w+\()?(\d+)""")
 _PRINTED_TEXT = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")  # A count is whole, so 1.011 is over a thousand.
 _ERROR_CHARACTERS = 400
 
 
@@ -277,6 +278,8 @@ def _text(record: Mapping[str, Any], *keys: str) -> str | None:
 def _count(value: Any) -> int | None:
     if value is None:
         return None
+    if isinstance(value, str) and _GROUPED.fullmatch(value.strip()):
+        value = re.sub(r"\D", "", value)
     try:
         count = int(float(value))
     except (TypeError, ValueError, OverflowError):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hayrick.predictions.prediction import Prediction, Status, status_of
@@ -31,6 +31,8 @@ def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: li
     for prediction in offered:
         if _is_to_another(prediction, row):
             continue
+        if not prediction.finish_reason and prediction.completion_tokens == row["max_new_tokens"]:
+            prediction = replace(prediction, finish_reason="length")
         earlier = epochs.get(prediction.epoch)
         if earlier is None or _supersedes(prediction, earlier):
             epochs[prediction.epoch] = prediction

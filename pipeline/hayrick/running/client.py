@@ -309,7 +309,7 @@ def _checked_url(url: str) -> str:
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
     except ValueError:
         sound = False
-    if "@" in url.partition("://")[2].partition("/")[0]:
+    if "@" in url.split("://", 1)[-1].partition("/")[0]:
         raise HayrickError("The server's URL holds a password. Name a variable that holds it with --key-env.")
     if not sound:
         raise HayrickError(f"{url!r} is not a server's URL. Give one such as http://127.0.0.1:8000/v1.")

@@ -188,7 +188,9 @@ def _answer(fields: Mapping[str, Any], budget: int, seconds: float, keeps_budget
     if finish_reason in ("abort", "error") or fields["response"] is None:
         cause = f"finish_reason: {finish_reason}" if finish_reason else "The model gave no reply"
         return Answer("failed", error=encodable(fields.get("error") or cause))
-    if not (finish_reason or keeps_budget) and may_fill(fields["response"], budget):
+    written = fields.get("completion_tokens")
+    is_full = written >= budget if written else may_fill(fields["response"], budget)
+    if is_full and not (finish_reason or keeps_budget):
         finish_reason = "length"
     reply = Reply(
         encodable(fields["response"]),

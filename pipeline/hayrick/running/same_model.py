@@ -4,14 +4,14 @@ Saved rows are asked again. A model that samples disagrees with itself, and othe
 replies. Only another model steadily gives other replies to most rows.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from hayrick.dataset.folder import Dataset
+from hayrick.predictions.truncation import Row
 from hayrick.running.asking.replies import Reply
 from hayrick.running.run_file import Saved, opening_of
 
-Row = Mapping[str, Any]
 Repeat = Callable[[Row, int], Reply | None]
 """Asks a row once, with this budget."""
 

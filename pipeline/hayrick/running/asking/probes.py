@@ -1,14 +1,12 @@
 """Prompts of our own, which show what a server does with a row where its reply cannot."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from hayrick.dataset.prompts import messages
-from hayrick.predictions.truncation import with_text
+from hayrick.predictions.truncation import Row, with_text
 from hayrick.running.asking.replies import Reply
 
-Row = Mapping[str, Any]
 Ask = Callable[[Row], Reply]
 
 _SMALLEST_WINDOW = 512

@@ -58,7 +58,7 @@ _UNKNOWN_MODEL = _any_of("model_not_found", "server is pinned to", r"(invalid|un
 _CROWDED = _any_of(
     "context size has been exceeded", "(free space|slot) in (the )?kv cache", "kv cache is full"
 )
-_BUSY = _any_of("overloaded", "rate.limit.(exceeded|reached|error)", "too many requests")
+_BUSY = _any_of("overloaded", "rate.limit.(exceeded|reached|error)", "too many requests|capacity exceeded")
 _FILTERED = _any_of("content.(filter|policy|management)", "flagged", "data_inspection_failed")
 _OUT_OF_BUDGET = _any_of("output limit was reached")
 _CONTEXT = "context.(length|size|window|limit)"

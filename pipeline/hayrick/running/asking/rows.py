@@ -1,25 +1,22 @@
 """Asking single rows, and deciding what each reply is worth."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from hayrick.dataset.formats import Message
 from hayrick.dataset.prompts import messages
 from hayrick.errors import HayrickError, ServerError
 from hayrick.predictions.endings import loops
-from hayrick.predictions.truncation import OVERFLOWED, Count, TokenCounts, excerpt
+from hayrick.predictions.prediction import Status
+from hayrick.predictions.truncation import OVERFLOWED, Count, Row, TokenCounts, excerpt
 from hayrick.running.asking.budget import Budget, Manner
 from hayrick.running.asking.probes import WindowProbe, continues_turns
 from hayrick.running.asking.refusals import Filtered, PassingFault, RequestFailed, TooLong
 from hayrick.running.asking.replies import Reply
 from hayrick.running.client import Server
 from hayrick.scoring.reader.reasoning import is_only_reasoning, without_reasoning
-
-Row = Mapping[str, Any]
-Status = Literal["scored", "failed", "truncated", "cut_off", "filtered", "too_long"]
 
 _ONLY_REASONING = (
     "The reply holds reasoning and no answer. If every reply does, check the server's reasoning parser"

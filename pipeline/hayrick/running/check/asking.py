@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from hayrick.dataset import Dataset
+from hayrick.predictions.truncation import Row
 from hayrick.results.outcome import Outcome
 from hayrick.results.score import score_file
-from hayrick.running.asking.rows import Answer, Row, RowAsker
+from hayrick.running.asking.rows import Answer, RowAsker
 from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.check.sequential import LengthTest
 from hayrick.running.run import Run

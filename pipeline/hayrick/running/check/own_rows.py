@@ -15,10 +15,10 @@ from hayrick.dataset import Dataset
 from hayrick.dataset.manifest import MANIFEST
 from hayrick.errors import HayrickError
 from hayrick.files import hash_value, write_whole
+from hayrick.predictions.truncation import Row
 from hayrick.recipe import Recipe, length_name, recipe_from_data
 from hayrick.running.asking.budget import Manner
 from hayrick.running.asking.dialect import BUDGET_FIELDS
-from hayrick.running.asking.rows import Row
 from hayrick.running.check.sequential import Grid
 from hayrick.running.check.spending import MeteredAsker
 from hayrick.running.client import Server

@@ -4,9 +4,9 @@ import math
 import threading
 
 from hayrick.dataset.prompts import messages
-from hayrick.predictions.truncation import Count
+from hayrick.predictions.truncation import Count, Row
 from hayrick.running.asking.replies import Reply
-from hayrick.running.asking.rows import RequestOptions, Row, RowAsker, completion_prompt
+from hayrick.running.asking.rows import RequestOptions, RowAsker, completion_prompt
 from hayrick.running.client import Server
 
 _MARGIN = 1.1
