@@ -17,9 +17,8 @@ OPENING = """\
 | Argument | Is |
 |---|---|
 | `RECIPE` | A [recipe](recipes.md) file, or the name of a shipped recipe |
-| `DATASET` | A folder, `OUT/NAME/VERSION`, or a version on the Hugging Face Hub, `ORG/NAME@VERSION` |
+| `DATASET` | [A name](format.md#naming-a-dataset), `NAME@VERSION`, a folder, or `ORG/NAME@VERSION` on the Hub |
 | `DATASET+DIGEST` | The same, but rows with any other digest are refused. The first 12 characters will do |
-| `GLOB` | A pattern for the names of configs, such as `'*-4k'`. Put it in quotes, for the shell |
 """
 
 
