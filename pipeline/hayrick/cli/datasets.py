@@ -44,7 +44,8 @@ def datasets(as_json: bool) -> None:
         echo_json(list(map(asdict, listed)))
         return
     for each in listed:
-        lengths = " to ".join(dict.fromkeys(map(length_name, [each.lengths[0], each.lengths[-1]])))
+        shortest = next(filter(None, each.lengths), 0)  # Length 0 is only a control.
+        lengths = " to ".join(dict.fromkeys(map(length_name, [shortest, each.lengths[-1]])))
         click.echo(
             f"{click.style(each.name, bold=True)}@{each.version}: {counted(len(each.tasks), 'task')} "
             f"at {lengths}, {counted(each.rows, 'row')}, {each.tokens / 1e6:,.0f}M tokens, "
