@@ -34,7 +34,8 @@ The short strings that define a test are the original's, and longer instructions
 Each variant is shown with a real row, with most of its haystack left out and its needles between ⟦ and ⟧.
 
 A parameter with no meaning beside it is a piece of the row's wording. `prompt` is the whole text around the
-haystack, `question` is what is asked, and `answer_prefix` starts a base model's reply. Long defaults are left out.
+haystack, `question` is what is asked, and `answer_prefix` starts a base model's reply.
+Long defaults are left out.
 """
 
 # What a variant needs to fit in a short row, or to be read at a glance. These are keys of its task.
