@@ -17,7 +17,7 @@ OPENING = """\
 | Argument | Is |
 |---|---|
 | `RECIPE` | A [recipe](recipes.md) file, or the name of a shipped recipe |
-| `DATASET` | [A name](format.md#naming-a-dataset), `NAME@VERSION`, a folder, or `ORG/NAME@VERSION` on the Hub |
+| `DATASET` | [A name](format.md#naming-a-dataset), a folder, or `ORG/NAME@VERSION` on the Hub |
 | `DATASET+DIGEST` | The same, but rows with any other digest are refused. The first 12 characters will do |
 """
 
