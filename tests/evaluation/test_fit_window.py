@@ -79,7 +79,9 @@ def test_one_token_too_many_overflows(command, rows):
 def test_an_overflow_names_the_digest_and_the_command_that_derives_a_dataset(dataset, tmp_path):
     tokenizer = tmp_path / "my model's tokenizer.json"
     tokenizer.write_text(json.dumps(TOKENIZER))
-    result = invoke("fit", dataset, "--tokenizer", tokenizer, "--window", 600)
+    command = ["fit", dataset, "--tokenizer", tokenizer, "--window"]
+    assert "derive" not in invoke(*command, 600).stderr
+    result = invoke(*command, "1k", "--max-tokens", 500)
     assert manifest_of(dataset)["digest"][:12] in result.stdout
     advice = shlex.split(result.stderr.splitlines()[-1])
     assert advice == ["hayrick", "build", str(dataset / "recipe.yaml"), "--tokenizer", str(tokenizer)]

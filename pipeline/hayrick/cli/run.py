@@ -245,13 +245,15 @@ def fit(
         if not over:
             click.echo("Every row fits.")
     if over:
-        derive = shlex.join(["hayrick", "build", str(opened.folder / RECIPE), "--tokenizer", tokenizer])
-        reserve = " (a budget above the recipe's `reserve` needs that raised too)" if max_tokens else ""
+        cure = f"Serve {max(f.needed for f in over):,} tokens, or choose other configs with --only."
+        # No tokenizer makes a length fit a window that is shorter.
+        if any(opened.manifest.configs[f.config].length <= (f.window or 0) for f in over):
+            derive = shlex.join(["hayrick", "build", str(opened.folder / RECIPE), "--tokenizer", tokenizer])
+            reserve = " (a budget above the recipe's `reserve` needs that raised too)" if max_tokens else ""
+            cure += f" Or derive a dataset sized for this model{reserve}:\n  {derive}"
         raise click.ClickException(
             f"The window is too small for {counted(sum(f.overflowing for f in over), 'row')} in "
-            f"{counted(len(over), 'config')}. Serve {max(f.needed for f in over):,} tokens, "
-            f"choose other configs with --only, or derive a dataset sized for this model{reserve}:\n"
-            f"  {derive}"
+            f"{counted(len(over), 'config')}. {cure}"
         )
 
 

@@ -186,6 +186,8 @@ def main(answers: Path, about: About) -> None:
     arguments = parser.parse_args()
     try:
         results = score_replies(arguments.replies, answers, about, arguments.keep_budget)
+        print(json.dumps(results, indent=2) if arguments.json else "\n".join(as_text(results)), flush=True)
+    except BrokenPipeError:  # As under `| head`.
+        sys.stdout = None
     except (HayrickError, OSError) as error:
         sys.exit(f"Error: {error}")
-    print(json.dumps(results, indent=2) if arguments.json else "\n".join(as_text(results)))
