@@ -56,7 +56,7 @@ def reports(folder: Path, samples: int) -> Iterator[str]:
 
     def cost(program: Path, out: str) -> Cost:
         command = [program, "report", manifest.parent, *files, "--out", folder / out]
-        _cost([*command, "--only", "arize-4k,vt-4k"])  # To fill the caches of bytecode and fonts.
+        _cost([*command, "--only", "vt-4k"])  # To fill the caches of bytecode and fonts.
         return _cost(command)
 
     now, then = cost(_NOW, "now"), cost(_THEN, "then")

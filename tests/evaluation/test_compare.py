@@ -64,7 +64,7 @@ def test_models_by_lengths_with_their_differences(folder, tmp_path):
     assert text.index("Official score by length") < text.index("Accuracy by task")
     at_1k = run("compare", folder, *files, "--only", "*-1k", "--intervals", "--label", "A", "--label", "B")
     assert re.search(r"task +A +B\ncity +100.0 \(75.8-100.0\) +0.0 \(0.0-24.2\)", at_1k)
-    assert "A is the best at 1k (partial)" in at_1k
+    assert "A is the best at 1k only" in at_1k
 
 
 def test_a_name_stays_text_in_every_format(folder, tmp_path):

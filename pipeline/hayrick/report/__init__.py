@@ -19,6 +19,7 @@ __all__ = ["PAGE", "write_plot", "write_report"]
 
 PAGE = "report.html"
 _TEXT_WIDTH = 5.5
+_SCREEN_DPI = 200  # A report's PNG is for a slide or a message; its PDF is for print.
 
 
 def write_report(
@@ -48,7 +49,7 @@ def write_report(
         for done, (stem, (kind, inches)) in enumerate(figures.items(), 1):
             figure, captions[stem] = plot(kind, models, None, inches)
             for form in FORMATS:
-                (stage / f"{stem}.{form}").write_bytes(render(figure, form))
+                (stage / f"{stem}.{form}").write_bytes(render(figure, form, _SCREEN_DPI))
             progress(done, steps)
         write_tables(stage, models)
         page = render_page(dataset, comparison, folder=stage, captions=captions, only=only)

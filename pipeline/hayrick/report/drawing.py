@@ -30,7 +30,6 @@ FORMATS = ("pdf", "svg", "png")
 # Okabe and Ito's colour-blind safe set, without its yellow.
 _LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9")
 _FONT = "STIXGeneral"  # It comes with matplotlib, looks like Times, and is quick to embed in a PDF.
-_DPI = 300
 _POINTS_PER_INCH = 72
 _SAVING: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
@@ -145,7 +144,7 @@ def spaced(places: Sequence[float], sizes: Sequence[float]) -> list[int]:
     return kept[::-1]
 
 
-def render(figure: Figure, form: str) -> bytes:
+def render(figure: Figure, form: str, dpi: int = 300) -> bytes:
     """The figure in one of `FORMATS`. It holds no date, so the same results give the same bytes."""
     texts = [] if form == "svg" else figure.findobj(Text)
     foreign = {text: text.get_text() for text in texts if not text.get_text().isascii()}
@@ -153,7 +152,7 @@ def render(figure: Figure, form: str) -> bytes:
         drawn, families = _drawable(words)
         text.set(text=drawn, fontfamily=families)
     file = io.BytesIO()
-    figure.savefig(file, format=form, dpi=_DPI, **_SAVING[form])
+    figure.savefig(file, format=form, dpi=dpi, **_SAVING[form])
     for text, words in foreign.items():
         text.set_text(words)
     return file.getvalue()

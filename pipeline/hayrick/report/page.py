@@ -89,6 +89,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=FunctionLoader(_asset),
         autoescape=True,
+        optimized=False,  # Folding constants takes longer than it saves in one rendering.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -70,6 +70,17 @@ def mean_heading(comparison: Findings) -> str:
     return mean_name(comparison.models[0].results, comparison.lengths)
 
 
+def scope_words(comparison: Findings) -> str:
+    """What follows a claim about a part of the dataset. Whole lengths lack no row, so are not partial."""
+    if not comparison.scope:
+        return ""
+    return f" {comparison.scope} {'(partial)' if comparison.models[0].results.scope else 'only'}"
+
+
+def _subject(comparison: Findings) -> str:
+    return "task" if comparison.of_tasks else "model"
+
+
 def headline(comparison: Findings) -> str:
     """Who is first, and by how much, in a sentence."""
     if comparison.best_in_part:
@@ -79,7 +90,7 @@ def headline(comparison: Findings) -> str:
         opening = f"{top.model} is the best {where}, ahead of {top.next_model} by {_size(top.lead)}."
         return f"{opening} At the other lengths, not every model has a score."
     top = comparison.ranking[0]
-    where = f" {comparison.scope} (partial)" if comparison.scope else ""
+    where = scope_words(comparison)
     if top.places != (1, 1) and (top.lead is None or top.lead.verdict != "no_clear_difference"):
         rivals = [ranked.model for ranked in comparison.ranking if ranked.places[0] == 1]
         opening = f"No verdict on the best model{where}: unscored rows leave it open among"
@@ -108,7 +119,7 @@ def verdict(model: Compared, comparison: Findings) -> str:
                 text += f" It is {word} at {named_lengths(clear)}."
         return text
     claim = f"is {difference.verdict} than" if difference.significant else "shows no clear difference from"
-    where = f" {comparison.scope} (partial)" if comparison.scope else ""
+    where = scope_words(comparison)
     return f"{model.name} {claim} {first}{where}: {on_pairs(difference)}."
 
 
@@ -157,15 +168,15 @@ def _in_percent(intervals: bool) -> str:
 def _lengths_table(comparison: Findings, intervals: bool) -> Table:
     threshold = comparison.models[0].results.threshold
     several = len(set(comparison.lengths) - {0}) > 1
-    lines = [
-        ["model", *map(length_label, comparison.lengths), mean_heading(comparison), "AUC", "effective length"]
-    ]
+    subject = _subject(comparison)
+    labels = map(length_label, comparison.lengths)
+    lines = [[subject, *labels, mean_heading(comparison), "AUC", "effective length"]]
     for model in comparison.models:
         cells = [marked(model.lengths.get(length), intervals) for length in comparison.lengths]
         mean = marked(model.results.mean_over(comparison.lengths), intervals) if several else ""
         area = f"{100 * (model.auc or 0):.1f}" if len(comparison.auc_lengths) > 1 else ""
         lines.append([model.name, *cells, mean, area, model.effective_length.brief])
-    notes = [*mark_notes(lines), f"Up to the effective length, a model keeps {100 * threshold:g}%."]
+    notes = [*mark_notes(lines), f"Up to the effective length, a {subject} keeps {100 * threshold:g}%."]
     if len(comparison.auc_lengths) > 1:
         lengths = named_lengths(comparison.auc_lengths)
         notes.append(f"AUC is the area under accuracy against log length, over {lengths}.")
@@ -200,13 +211,13 @@ def _task_figure(model: Compared, task: str, lengths: Sequence[int]) -> Summary 
 
 
 def _ranking_table(comparison: Findings) -> Table:
-    lines = [["model", "place", "lead over the next", "verdict"]]
+    lines = [[_subject(comparison), "place", "lead over the next", "verdict"]]
     for ranked in comparison.ranking:
         lead = _points(ranked.lead).removesuffix(" (no verdict)") if ranked.next_model else ""
         lines.append([ranked.model, place(ranked), lead, lead_words(ranked)])
     notes = ranking_notes(comparison)
     notes += _difference_notes([ranked.lead for ranked in comparison.ranking])
-    where = f" {comparison.scope} (partial)" if comparison.scope else ""
+    where = scope_words(comparison)
     return Table(lines, (0, 3), f"Ranking by the mean over lengths{where}", notes)
 
 
