@@ -65,16 +65,17 @@ def remembered_hash(path: Path) -> str:
         return hash_file(path)
     # A program can set a file's mtime back, but not its ctime.
     stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return _hash_at(path.resolve(), stamp)
+    return _hash_at(path.absolute(), stamp)
 
 
 @lru_cache(maxsize=4096)
 def _hash_at(path: Path, stamp: str) -> str:
-    known_stamp, _, known_hash = recall(path.as_uri()).partition("=")
+    key = path.resolve().as_uri()
+    known_stamp, _, known_hash = recall(key).partition("=")
     if known_stamp == stamp and len(known_hash) == 64:
         return known_hash
     found = hash_file(path)
-    remember(path.as_uri(), f"{stamp}={found}")
+    remember(key, f"{stamp}={found}")
     return found
 
 

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 from hayrick.files import canonical_json
@@ -22,12 +21,12 @@ def _seed(labels: Sequence[object]) -> int:
     return int.from_bytes(hashlib.sha256(canonical_json(labels).encode()).digest()[:16])
 
 
-class _State(ISeedSequence):
-    """The state that numpy derives from a seed. Deriving it takes ten times as long as starting from it."""
+class _State(np.random.SeedSequence):
+    """The state that PCG64 derives from a seed. Deriving it takes ten times as long as starting from it."""
 
     def __init__(self, seed: int) -> None:
-        words = np.frombuffer(seed.to_bytes(16, "little"), dtype="<u4")
-        self._words = np.random.SeedSequence(words).generate_state(4, np.uint64)
+        super().__init__(np.frombuffer(seed.to_bytes(16, "little"), dtype="<u4"))
+        self._words = super().generate_state(4, np.uint64)
 
     def generate_state(self, n_words: int, dtype: object = None) -> NDArray[Any]:
         return self._words
