@@ -15,7 +15,7 @@ from hayrick.dataset.formats import Row, RowFormat
 from hayrick.errors import IntegrityError
 from hayrick.files import hash_file
 
-_GROUP_BYTES = 16 * 2**20
+_GROUP_BYTES = 8 * 2**20
 _BATCH_BYTES = 2**19
 _ROW_OVERHEAD = 1024
 _SHORT_COLUMNS = ["task", "variant", "scorer", "dataset", "canary", "length", "depth", "prompt_tokens"]

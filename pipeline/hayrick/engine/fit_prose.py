@@ -161,10 +161,10 @@ class ProseFit:
     def _filled(self, starts: Ints) -> tuple[Ints, Ints]:
         """For each start: where the longest run of whole sentences stops, and the room that it leaves."""
         totals = self._view.totals
-        limits = totals[:, starts] + self._room[:, None]
+        limits = totals.take(starts, axis=1) + self._room[:, None]
         ends = [row.searchsorted(limit, side="right") - 1 for row, limit in zip(totals, limits, strict=True)]
         stops = reduce(np.minimum, ends)
-        return stops, (limits - totals[:, stops]).min(axis=0)
+        return stops, (limits - totals.take(stops, axis=1)).min(axis=0)
 
     def _whole_runs(self) -> Iterator[_Run]:
         totals = self._view.totals
@@ -187,8 +187,9 @@ class ProseFit:
         """
         totals = self._view.totals[0]
         shares = np.array([needle.depth / 100 for needle in self._draft.needles])
-        sizes = totals[stops] - totals[starts]
-        wanted = totals[starts] + shares[:, None] * sizes
+        before = totals[starts]
+        sizes = totals[stops] - before
+        wanted = before + shares[:, None] * sizes
         after = np.minimum(totals.searchsorted(wanted.astype(np.int64), "right"), len(self._view))
         misses = np.minimum(abs(totals[after] - wanted), wanted - totals[after - 1])
         return np.asarray(misses.max(axis=0) - np.maximum(_tolerance(sizes), 0.5))

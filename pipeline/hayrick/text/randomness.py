@@ -74,13 +74,16 @@ class Rng:
 
     def sample(self, options: Sequence[T], count: int) -> list[T]:
         """`count` options from different places, in random order."""
-        if count > len(options):
-            raise ValueError(f"cannot draw {count} of {len(options)}")
+        size = len(options)
+        if count > size:
+            raise ValueError(f"cannot draw {count} of {size}")
+        if not count:
+            return []
         moved: dict[int, int] = {}
         drawn = []
         # The words that `below` would take for each turn, drawn at once.
         for turn, (high, low) in enumerate(self._bits.random_raw((count, 2)).tolist()):
-            place = turn + (high << 64 | low) % (len(options) - turn)
+            place = turn + (high << 64 | low) % (size - turn)
             drawn.append(options[moved.get(place, place)])
             moved[place] = moved.get(turn, turn)
         return drawn

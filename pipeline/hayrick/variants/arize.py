@@ -199,11 +199,14 @@ class Arize(Variant):
         distractors, rivals = self._distractors(cell, city, joiner, gold)
         plain = self.form == "number"
         details: dict[str, object] = {"digits": [self.digits] * 2} if plain else {"shape": _SHAPES[self.form]}
+        numbers = [each for each in (gold, *rivals) if each.isdigit()]
+        lacks_needle = self._absence.lacks_needle(cell)
+        if not lacks_needle:
+            rivals.append(self.absent_answer)  # The prompt offers it in every row.
+            details |= values
         draft = Draft(
             frame=fill_around(self.prompt, "context", question=question, absent_answer=self.absent_answer),
-            haystack=Prose(
-                terms=[longest_literal(self.needle)], numbers=[n for n in (gold, *rivals) if n.isdigit()]
-            ),
+            haystack=Prose(terms=[longest_literal(self.needle)], numbers=numbers),
             needles=[Needle(fill(self.needle, city=city, **values), cell.depth, pinned=True), *distractors],
             question=question,
             answer_prefix=self.answer_prefix,
@@ -215,10 +218,7 @@ class Arize(Variant):
             details={"city": city, **details},
             answer_form="<number>" if plain else _FORMS[_SHAPES[self.form]],
         )
-        if self._absence.lacks_needle(cell):
-            return self._absence.withhold(draft, cell)
-        # The prompt offers the absent answer in every row, so it is always a rival.
-        return replace(draft, rivals=[*rivals, self.absent_answer], details={**draft.details, **values})
+        return self._absence.withhold(draft, cell) if lacks_needle else draft
 
     def _distractors(self, cell: Cell, city: str, joiner: str, gold: str) -> tuple[list[Needle], list[str]]:
         """Other cities' needles, and the answers that they would give."""

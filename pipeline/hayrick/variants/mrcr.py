@@ -337,7 +337,9 @@ def _lead(asked: re.Match[str]) -> str:
 def _shuffled_in_runs(rng: Rng, count: int, run: int) -> Ints:
     """The numbers below `count`, with each run of so many in an order of its own."""
     order = rng.permutation(count)
-    return order[(order // run).argsort(kind="stable")]
+    places = np.empty_like(order)
+    places[order] = np.arange(count)
+    return order[np.sort(places.reshape(-1, run)).ravel()]
 
 
 def _positions(rng: Rng, requests: int, repeats: int) -> Ints:

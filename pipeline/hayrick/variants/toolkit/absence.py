@@ -36,7 +36,7 @@ class Absence:
 
     def lacks_needle(self, cell: Cell) -> bool:
         """Whether this row is one of those without the needle. It is so at every length."""
-        return cell.among(self.share, "absent")
+        return self.share > 0 and cell.among(self.share, "absent")
 
     def apply(self, draft: Draft, cell: Cell) -> Draft:
         """The draft with the instruction, and without its asked needles if the row is to have none."""
