@@ -77,7 +77,8 @@ def _build(shards: Shards, only: Sequence[str], out: Path, freeze: bool) -> Buil
     recipe = inputs.recipe
     output = shards.output
     chosen = chosen_configs(recipe, only)
-    inputs.check_lengths(chosen)
+    # A first build needs its workers anyway, and what they load for the check serves for the rows.
+    inputs.check_lengths(chosen, map if output.folder.exists() or shards.cluster else shards.mapper)
     inputs.check_haystack(chosen)
     with _disk_errors(out, output.folder), output.locked():
         shards.make(chosen)

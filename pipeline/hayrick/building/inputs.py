@@ -40,18 +40,16 @@ class Inputs:
     def _prose(self) -> ProseSource:
         return ProseSource(self.recipe, self.tokenizers, self._mapper)
 
-    def check_lengths(self, configs: list[Config]) -> None:
+    def check_lengths(self, configs: list[Config], mapper: Mapper = map) -> None:
         """Refuse a length that is too short, before any slow work."""
-        for source in self.tokenizers:
-            load_tokenizer(source)
+        list(mapper(_check_tokenizer, self.tokenizers))
         shortest = {(config.split, config.task.name): config for config in reversed(configs) if config.length}
-        for config in shortest.values():
-            if isinstance(config.task.variant, Given):
-                continue
-            spec = self.bare_spec(config)
-            spec = replace(spec, config=replace(config, length=config.shortest))
-            with suppress(LeftOut):
-                check_length(spec.first_draft(), spec)
+        specs = [
+            replace(self.bare_spec(config), config=replace(config, length=config.shortest))
+            for config in shortest.values()
+            if not isinstance(config.task.variant, Given)
+        ]
+        list(mapper(_check_first_row, specs))
 
     def check_haystack(self, configs: list[Config]) -> None:
         """Refuse a haystack that is missing, unreadable or empty, without indexing it."""
@@ -153,3 +151,12 @@ def _check_own_words(recipe: Recipe) -> None:
     for place, part in parts.items():
         if secret := find_secret(canonical_json(part).encode()):
             raise secret.refusal(f"{place} of the recipe")
+
+
+def _check_tokenizer(source: TokenizerSource) -> None:
+    load_tokenizer(source)
+
+
+def _check_first_row(spec: RowSpec) -> None:
+    with suppress(LeftOut):
+        check_length(spec.first_draft(), spec)
