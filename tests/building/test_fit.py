@@ -8,6 +8,7 @@ import pytest
 from hayrick import HayrickError
 from hayrick.building.inputs import Inputs
 from hayrick.engine.rows import make_row
+from hayrick.text.tokenizer import Tokenizer
 from support import (
     TOKENIZERS,
     checked_rows,
@@ -90,9 +91,8 @@ def test_a_line_with_no_space_between_its_values_is_counted_exactly():
 
 def test_the_spot_check_notices_counts_that_do_not_add_up(short_sotu, monkeypatch):
     (spec,) = specs_of(make_recipe(TASKS["arize"], haystack=short_sotu))
-    (tokenizer,) = spec.tokenizers
-    count = tokenizer.count
-    monkeypatch.setattr(tokenizer, "count", lambda text: count(text) + (len(text) > 3000))
+    count = Tokenizer.count
+    monkeypatch.setattr(Tokenizer, "count", lambda self, text: count(self, text) + (len(text) > 3000))
     with pytest.raises(HayrickError, match="recount: true"):
         make_row(spec, 0, recount=True)
     assert make_row(replace(spec, recount=True), 0, recount=True)

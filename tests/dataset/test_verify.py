@@ -147,7 +147,11 @@ def test_a_damaged_manifest_is_explained(folder, old, new, message):
 
 
 def other_file(text):
-    return text.replace(SHARDS[0], "data/mine.parquet")
+    return text.replace("path: test-00000.parquet", "path: mine.parquet")
+
+
+def other_folder(text):
+    return text.replace(f"data_dir: data/{CONFIG}", "data_dir: mine")
 
 
 def halved(text):
@@ -162,6 +166,7 @@ def replacing(old, new):
     ("name", "change", "message"),
     [
         ("README.md", other_file, f"to other files for {CONFIG}"),
+        ("README.md", other_folder, f"to other files for {CONFIG}"),
         ("README.md", halved, "cut short"),
         ("README.md", lambda text: f"\ufeff{text}", "byte order mark"),
         ("README.md", replacing(" default:", " columns: [id], default:"), "sets `columns`"),

@@ -77,8 +77,9 @@ def _build(shards: Shards, only: Sequence[str], out: Path, freeze: bool) -> Buil
     recipe = inputs.recipe
     output = shards.output
     chosen = chosen_configs(recipe, only)
+    is_first = not os.path.lexists(output.folder)
     # A first build needs its workers anyway, and what they load for the check serves for the rows.
-    inputs.check_lengths(chosen, map if output.folder.exists() or shards.cluster else shards.mapper)
+    inputs.check_lengths(chosen, shards.mapper if is_first and not shards.cluster else map)
     inputs.check_haystack(chosen)
     with _disk_errors(out, output.folder), output.locked():
         shards.make(chosen)

@@ -55,11 +55,14 @@ class TokenizerSource:
 
 class Tokenizer:
     def __init__(self, count: Count, count_each: CountEach, splits_on_whitespace: bool) -> None:
-        self.count = count
+        self._count = count
         self._count_each = count_each
         self.splits_on_whitespace = splits_on_whitespace
         self._remembered_count = lru_cache(maxsize=8192)(count)
         self._plain_word = count(_PLAIN_WORD)
+
+    def count(self, text: str) -> int:
+        return self._count(text)
 
     def count_each(self, texts: Sequence[str]) -> Ints:
         counts = []
