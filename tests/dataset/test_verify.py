@@ -147,7 +147,7 @@ def test_a_damaged_manifest_is_explained(folder, old, new, message):
 
 
 def other_file(text):
-    return text.replace("path: test-00000.parquet", "path: mine.parquet")
+    return text.replace("test-00000.parquet", "mine.parquet")
 
 
 def other_folder(text):
