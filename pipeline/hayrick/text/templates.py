@@ -90,7 +90,7 @@ def _anchor(fixed: Iterable[str], text: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _pattern_for(
+def compiled(
     template: str, slots: tuple[tuple[str, str | re.Pattern[str]], ...]
 ) -> tuple[re.Pattern[str], tuple[str, ...]]:
     """The pattern of a template, and the fixed texts between its open slots."""
@@ -118,7 +118,7 @@ def find_all(
 
     A slot is a fixed text, or a pattern of at most `longest` characters that is captured by its name.
     """
-    pattern, fixed = _pattern_for(template, tuple(slots.items()))
+    pattern, fixed = compiled(template, tuple(slots.items()))
     anchor = _anchor(fixed, text)
     if not anchor:
         yield from pattern.finditer(text)

@@ -71,7 +71,6 @@ _SMALLEST_RANKED = range(1, 5)
 _FROM_HALF = "counting in the second half of the list, and doubling"
 
 Column = Literal["user", "month"]
-Columns = Mapping[str, tuple[Pool, Ints]]
 
 
 @dataclass(frozen=True)
@@ -113,10 +112,6 @@ class Aggregation(Variant):
     """The header gives the number of records and names the labels."""
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def default_reserve(self) -> int:
         return 512
 
@@ -129,24 +124,22 @@ class Aggregation(Variant):
         rows = cell.rows()
         by: Column = "month" if cell.index // len(rows) % 2 else "user"
         groups = self._groups(cell)
-        columns = self._columns(cell, groups, by)
+        records = self._records(cell, groups, by)
         ends = groups.counts.sum(axis=1).cumsum()
         hidden = int(ends[len(rows) - 1])
-        texts = [fill(_RECORD, **_record(columns, number)) for number in range(hidden)]
+        texts = [records.text(number) for number in range(hidden)]
         drafts = []
         evidence = []
         for group, row in enumerate(rows):
             counts = groups.counts[group]
             start = int(ends[group] - counts.sum())
-            drafts.append(self._row(row, groups.labels[group], counts, _record(columns, start), by))
+            drafts.append(self._row(row, groups.labels[group], counts, records.values(start), by))
             evidence.append(range(start, start + counts[0] if self.ask == "count" else ends[group]))
         orders = cell.haystack_orders("order")
 
         def at_size(size: int, _locate: Locate) -> Draft:
             order = orders.of(hidden + size)
-            others = order[order >= hidden]
-            filler = {name: (pool, ids[others]) for name, (pool, ids) in columns.items()}
-            haystack = Items(_RECORD, size, filler, loose=True)
+            haystack = records.at(order[order >= hidden])
             spots = np.flatnonzero(order < hidden).tolist()
             gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
             header = fill(_HEADER, count=hidden + size)
@@ -177,8 +170,8 @@ class Aggregation(Variant):
         # All groups are of one size, so that it tells nothing.
         return _Groups(labels[:, :2], np.stack([counts, smallest - counts], axis=1))
 
-    def _columns(self, cell: Cell, groups: _Groups, by: Column) -> Columns:
-        """The fields of all records, group by group."""
+    def _records(self, cell: Cell, groups: _Groups, by: Column) -> Items:
+        """All records, group by group."""
         sizes = groups.counts.sum(axis=1)
         own = np.arange(len(sizes)).repeat(sizes)
         # The field that is not asked about is dealt at random.
@@ -189,13 +182,14 @@ class Aggregation(Variant):
         instances = _instances(self.labels == "shown")
         per_label = instances.size // len(_classes())
         labels = groups.labels.ravel().repeat(groups.counts.ravel())
-        return {
+        columns = {
             "month": (_MONTH_MARKS, months),
             "day": (_DAYS, cell.rng("days").integers(_DAYS.size, len(own))),
             "year": (_YEARS, years),
             "user": (_USERS, users),
             "instance": (instances, labels * per_label + cell.rng("words").integers(per_label, len(own))),
         }
+        return Items(_RECORD, len(own), columns, loose=True)
 
     def _row(self, cell: Cell, labels: Ints, counts: Ints, record: Mapping[str, str], by: Column) -> Draft:
         """The row about the group of this record, with no list yet. Its frame holds only what is asked."""
@@ -268,10 +262,6 @@ def _instances(show_labels: bool) -> Pool:
             for word, sentence in product(words, _SENTENCES)
         ]
     )
-
-
-def _record(columns: Columns, number: int) -> dict[str, str]:
-    return {name: pool.render(int(ids[number])) for name, (pool, ids) in columns.items()}
 
 
 def _plurals(name: str) -> list[str]:

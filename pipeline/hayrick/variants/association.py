@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from hayrick.text.templates import compiled
 from hayrick.variants import (
     Cell,
     Draft,
@@ -28,7 +29,6 @@ from hayrick.variants.toolkit import (
     fill_around,
     folded_for,
     in_turn,
-    parse,
     places_of,
     refuse_whole_leak,
     scattered,
@@ -169,9 +169,8 @@ class Association(Variant):
             question = fill(_DIRECT_QUESTION, term=fact.term)
         else:
             question = fill(wording.question, answer=fact.answer)
-        frame = fill_around(self.prompt, "context", question=question)
         return Draft(
-            frame=frame,
+            frame=fill_around(self.prompt, "context", question=question),
             haystack=Prose(terms=[*fact.banned, _bare(fact.term)], names=_NAMES),
             needles=[
                 Needle(fill(template, name=gold, term=fact.term), cell.depth, pinned=True),
@@ -209,11 +208,8 @@ class Association(Variant):
     def _refuse_pointers(self, fact: _Fact, text: str, question: str, allowed: list[Span]) -> None:
         """Fail if the haystack itself speaks of the answer."""
         folded = folded_for(fact.banned, text)
-        own = [
-            fill(self.prompt, context="\n", question=question),
-            *(text[start:end] for start, end in allowed),
-        ]
-        own_words = "\n".join(own).casefold()
+        prompt = fill(self.prompt, context="\n", question=question)
+        own_words = "\n".join([prompt, *(text[start:end] for start, end in allowed)]).casefold()
         for word in map(str.casefold, fact.banned):
             if folded.count(word) > own_words.count(word):
                 raise Unsolvable(f"the haystack mentions {word!r}")
@@ -243,11 +239,8 @@ def _pattern(template: str) -> re.Pattern[str]:
         "term": any_of(fact.term for fact in _facts()),
         "answer": any_of(fact.answer for fact in _facts()),
     }
-    literals, names = parse(template)
-    source = re.escape(literals[0])
-    for name, literal in zip(names, literals[1:], strict=True):
-        source += f"(?P<{name}>{slots[name]}){re.escape(literal)}"
-    return re.compile(source)
+    pattern, _ = compiled(template, tuple((name, re.compile(slot)) for name, slot in slots.items()))
+    return pattern
 
 
 def _matches(templates: Sequence[str], text: str) -> Iterator[re.Match[str]]:

@@ -30,10 +30,7 @@ from hayrick.variants.babi.story_file import read_stories
 from hayrick.variants.babi.texts import OPENING, TEXTS, TITLES
 from hayrick.variants.babi.worlds import story_at
 from hayrick.variants.babi.worlds.crowded import CROWDED_TASKS, crowded_story
-from hayrick.variants.toolkit import (
-    fill_around,
-    parse,
-)
+from hayrick.variants.toolkit import fill_around, parse
 
 _PRONOUN = re.compile(r"\b(?:he|she|they)\b")
 _EXAMPLE = re.compile(r"<example>\n(.*?)\nQuestion: (.*?)\nAnswer: (.*?)\n</example>", re.DOTALL)
@@ -201,15 +198,13 @@ class Babilong(Variant):
 
     def _preamble(self, answer_line: bool) -> str:
         texts = TEXTS[self.qa]
-        own = (
-            [(e.facts, e.question, e.answer) for e in self.examples]
-            if isinstance(self.examples, tuple)
-            else []
-        )
-        ours = [example.split("|") for example in texts.examples] if self.examples is True else []
+        if isinstance(self.examples, tuple):
+            examples = [[each.facts, each.question, each.answer] for each in self.examples]
+        else:
+            examples = [each.split("|") for each in texts.examples if self.examples]
         parts = [
             f"{OPENING} {texts.rule}" if self.instruction is True else self.instruction,
-            *("<example>\n{}\nQuestion: {}\nAnswer: {}\n</example>".format(*e) for e in (*own, *ours)),
+            *("<example>\n{}\nQuestion: {}\nAnswer: {}\n</example>".format(*each) for each in examples),
             (not answer_line and texts.answer_format) if self.answer_format is True else self.answer_format,
         ]
         return "".join(f"{part}\n\n" for part in parts if part)

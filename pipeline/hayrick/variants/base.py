@@ -209,8 +209,11 @@ class Variant(BaseModel):
 
     @property
     def rows_per_draft(self) -> int:
-        """How many rows share one context. `draft` then gets the first one's cell, and sets `others`."""
-        return 1
+        """How many rows share one context: the parameter `questions_per_context`, if there is one.
+
+        `draft` then gets the first row's cell, and sets `others`.
+        """
+        return getattr(self, "questions_per_context", 1)
 
     @property
     def checked_only(self) -> str | None:

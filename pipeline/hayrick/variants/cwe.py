@@ -117,12 +117,9 @@ class CommonWords(Variant):
         usable, unmistakable = usable_ids("\n".join([*self._frame, self.answer_prefix, _ASKING, request]))
         gold = unmistakable[cell.rng().sample(range(len(unmistakable)), self.common)]
         plain = usable[~np.isin(usable, gold)]
-        others = np.concatenate(
-            [
-                plain[cell.haystack_rng("words").permutation(len(plain))],
-                np.arange(len(single_words()), pool.size),
-            ]
-        )
+        shuffled = plain[cell.haystack_rng("words").permutation(len(plain))]
+        compounds = np.arange(len(single_words()), pool.size)
+        others = np.concatenate([shuffled, compounds])
         target = [pool.render(number) for number in gold.tolist()]
         orders = cell.haystack_orders("order")
         head, tail = self._frame

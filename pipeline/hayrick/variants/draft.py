@@ -8,7 +8,7 @@ from hayrick.errors import RecipeError
 from hayrick.scoring.registry import find_scorer
 from hayrick.text.index import Sentences
 from hayrick.text.randomness import Ints, Orders, Rng, spread
-from hayrick.text.templates import parse
+from hayrick.text.templates import fill, parse
 
 ANSWER_LABEL = "Answer:"
 # A sentence, not a specimen line: a base model that is given the label would copy the form after it.
@@ -125,6 +125,19 @@ class Items:
                     f"The list has {self.count} items, and its column {name} has {len(ids)}. If its pool ran "
                     "out, draw with `any_ids`, or give the Growing a `most`."
                 )
+
+    def values(self, place: int) -> dict[str, str]:
+        """What the columns hold for one item."""
+        return {name: pool.render(int(ids[place])) for name, (pool, ids) in self.columns.items()}
+
+    def text(self, place: int) -> str:
+        """One item as its columns give it."""
+        return fill(self.template, **self.fixed, **self.values(place))
+
+    def at(self, places: Ints) -> "Items":
+        """The list of the items at these places, in that order. None of it is `replaced`."""
+        columns = {name: (pool, ids[places]) for name, (pool, ids) in self.columns.items()}
+        return replace(self, count=len(places), columns=columns, replaced={})
 
 
 @dataclass(frozen=True)

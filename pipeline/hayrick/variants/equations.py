@@ -84,10 +84,6 @@ class Equations(Variant):
         return True
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def purpose(self) -> str:
         return f"A value that takes {self.operations} operations"
 
@@ -103,9 +99,8 @@ class Equations(Variant):
     def draft(self, cell: Cell) -> Growing:
         names = pools.word_pairs(pools.pool_size(cell.length))
         rng = cell.rng()
-        needed = rng.distinct(
-            pools.word_pairs(pools.pool_size(0)).size, self.rows_per_draft * self.operations
-        )
+        common_names = pools.word_pairs(pools.pool_size(0))  # Every length has these.
+        needed = rng.distinct(common_names.size, self.rows_per_draft * self.operations)
         unused = map(names.render, needed.tolist())
         asked = []
         lines: list[tuple[str, str, float]] = []
@@ -118,7 +113,7 @@ class Equations(Variant):
         orders = cell.haystack_orders("lines")
 
         def at_size(size: int, _locate: Locate) -> Draft:
-            haystack = self._filler(cell, names, needed, orders.of(size))
+            haystack = self._filler(cell, names, needed, size).at(orders.of(size))
             return Draft.sharing(self._row(name, value, lines, haystack) for name, value in asked)
 
         return Growing(at_size, most=names.size - len(needed))
@@ -136,9 +131,8 @@ class Equations(Variant):
                 yield from self._define(written[-1], operand, its_steps, unused, rng)
         yield fill(self.equation, name=name, left=written[0], operator=self.operators[sign], right=written[1])
 
-    def _filler(self, cell: Cell, names: Pool, needed: Ints, order: Ints) -> Items:
-        """Lines in that order. Before they are shuffled, each uses only earlier ones, so none is circular."""
-        size = len(order)
+    def _filler(self, cell: Cell, names: Pool, needed: Ints, size: int) -> Items:
+        """So many lines. Each uses only earlier ones, so none is circular."""
         defined = pools.distinct_ids(cell.haystack_rng("names"), names, size + len(needed), [])
         defined = defined[~np.isin(defined, needed)][:size]
         known = np.concatenate([needed, defined])
@@ -159,10 +153,10 @@ class Equations(Variant):
             shared=True,
         )
         columns = {
-            "name": (names, defined[order]),
-            "left": (operands, left[order]),
-            "operator": (pools.listed(self.operators), signs[order]),
-            "right": (operands, operand("right")[order]),
+            "name": (names, defined),
+            "left": (operands, left),
+            "operator": (pools.listed(self.operators), signs),
+            "right": (operands, operand("right")),
         }
         return Items(self.equation, size, columns, loose=True)
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -231,8 +231,7 @@ class Facts(Variant):
         elif not self.absent:
             raise Unsolvable("its needle is missing")
         prompt = fill(self.prompt, context=" ", question=claim.question, form_request=self.form_request)
-        own_words = f"{prompt}\n{self._absence.closing}"
-        own_words = own_words.casefold()
+        own_words = f"{prompt}\n{self._absence.closing}".casefold()
         elsewhere = folded_for(spellings, without_spans(text, claim.asked))
         for spelling in map(str.casefold, spellings):
             if count_whole(spelling, elsewhere) > count_whole(spelling, own_words):
@@ -291,10 +290,9 @@ def _fact_of(row: TableRow, groups: dict[str, int]) -> _Fact:
     answer = _as_in_needle(row.cells["answer"], needle)
     aliases = _listed(row.cells.get("aliases") or row.cells.get("alias", ""))
     group = normalize("NFKC", row.cells.get("group") or row.cells.get("groups", "")).casefold().rstrip(".")
-    fact = _Fact(
-        needle, row.cells["question"], list(dict.fromkeys([answer, *aliases])) if answer else [], None
-    )
-    return replace(fact, group=groups.setdefault(group, len(groups))) if group else fact
+    spellings = list(dict.fromkeys([answer, *aliases])) if answer else []
+    number = groups.setdefault(group, len(groups)) if group else None
+    return _Fact(needle, row.cells["question"], spellings, number)
 
 
 def _as_in_needle(answer: str, needle: str) -> str:

@@ -155,24 +155,16 @@ class Graphwalks(Variant):
     """The label of the line that the prompt asks for."""
 
     @model_validator(mode="after")
-    def _check_clique(self) -> Self:
+    def _check(self) -> Self:
         if self.clique > 1 and (self.operation != "bfs" or self.hops < 2 or self.clique > self.degree):
             raise ValueError(
                 "a `clique` above 1 needs bfs, `hops` above 1 and a `degree` of that size or more"
             )
-        return self
-
-    @model_validator(mode="after")
-    def _check_answer_size(self) -> Self:
         if self._usual_nodes > self.most_nodes:
             raise ValueError(
                 f"an answer would have about {self._usual_nodes:,} nodes, and `most_nodes` is "
                 f"{self.most_nodes}; raise that, or lower `degree` or `hops`"
             )
-        return self
-
-    @model_validator(mode="after")
-    def _check_prompt(self) -> Self:
         if re.search(r"\{context\}.", self.prompt):
             raise ValueError("`prompt` needs a line break after {context}, where the last edge's line ends")
         return self
@@ -187,10 +179,6 @@ class Graphwalks(Variant):
         for _ in range(self.hops):
             outside, inside = (self.degree - mates) * (outside + inside), mates * outside
         return outside + inside
-
-    @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
 
     @property
     def purpose(self) -> str:

@@ -123,10 +123,6 @@ class KeyValue(Variant):
         return self._absence.describe(task, self.distractors)
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def _absence(self) -> Absence:
         return Absence(self.absent, self.absent_answer, self.absent_instruction)
 
@@ -215,8 +211,8 @@ def _without_last_comma(items: Items, needles: list[Needle]) -> tuple[Items, lis
     needles = sorted(needles, key=lambda needle: needle.depth)
     if needles and needles[-1].gap == items.count:
         return items, [*needles[:-1], replace(needles[-1], text=needles[-1].text.removesuffix(","))]
-    last = fill(_PAIR, **{slot: pool.render(int(ids[-1])) for slot, (pool, ids) in items.columns.items()})
-    return replace(items, replaced={items.count - 1: last.removesuffix(",")}), needles
+    last = items.count - 1
+    return replace(items, replaced={last: items.text(last).removesuffix(",")}), needles
 
 
 def _read_object(text: str) -> list[tuple[str, object]]:
@@ -224,10 +220,8 @@ def _read_object(text: str) -> list[tuple[str, object]]:
     decoder = json.JSONDecoder(object_pairs_hook=list)
     objects: list[list[tuple[str, object]]] = []
     for start in places_of("{", text):
-        try:
+        with suppress(ValueError):
             objects.append(decoder.raw_decode(text, start)[0])
-        except ValueError:
-            continue
     if not objects:
         raise Unsolvable("the data is not valid JSON")
     return max(objects, key=len)

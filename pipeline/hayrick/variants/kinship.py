@@ -169,10 +169,6 @@ class Kinship(Variant):
         return replace(everyone, size=min(everyone.size, pools.pool_size(length)))
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def purpose(self) -> str:
         return f"The {self.relative} {self.hops} generations away"
 
@@ -191,7 +187,6 @@ class Kinship(Variant):
 
     def draft(self, cell: Cell) -> Growing:
         names = self._people(cell.length)
-        relations = pools.listed(self.relations)
         links = self._links
         rows = cell.rows()
 
@@ -208,14 +203,7 @@ class Kinship(Variant):
             count = size + size // links + 1
             people = pools.distinct_ids(cell.haystack_rng("people"), names, count, taken.tolist())
             wording = cell.haystack_rng("wording").integers(4, size)
-            subjects, kinds, others = _facts(people, links, wording // 2, wording % 2)
-            order = orders.of(size)
-            columns = {
-                "subject": (names, subjects[order]),
-                "relation": (relations, kinds[order]),
-                "other": (names, others[order]),
-            }
-            haystack = Items(self.fact, size, columns, loose=True)
+            haystack = self._facts(names, people, wording // 2, wording % 2).at(orders.of(size))
             counted = {"facts": size + links * len(rows)}
             return Draft.sharing(
                 replace(each, haystack=haystack, details={**each.details, **counted}) for each in drafts
@@ -233,20 +221,26 @@ class Kinship(Variant):
         path = list(range(start, start + steps))
         is_grand = rng.integers(2, self._links)
         is_grand[path] = rng.permutation(steps) < self.hops - steps
-        subjects, kinds, others = _facts(people, self._links, rng.integers(2, self._links), is_grand)
-        facts = [
-            fill(
-                self.fact,
-                subject=names.render(subject),
-                relation=self.relations[kind],
-                other=names.render(other),
-            )
-            for subject, kind, other in zip(subjects.tolist(), kinds.tolist(), others.tolist(), strict=True)
-        ]
+        chain = self._facts(names, people, rng.integers(2, self._links), is_grand)
+        facts = [chain.text(link) for link in range(self._links)]
         members = [names.render(number) for number in people.tolist()]
         if self.relative == "descendant":
             return _Family(facts, members, path, members[start], members[start + steps])
         return _Family(facts, members, path[::-1], members[start + steps], members[start])
+
+    def _facts(self, names: Pool, people: Ints, about_younger: Ints, is_grand: Ints) -> Items:
+        """The facts that join the people into chains."""
+        places = np.arange(len(is_grand))
+        places += places // self._links
+        elders = people[places]
+        youngers = people[places + 1]
+        subjects = np.where(about_younger, youngers, elders)
+        columns = {
+            "subject": (names, subjects),
+            "relation": (pools.listed(self.relations), 4 * about_younger + 2 * is_grand + subjects % 2),
+            "other": (names, np.where(about_younger, elders, youngers)),
+        }
+        return Items(self.fact, len(places), columns, loose=True)
 
     def _draft(self, family: _Family, needles: list[Needle], cell: Cell) -> Draft:
         """The row about a family, with no other facts yet."""
@@ -342,14 +336,3 @@ def _with_needles(rows: list[Cell], families: list[_Family]) -> list[tuple[_Fami
         needles = [Needle(fact, depth, asked=fact in path, pinned=fact == path[0]) for fact, depth in placed]
         marked.append((family, needles))
     return marked
-
-
-def _facts(people: Ints, links: int, about_younger: Ints, is_grand: Ints) -> tuple[Ints, Ints, Ints]:
-    """The subject, relation and other person of each fact. The facts join the people into chains."""
-    places = np.arange(len(is_grand))
-    places += places // links
-    elders = people[places]
-    youngers = people[places + 1]
-    subjects = np.where(about_younger, youngers, elders)
-    relations = 4 * about_younger + 2 * is_grand + subjects % 2
-    return subjects, relations, np.where(about_younger, elders, youngers)

@@ -111,10 +111,6 @@ class LatentList(Variant):
     answer_prefix: str = "The value is"
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def purpose(self) -> str:
         return f"A list after {self.operations} lasting changes"
 

@@ -142,10 +142,6 @@ class Ledger(Variant):
         return True
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def purpose(self) -> str:
         return f"A figure from the {self.matches} reports that meet two conditions"
 
@@ -168,9 +164,8 @@ class Ledger(Variant):
             while (gold := query.answer(figures := self._figures(rng, self.matches, queries, query))) is None:
                 pass
             golds.append(str(gold))
-            reports += [
-                (query, text, 100 * rng.fraction()) for text in _texts(self._reports(rng, ids, figures))
-            ]
+            matching = self._reports(rng, ids, figures)
+            reports += [(query, matching.text(place), 100 * rng.fraction()) for place in range(self.matches)]
 
         def at_size(size: int, _locate: Locate) -> Draft:
             ids = pools.distinct_ids(cell.haystack_rng("names"), names, size, named.tolist())
@@ -255,15 +250,14 @@ class Ledger(Variant):
         slots = {"low": DIGITS, "high": DIGITS, "count": DIGITS, "year": year}
         slots |= dict.fromkeys(("above", "below", "total", "other"), field)
         condition = read_question(self.condition, text, **slots)
-        rest = text[condition.end() : text.find("\n", condition.end()) % (len(text) + 1)]
+        rest = text[condition.end() :].partition("\n")[0]
         asked = {
             found: kind for kind, each in self._questions.items() for found in find_all(each, rest, **slots)
         }
         question = the_one(asked, "the question")
         lines = self._lines_of_reports(text)
-        above, below = (
-            self._column(lines, condition[part], condition["year"]) for part in ("above", "below")
-        )
+        above = self._column(lines, condition["above"], condition["year"])
+        below = self._column(lines, condition["below"], condition["year"])
         low = int(condition["low"])
         high = int(condition["high"])
         if any(min(abs(above[span] - low), abs(below[span] - high)) < _MARGIN for span in lines):
@@ -308,14 +302,6 @@ def _beside(threshold: int, is_above: Ints, draws: Ints) -> Ints:
     higher = _MOST - draws % (_MOST - threshold - _MARGIN + 1)
     lower = _LEAST + draws % (threshold - _MARGIN - _LEAST + 1)
     return np.where(is_above, higher, lower)
-
-
-def _texts(items: Items) -> Iterator[str]:
-    for place in range(items.count):
-        yield fill(
-            items.template,
-            **{name: pool.render(ids.item(place)) for name, (pool, ids) in items.columns.items()},
-        )
 
 
 def _leaders(figures: Mapping[Span, int], count: int) -> list[Span]:

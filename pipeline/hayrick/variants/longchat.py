@@ -123,15 +123,11 @@ class Longchat(Variant):
     answer_prefix: Annotated[str, template(optional=["key", "field"])] = "Line <{key}>: <{field}> is"
 
     @model_validator(mode="after")
-    def _check_texts(self) -> Self:
+    def _check(self) -> Self:
         if self.questions_per_context > 1 and parse(self.prompt)[1][0] != "context":
             raise ValueError("with `questions_per_context`, {question} must stand after {context}")
         if bool(self.adjectives) != bool(self.nouns):
             raise ValueError("give both `adjectives` and `nouns`, or neither")
-        return self
-
-    @model_validator(mode="after")
-    def _check_distractors(self) -> Self:
         if self.nouns and self.keys == "words" and self.distractors >= (most := self._keys().size):
             raise ValueError(f"these words make {most} keys, so `distractors` is too high")
         return self
@@ -139,10 +135,6 @@ class Longchat(Variant):
     @property
     def uses_word_lists(self) -> bool:
         return self.keys == "words" and not self.nouns
-
-    @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
 
     @property
     def _absence(self) -> Absence:

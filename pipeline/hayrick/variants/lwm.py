@@ -139,13 +139,9 @@ class Lwm(Variant):
         details: dict[str, object] = {"keys": asked, "numbers": facts}
         if self._absence.lacks_needle(cell):
             details = {"missing": asked, "numbers": unasked, "digits": [self.digits] * 2}
+        form_request = cell.unless_answer_line(self.form_request)
         draft = Draft(
-            frame=fill_around(
-                self.prompt,
-                "context",
-                question=question,
-                form_request=cell.unless_answer_line(self.form_request),
-            ),
+            frame=fill_around(self.prompt, "context", question=question, form_request=form_request),
             haystack=Prose(terms=[longest_literal(self.needle)], numbers=list(facts.values())),
             needles=needles,
             question=question,
@@ -180,14 +176,15 @@ class Lwm(Variant):
         facts = list(find_all(self.needle, text, city=known_or_new(self.cities, self.needle), number=DIGITS))
         if len({fact["city"] for fact in facts}) < len(facts):
             raise Unsolvable("a city has two needles")
+        spans = [fact.span() for fact in facts]
         if self.absent and not any(fact["city"] in asked for fact in facts):
-            return Solution([self.absent_answer], [fact.span() for fact in facts])
+            return Solution([self.absent_answer], spans)
         answers = [
             the_one((f for f in facts if f["city"] == name), f"the needle of {name}") for name in asked
         ]
         for fact in answers:
             refuse_leak(fact["number"], text, [fact.span()])
-        return Solution([fact["number"] for fact in answers], [fact.span() for fact in facts])
+        return Solution([fact["number"] for fact in answers], spans)
 
     def _read_asked(self, text: str) -> list[str]:
         """The cities that the question names."""

@@ -14,7 +14,6 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from hayrick.text.words import other_nouns
 from hayrick.variants import (
     Candidate,
     Cell,
@@ -32,7 +31,17 @@ from hayrick.variants import (
     Variant,
     origins,
 )
-from hayrick.variants.toolkit import Ints, Rng, Sentences, fill, nouns, places_of, pools, refuse_leak
+from hayrick.variants.toolkit import (
+    Ints,
+    Rng,
+    Sentences,
+    fill,
+    nouns,
+    other_nouns,
+    places_of,
+    pools,
+    refuse_leak,
+)
 
 # Each starts with a consonant, as the requests say "a".
 FORMATS = (
@@ -94,21 +103,15 @@ _LAST_REQUEST = re.compile(
     r"Do not include any other text in your response\.(?:\n\nAssistant:)?"
 )
 
-Key = dict[str, str]
-"""The format, topic and style of a request."""
-
 
 @dataclass(frozen=True)
 class _Talk:
     """Every exchange that the corpus can supply, request by request. A row takes the first so many."""
 
-    columns: dict[str, tuple[Pool, Ints]]
+    exchanges: Items
     """The format, topic, style and reply of each."""
     positions: Ints
     """The exchanges stand in the order of these, which rise within each request."""
-
-    def exchange(self, number: int) -> dict[str, str]:
-        return {name: pool.render(int(ids[number])) for name, (pool, ids) in self.columns.items()}
 
 
 class Mrcr(Variant):
@@ -168,10 +171,6 @@ class Mrcr(Variant):
         return self.form == "turns"
 
     @property
-    def rows_per_draft(self) -> int:
-        return self.questions_per_context
-
-    @property
     def purpose(self) -> str:
         layout = "chat turns" if self.has_turns else "one message"
         return f"One of {self.needles} replies to the same request, in {layout}"
@@ -193,15 +192,12 @@ class Mrcr(Variant):
         ]
         hidden = math.ceil(self.rows_per_draft / len(places)) * self.needles
         talk = self._fair_talk(cell, wanted, hidden)
-        template = f"User: {REQUEST[self.form]}\n\nAssistant: {{reply}}"
-        texts = [template.format_map(talk.exchange(number)) for number in range(hidden)]
+        texts = [talk.exchanges.text(number) for number in range(hidden)]
         drafts = [self._row(cell.rng(f"prefix {row}"), talk, number) for row, number in enumerate(wanted)]
 
         def at_size(size: int, _locate: Locate) -> Draft:
             order = talk.positions[: hidden + size].argsort(kind="stable")
-            others = order[order >= hidden]
-            columns = {name: (pool, ids[others]) for name, (pool, ids) in talk.columns.items()}
-            haystack = Items(template, size, columns, separator="\n\n", loose=True)
+            haystack = talk.exchanges.at(order[order >= hidden])
             spots = np.flatnonzero(order < hidden).tolist()
             gaps = {int(order[spot]): spot - turn for turn, spot in enumerate(spots)}
             return Draft.sharing(
@@ -248,18 +244,20 @@ class Mrcr(Variant):
             "style": (pools.listed(STYLES), styles),
             "reply": (passages, dealt[topic_ids * per_topic + kinds * self.needles + turns]),
         }
-        return _Talk(columns, _positions(rng, requests, self.needles))
+        template = f"User: {REQUEST[self.form]}\n\nAssistant: {{reply}}"
+        exchanges = Items(template, len(shuffled), columns, separator="\n\n", loose=True)
+        return _Talk(exchanges, _positions(rng, requests, self.needles))
 
     def _replies(self, talk: _Talk, number: int) -> list[str]:
         """All replies to the request of that exchange, in order."""
         first = number - number % self.needles
-        return [talk.exchange(each)["reply"] for each in range(first, first + self.needles)]
+        return [talk.exchanges.values(each)["reply"] for each in range(first, first + self.needles)]
 
     def _row(self, rng: Rng, talk: _Talk, number: int) -> Draft:
         """The row that asks for the reply of that exchange, with no conversation yet."""
         place = number % self.needles
         prefix = "".join(rng.sample(string.ascii_letters + string.digits, PREFIX_LENGTH[self.form]))
-        question = self._question(talk.exchange(number), place, prefix)
+        question = self._question(talk.exchanges.values(number), place, prefix)
         answers = [prefix + reply for reply in self._replies(talk, number)]
         return Draft(
             frame=(self._opening(), fill(CLOSING[self.form], question=question)),
@@ -275,7 +273,7 @@ class Mrcr(Variant):
             turns=self.has_turns,
         )
 
-    def _question(self, key: Key, place: int, prefix: str) -> str:
+    def _question(self, key: dict[str, str], place: int, prefix: str) -> str:
         return fill(
             QUESTION[self.form], **key, prefix=prefix, ordinal=ORDINALS[place], numeral=NUMERALS[place]
         )

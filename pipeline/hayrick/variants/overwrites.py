@@ -111,7 +111,7 @@ class Overwrites(Variant):
     nouns: Names | None = None
 
     @model_validator(mode="after")
-    def _check_words(self) -> Self:
+    def _check(self) -> Self:
         if not bool(self.key_words) == bool(self.adjectives) == bool(self.nouns):
             raise ValueError("`key_words`, `adjectives` and `nouns` go together")
         keys, qualities, things = self._words
@@ -119,6 +119,11 @@ class Overwrites(Variant):
             raise ValueError(f"`keys` is {self.keys}, and there are {len(keys)} words for keys")
         if len(qualities) * len(things) <= self._tracked * self.updates:
             raise ValueError("`adjectives` and `nouns` make too few values for so many `updates`")
+        if self.keys < self._tracked + 2:
+            raise ValueError(
+                f"`keys` must be at least 2 above the {self._tracked} that `asked` and `distractors` take, "
+                "as other keys fill the length"
+            )
         return self
 
     @property
@@ -126,15 +131,6 @@ class Overwrites(Variant):
         if self.key_words and self.adjectives and self.nouns:
             return self.key_words, self.adjectives, self.nouns
         return _built_in_words()
-
-    @model_validator(mode="after")
-    def _check_keys(self) -> Self:
-        if self.keys < self._tracked + 2:
-            raise ValueError(
-                f"`keys` must be at least 2 above the {self._tracked} that `asked` and `distractors` take, "
-                "as other keys fill the length"
-            )
-        return self
 
     @property
     def _tracked(self) -> int:
@@ -181,6 +177,7 @@ class Overwrites(Variant):
         needles = self._needles(cell, tracked, histories, wanted)
         question = fill(self.question, which=self.which, keys=self.comma.join(asked))
         frame = self._frame(question, asked, cell.answer_line)
+        before_value, _ = fill_around(self.statement, "value", which=self.which, key=asked[0])
         key_pool = pools.listed(all_keys)
         update = self.update.replace("{value}", self.value)
 
@@ -199,9 +196,7 @@ class Overwrites(Variant):
                 haystack=Items(update, size, columns, separator=" ", loose=True),
                 needles=needles,
                 question=question,
-                answer_prefix=fill_around(self.statement, "value", which=self.which, key=asked[0])[
-                    0
-                ].rstrip(),
+                answer_prefix=before_value.rstrip(),
                 target=gold,
                 answer=self._answer(asked, gold, cell.answer_line),
                 answer_form=", ".join(["<key>: <value>"] * min(self.asked, 2) + ["..."] * (self.asked > 2)),

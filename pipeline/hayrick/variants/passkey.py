@@ -1,6 +1,7 @@
 """The passkey test: one number hidden in a filler that repeats."""
 
 import re
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -11,7 +12,6 @@ from hayrick.variants import (
     Growing,
     Items,
     Line,
-    Locate,
     Needle,
     Prompt,
     Solution,
@@ -110,25 +110,21 @@ class Passkey(Variant):
         needles = scattered([fill(self.needle, key=key, number=number) for key, number in others], cell)
         needles.append(Needle(fill(self.needle, key=self.key, number=gold), cell.depth, pinned=True))
         question = fill(self.question, key=self.key)
-        details = {"digits": [1, len(str(self.largest_value))], "shape": "number"}
-
-        def at_size(size: int, _locate: Locate) -> Draft:
-            draft = Draft(
-                frame=fill_around(self.prompt, "context", question=question),
-                haystack=Items(self.filler, size),
-                needles=needles,
-                question=question,
-                answer_prefix=fill(self.answer_prefix, key=self.key),
-                target=[gold],
-                answer=gold,
-                rivals=rivals,
-                details=details,
-                scorer="numbers",
-                answer_form="<number>",
-            )
-            return self._absence.apply(draft, cell)
-
-        return Growing(at_size)
+        draft = Draft(
+            frame=fill_around(self.prompt, "context", question=question),
+            haystack=Items(self.filler, 0),
+            needles=needles,
+            question=question,
+            answer_prefix=fill(self.answer_prefix, key=self.key),
+            target=[gold],
+            answer=gold,
+            rivals=rivals,
+            details={"digits": [1, len(str(self.largest_value))], "shape": "number"},
+            scorer="numbers",
+            answer_form="<number>",
+        )
+        draft = self._absence.apply(draft, cell)
+        return Growing(lambda size, _locate: replace(draft, haystack=Items(self.filler, size)))
 
     def solve(self, text: str) -> Solution:
         read_question(self.question, text, key=self.key)

@@ -206,13 +206,9 @@ class RulerNiah(Variant):
         def at_size(lines: int, _locate: Locate) -> Draft:
             if self.haystack == "noise":
                 return replace(row, haystack=repeated_line(self.noise, lines))
-            columns = {
-                "key": (other_keys, pools.distinct_ids(cell.haystack_rng("keys"), other_keys, lines, taken)),
-                "value": (
-                    other_values,
-                    pools.any_ids(cell.haystack_rng("values"), other_values, lines, taken),
-                ),
-            }
+            key_ids = pools.distinct_ids(cell.haystack_rng("keys"), other_keys, lines, taken)
+            value_ids = pools.any_ids(cell.haystack_rng("values"), other_values, lines, taken)
+            columns = {"key": (other_keys, key_ids), "value": (other_values, value_ids)}
             return replace(row, haystack=Items(self.needle, lines, columns, fixed=self._nouns))
 
         return Growing(at_size, most=size - len(taken) if self.haystack == "needle" else None)

@@ -114,13 +114,9 @@ class UuidChain(Variant):
             rivals += chain[1:-1]
             details["chain"] = chain
         question = fill(self.question, key=chain[0])
+        form_request = cell.unless_answer_line(self.form_request)
         draft = Draft(
-            frame=fill_around(
-                self.prompt,
-                "context",
-                question=question,
-                form_request=cell.unless_answer_line(self.form_request),
-            ),
+            frame=fill_around(self.prompt, "context", question=question, form_request=form_request),
             haystack=Prose(terms=[longest_literal(self.needle)]),
             needles=needles,
             question=question,

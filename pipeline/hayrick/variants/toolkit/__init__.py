@@ -6,6 +6,7 @@ from hayrick.text.decoding import UNSPACED
 from hayrick.text.index import Sentences
 from hayrick.text.questions import Document, Question, QuestionFile, read_questions
 from hayrick.text.randomness import Ints, Orders, Rng
+from hayrick.text.searching import places_of
 from hayrick.text.tables import TableRow, read_table
 from hayrick.text.templates import any_of, fill, fill_around, find_all, longest_literal, parse
 from hayrick.text.words import CITIES, adjectives, nouns, other_nouns, single_words, verbs
@@ -59,7 +60,6 @@ from hayrick.variants.toolkit.solving import (
     folded_for,
     known_or_new,
     most_frequent,
-    places_of,
     read_question,
     refuse_leak,
     refuse_whole_leak,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from hayrick.phrases import plural
 from hayrick.text.templates import fill
 from hayrick.variants.base import Line, template
 from hayrick.variants.draft import Cell, Draft
@@ -71,10 +72,8 @@ class Absence:
         """A variant's `purpose`, from what its rows with a needle ask."""
         if self.share == 1:
             task = "Say that there is no answer"
-        if look_alikes == 1:
-            task += ", despite 1 look-alike"
-        elif look_alikes:
-            task += f", despite {look_alikes} look-alikes"
+        if look_alikes:
+            task += f", despite {look_alikes} {plural(look_alikes, 'look-alike')}"
         if 0 < self.share < 1:
             task += ", or say that there is no answer"
         return task

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from hayrick.text.templates import parse
+from hayrick.text.templates import compiled, parse
 from hayrick.variants.base import Candidate, Guesses, Shown
 
 NO_DISTRACTORS = "There are no distractors, so quoting what is out of place is enough."
@@ -24,16 +24,9 @@ def pattern_of(template: str, **slots: str | re.Pattern[str]) -> re.Pattern[str]
 
     A slot is a fixed text, or a pattern that is captured by its name. One that is not given takes any text.
     """
-    literals, names = parse(template)
-    source = re.escape(literals[0])
-    for place, (name, literal) in enumerate(zip(names, literals[1:], strict=True)):
-        slot = slots.get(name, _ANYTHING)
-        if isinstance(slot, str):
-            source += re.escape(slot)
-        else:
-            source += f"(?P={name})" if name in names[:place] else f"(?P<{name}>{slot.pattern})"
-        source += re.escape(literal)
-    return re.compile(f"^{source}$", re.MULTILINE)
+    every_slot = dict.fromkeys(parse(template)[1], _ANYTHING) | slots
+    pattern, _ = compiled(template, tuple(every_slot.items()))
+    return re.compile(f"^{pattern.pattern}$", re.MULTILINE)
 
 
 def read_needles(row: Shown, pattern: re.Pattern[str]) -> list[tuple[re.Match[str], float | None]]:

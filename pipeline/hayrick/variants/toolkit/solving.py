@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hayrick.text.decoding import UNSPACED
-from hayrick.text.searching import places_of as places_of
+from hayrick.text.searching import places_of
 from hayrick.text.templates import LONGEST_VALUE, any_of, find_all, parse
 from hayrick.variants.base import Span, Unsolvable
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from hayrick.text.decoding import UNSPACED
+from hayrick.text.searching import places_of
 from hayrick.text.templates import LONGEST_VALUE, find_all, parse
 from hayrick.variants.base import Solution
-from hayrick.variants.toolkit.solving import DIGITS, leak, places_of, the_one
+from hayrick.variants.toolkit.solving import DIGITS, leak, the_one
 
 _KEY_CHARACTER = rf"(?:[^\W_{UNSPACED}]|-)"
 _PLAIN_KEY = re.compile(
