@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
@@ -30,13 +31,12 @@ WITH_NEEDLE = [name for name in TASKS if name not in WITHOUT_NEEDLE]
 
 def test_the_table_covers_the_shipped_recipes():
     assert set(SHAPES) <= set(all_variants())
+    tested = cache(lambda name, code: make_recipe(TASKS[name], language=code).tasks["t"].variant)
     for path in shipped_recipes().values():
-        recipe = load_recipe(path)
+        recipe = load_recipe(path).made_by()
         for task in recipe.tasks.values():
-            revision = {"revision": task.variant.revision}
-            shapes = (shape for shape in TASKS.values() if shape["variant"] == task.variant.name)
-            tested = (make_recipe(shape | revision, language=recipe.language.code) for shape in shapes)
-            variants = (each.tasks["t"].variant for each in tested)
+            names = (name for name, shape in TASKS.items() if shape["variant"] == task.variant.name)
+            variants = (tested(name, recipe.language.code) for name in names)
             assert task.variant in variants, f"add the shape of {path.name}: {task.name} to SHAPES"
 
 

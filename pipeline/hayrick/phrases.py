@@ -13,6 +13,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {plural(number, noun)}"
 
 
+def length_name(length: int) -> str:
+    """A length in its largest exact unit, as in `4k`."""
+    for unit, size in (("M", 2**20), ("k", 2**10)):
+        if length and length % size == 0:
+            return f"{length // size}{unit}"
+    return str(length)
+
+
 def first_few(items: Sequence[str], most: int) -> list[str]:
     """At most so many items, and then how many more there are."""
     if len(items) <= most:

@@ -74,7 +74,7 @@ def test_an_lm_eval_reply_that_may_have_filled_its_budget_is_not_scored(prompt, 
     request = {"gen_args_0": {"arg_0": prompt, "arg_1": {"max_gen_toks": budget}}}
     row = {"id": "a-1k/0", "input": "Key?", "answer_prefix": "It is"}
     prediction = lm_eval_prediction({"doc": row, "arguments": request, "filtered_resps": [reply]})
-    assert status_of(prediction, 0, 0) == status
+    assert status_of(prediction) == status
 
 
 def test_a_folder_with_the_logs_of_two_runs_is_refused(tmp_path):
@@ -113,7 +113,7 @@ def test_epochs_filters_and_errors_are_kept(tmp_path):
         sample(error={"message": "500"}, epoch=3),
     ]
     found = inspect_predictions(write_json(tmp_path, *samples))
-    assert [(p.epoch, status_of(p, 0, 0), p.error) for p in found] == [
+    assert [(p.epoch, status_of(p), p.error) for p in found] == [
         (1, "filtered", None),
         (2, "too_long", "The window is 512 tokens"),
         (3, "failed", "500"),

@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from hayrick.running.client import RequestFailed, Server
+from hayrick.running.asking.refusals import RequestFailed
+from hayrick.running.client import Server
 from mock_model import Answer, MockModel, Raw, events, failure
 from tiny_project import build, invoke, jsonl_rows, refusal, run
 

@@ -7,9 +7,17 @@ import time
 import pytest
 
 from hayrick import ServerError
-from hayrick.running.asking.refusals import BudgetRefused, Busy, Filtered, PassingFault, TooLong
+from hayrick.predictions.prediction import Usage
+from hayrick.running.asking.refusals import (
+    BudgetRefused,
+    Busy,
+    Filtered,
+    PassingFault,
+    RequestFailed,
+    TooLong,
+)
 from hayrick.running.asking.replies import ReplyReader
-from hayrick.running.client import RequestFailed, Server, Usage
+from hayrick.running.client import Server
 from mock_model import Answer, MockModel, Raw, events, failure
 
 

@@ -162,7 +162,7 @@ def test_inspect_logs_tell_failed_truncated_and_cut_off_rows(shell, folder, rows
         shell.run(f"{command} {options}", BASE_URL=model.url)
     (path,) = shell.home.glob(f"*/logs/**/*.{log_format}")
     found = sorted(inspect_predictions(path), key=lambda prediction: prediction.id)
-    assert [status_of(p, 300, 0.6) for p in found] == ["failed", "truncated", "cut_off", "scored"]
+    assert [status_of(p, 180) for p in found] == ["failed", "truncated", "cut_off", "scored"]
     assert found[3].response == replies[3].text
     assert [p.row_hash for p in found] == [row["row_hash"] for row in jsonl_rows(folder, "lines-512")]
     assert shell.hosts == {"127.0.0.1"}

@@ -37,7 +37,7 @@ def _from_logs(folder: Path) -> Iterator[Prediction]:
     for path in files_under(folder):
         for prediction in _from_log(path):
             found = True
-            if status_of(prediction, 0, 0) == "scored":
+            if status_of(prediction) == "scored":
                 key = prediction.id, prediction.epoch
                 other, reply = firsts.setdefault(key, (path, prediction.response))
                 if other != path and reply != prediction.response:

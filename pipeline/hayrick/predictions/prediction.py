@@ -97,6 +97,10 @@ class Prediction:
     """The NAME@VERSION that it says it is a reply to."""
 
 
+def config_of(row_id: str) -> str:
+    return row_id.rpartition("/")[0]
+
+
 def usual_finish_reason(reason: str | None) -> str | None:
     """Any API's reason for the end of a reply, in OpenAI's words."""
     reason = (reason or "unknown").lower()
@@ -104,14 +108,14 @@ def usual_finish_reason(reason: str | None) -> str | None:
     return None if reason == "unknown" else next(usual, reason)
 
 
-def status_of(prediction: Prediction, row_tokens: int, truncated_below: float) -> Status:
-    """The status of a reply taken alone. With `truncated_below` 0, no prompt counts as truncated."""
+def status_of(prediction: Prediction, fewest_tokens: float = 0) -> Status:
+    """The status of a reply taken alone. A prompt counted below `fewest_tokens` was truncated."""
     if prediction.finish_reason in _UNSCORED_ENDS:
         return _UNSCORED_ENDS[prediction.finish_reason]
     if prediction.response is None:
         return "failed"
     # Some servers report 0 where they do not count.
-    if prediction.prompt_tokens and prediction.prompt_tokens < truncated_below * row_tokens:
+    if prediction.prompt_tokens and prediction.prompt_tokens < fewest_tokens:
         return "truncated"
     if prediction.finish_reason == "length":
         stands = prediction.keeps_budget or loops(prediction.response)

@@ -158,7 +158,7 @@ def _chat_prediction(row: Mapping[str, Any], reply: Any, settings: Mapping[str, 
 def why_unscored(row: Mapping[str, Any], reply: Any, settings: Mapping[str, Any], keep_budget: bool) -> str:
     """For a task in lm-eval: why `hayrick score` would not score a chat model's reply, or else nothing."""
     prediction = replace(_chat_prediction(row, reply, settings), keeps_budget=keep_budget)
-    status = status_of(prediction, 0, 0)
+    status = status_of(prediction)
     return "" if status == "scored" else prediction.error or MEANINGS[status]
 
 

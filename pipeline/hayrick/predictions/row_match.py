@@ -1,8 +1,9 @@
 """Which of the predictions that have a row's id count for it."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hayrick.predictions.prediction import Prediction, Status, status_of
@@ -10,23 +11,50 @@ from hayrick.predictions.truncation import Reading
 
 
 @dataclass(slots=True)
-class Match:
-    """A row, and the prediction that counts for it in each epoch."""
+class Entry:
+    """A prediction that counts, and what `set_statuses` makes of it."""
 
-    config: str
     row: dict[str, Any]
-    predictions: list[Prediction]
+    prediction: Prediction
+    status: Status = "missing"
+    reading: Reading | None = None
+    """What the server's token count shows, where `run` has not judged it."""
+
+    def set_apart(self, status: Status, error: str) -> None:
+        self.status = status
+        self.prediction = replace(self.prediction, error=error)
+
+
+@dataclass(slots=True)
+class Match:
+    """A row, and its entry in each epoch."""
+
+    row: dict[str, Any]
+    entries: list[Entry]
     offered: bool
     """Whether any prediction had its id, whatever its hash."""
-    context: object
-    """The number of the context that it shares with other rows, if it does."""
-    readings: dict[int, Reading] = field(default_factory=dict)
-    """What the server's token counts show, by the prediction's place in the list."""
-    statuses: list[Status] = field(default_factory=list)
+
+    @property
+    def status(self) -> Status:
+        """That of the first epoch, or why there is none."""
+        if self.entries:
+            return self.entries[0].status
+        return "refused" if self.offered else "missing"
 
 
-def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: list[str]) -> Match:
-    """The row with those of its predictions that count. The id of each spare one goes to `duplicates`."""
+def match_all(
+    rows: Iterable[dict[str, Any]], predictions: Iterable[Prediction]
+) -> tuple[list[Match], list[str], list[str]]:
+    """A match for each row, the ids of spare predictions, and the ids of no row."""
+    waiting = defaultdict(list)
+    for prediction in predictions:
+        waiting[prediction.id].append(prediction)
+    duplicates: list[str] = []
+    matches = [_match(row, waiting.pop(row["id"], []), duplicates) for row in rows]
+    return matches, duplicates, list(waiting)
+
+
+def _match(row: dict[str, Any], offered: Sequence[Prediction], duplicates: list[str]) -> Match:
     epochs: dict[int, Prediction] = {}
     for prediction in offered:
         if _is_to_another(prediction, row):
@@ -38,8 +66,7 @@ def match_row(row: dict[str, Any], offered: Sequence[Prediction], duplicates: li
             epochs[prediction.epoch] = prediction
         elif prediction.response is not None:
             duplicates.append(row["id"])
-    config = row["id"].rpartition("/")[0]
-    return Match(config, row, list(epochs.values()), bool(offered), _shared_context(row))
+    return Match(row, [Entry(row, each) for each in epochs.values()], bool(offered))
 
 
 def _is_to_another(prediction: Prediction, row: Mapping[str, Any]) -> bool:
@@ -52,13 +79,12 @@ def _is_to_another(prediction: Prediction, row: Mapping[str, Any]) -> bool:
 
 def _supersedes(later: Prediction, earlier: Prediction) -> bool:
     """Whether a reply is a retry of one that did not count. Otherwise the first counts, not the best."""
-    if (earlier.status or status_of(earlier, 0, 0)) != "scored":
+    if (earlier.status or status_of(earlier)) != "scored":
         return True
     # `run` asks again if a kept budget is raised. A failed retry must not hide a wrong reply.
     return bool(later.status) and earlier.finish_reason == "length" and later.response is not None
 
 
-def _shared_context(row: Mapping[str, Any]) -> object:
-    if "shared_context" not in row["details"]:
-        return None
-    return json.loads(row["details"]).get("shared_context")
+def shared_context(row: Mapping[str, Any]) -> object:
+    """The number of the context that a row shares with others of its config, if it does."""
+    return json.loads(row["details"]).get("shared_context") if "shared_context" in row["details"] else None

@@ -16,9 +16,10 @@ from statistics import fmean
 from typing import Any
 
 from hayrick.errors import HayrickError
+from hayrick.phrases import length_name
 from hayrick.predictions.prediction import CUT_OFF_CURE, MEANINGS, Prediction, Status
 from hayrick.predictions.records import to_prediction
-from hayrick.predictions.row_match import Match, match_row
+from hayrick.predictions.row_match import Match, match_all
 from hayrick.predictions.statuses import set_statuses
 from hayrick.scoring.official import official
 from hayrick.scoring.registry import NEWEST_RULES, SCORERS, score
@@ -73,7 +74,7 @@ def _refuse_strangers(
     models = sorted({reply.model for reply in replies if reply.model})
     if len(models) > 1:
         raise HayrickError(f"The file mixes the models {models[0]!r} and {models[1]!r}. Give each its own.")
-    counting = [reply for match in matches for reply in match.predictions]
+    counting = [entry.prediction for match in matches for entry in match.entries]
     if not counting and any(match.offered for match in matches):
         raise HayrickError(f"The replies are to other rows than those of {about.address}.")
     # Datasets share ids, so without hashes one strange id puts all the others in doubt.
@@ -84,29 +85,19 @@ def _refuse_strangers(
         )
 
 
-def _status_of_row(match: Match) -> Status:
-    if match.predictions:
-        return match.statuses[0]
-    return "refused" if match.offered else "missing"
-
-
 def _score_of_row(match: Match) -> float | None:
-    if _status_of_row(match) != "scored":
+    if match.status != "scored":
         return None
     if match.row["scorer"] not in SCORERS:
         raise HayrickError(f"{match.row['id']} has a plug-in's scorer. Use `hayrick score`, with it.")
-    return score(match.row, match.predictions[0].response or "")
+    return score(match.row, match.entries[0].prediction.response or "")
 
 
 def score_replies(path: Path, answers: Path, about: About, keep_budget: bool = False) -> dict[str, Any]:
     """What `--json` prints. A mean is None unless every row under it has a score."""
     replies = list(read_replies(path))
-    waiting = defaultdict(list)
-    for reply in replies:
-        waiting[reply.id].append(reply)
-    duplicates: list[str] = []
-    matches = [match_row(row, waiting.pop(row["id"], []), duplicates) for row in read_answers(answers, about)]
-    _refuse_strangers(matches, replies, list(waiting), about)
+    matches, duplicates, unknown = match_all(read_answers(answers, about), replies)
+    _refuse_strangers(matches, replies, unknown, about)
     set_statuses(matches, about.language, keep_budget)
     scores = [(match.row["task"], match.row["length"], _score_of_row(match)) for match in matches]
     built = {length for _, length, _ in scores}
@@ -117,8 +108,8 @@ def score_replies(path: Path, answers: Path, about: About, keep_budget: bool = F
         "rules": NEWEST_RULES,
         "configs": list(_configs_tried(matches, [earned for _, _, earned in scores])),
         "duplicates": duplicates,
-        "unknown": list(waiting),
-        "unverified": sum(1 for match in matches for reply in match.predictions if not reply.row_hash),
+        "unknown": unknown,
+        "unverified": sum(1 for match in matches for entry in match.entries if not entry.prediction.row_hash),
     }
 
 
@@ -128,18 +119,11 @@ def _configs_tried(matches: Sequence[Match], scores: Sequence[float | None]) -> 
     configs = defaultdict(list)
     for match, earned in zip(matches, scores, strict=True):
         if match.row["length"] in tried:
-            configs[match.row["task"], match.row["length"]].append((_status_of_row(match), earned))
+            configs[match.row["task"], match.row["length"]].append((match.status, earned))
     for (task, length), rows in configs.items():
         unscored = Counter(status for status, earned in rows if earned is None)
         mean = None if unscored else fmean(earned or 0 for _, earned in rows)
         yield {"task": task, "length": length, "rows": len(rows), "mean": mean, "unscored": unscored}
-
-
-def _name_of_length(length: int) -> str:
-    for unit, size in (("M", 2**20), ("k", 2**10)):
-        if length and not length % size:
-            return f"{length // size}{unit}"
-    return str(length)
 
 
 def as_text(results: dict[str, Any]) -> Iterator[str]:
@@ -151,18 +135,17 @@ def as_text(results: dict[str, Any]) -> Iterator[str]:
         means.setdefault(f"  {config['task']}", {})[config["length"]] = config["mean"]
     width = max(map(len, means))
     yield f"{results['dataset']}, scoring rules {results['rules']}"
-    yield " " * width + "".join(f"{_name_of_length(length):>8}" for length in lengths)
+    yield " " * width + "".join(f"{length_name(length):>8}" for length in lengths)
     for name, by_length in means.items():
         cells = ("-" if by_length.get(length) is None else f"{by_length[length]:.1%}" for length in lengths)
         yield name.ljust(width) + "".join(f"{cell:>8}" for cell in cells)
     for length in lengths:
         if results["official"][length] is None:
-            unscored: Counter[Status] = sum(
-                (c["unscored"] for c in configs if c["length"] == length), Counter()
-            )
+            tallies = (config["unscored"] for config in configs if config["length"] == length)
+            unscored: Counter[Status] = sum(tallies, Counter())
             why = "; ".join(f"{MEANINGS[status]} ({rows:,})" for status, rows in unscored.items())
             cause = f"Rows without a score: {why}" if why else "This build lacks some of its tasks"
-            yield f"There is no official score at {_name_of_length(length)}. {cause}."
+            yield f"There is no official score at {length_name(length)}. {cause}."
     if any(config["unscored"]["cut_off"] for config in configs):
         yield CUT_OFF_CURE
     if spare := results["duplicates"]:
@@ -179,9 +162,7 @@ def main(answers: Path, about: About) -> None:
     parser.add_argument("replies", type=Path, help='JSON lines of "id", "response" and, at best, "row_hash"')
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument(
-        "--keep-budget",
-        action="store_true",
-        help="score a reply that ended on its budget as it stands",
+        "--keep-budget", action="store_true", help="score a reply that ended on its budget as it stands"
     )
     arguments = parser.parse_args()
     try:

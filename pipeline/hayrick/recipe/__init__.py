@@ -1,6 +1,7 @@
 """Recipes: what they may say, how they are read, and how they are written back."""
 
-from hayrick.recipe.grid import length_name, parse_length
+from hayrick.phrases import length_name
+from hayrick.recipe.grid import parse_length
 from hayrick.recipe.haystack import Haystack
 from hayrick.recipe.loading import load_recipe, parse_recipe, recipe_from_data, shipped_recipes, stored_recipe
 from hayrick.recipe.model import NEWEST_ENGINE, Config, Recipe, Task

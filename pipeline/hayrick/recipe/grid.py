@@ -7,23 +7,16 @@ from fractions import Fraction
 from typing import Literal
 
 from hayrick.errors import RecipeError
+from hayrick.phrases import length_name
 from hayrick.recipe.limits import MAX_LENGTH
 from hayrick.recipe.source import show
 
 Spacing = Literal["linear", "sigmoid"]
 
-_UNITS = {"M": 2**20, "k": 2**10}
+_UNITS = {"m": 2**20, "k": 2**10, "": 1}
 # No leading zeros, and no fraction without a unit: [128,000] and 128.000 are not what they seem to YAML.
 _LENGTH = re.compile(r"(0|[1-9][0-9_]{0,20})(?:(\.[0-9]{1,10})? ?([kKmM]))?")
 _DEPTH = re.compile(r"([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)([eE]-[0-9]+)? ?%?")
-
-
-def length_name(length: int) -> str:
-    """The length in its largest exact unit."""
-    for unit, size in _UNITS.items():
-        if length and length % size == 0:
-            return f"{length // size}{unit}"
-    return str(length)
 
 
 def parse_length(text: str | int) -> int:
@@ -33,7 +26,7 @@ def parse_length(text: str | int) -> int:
             f"{show(text)} is not a length. Write 4096, 4k or 1M, with no thousands separator, "
             "and several as a list: [1k, 4k]."
         )
-    unit = {"k": _UNITS["k"], "m": _UNITS["M"], "": 1}[(match[3] or "").lower()]
+    unit = _UNITS[(match[3] or "").lower()]
     length = Fraction(match[1].replace("_", "") + (match[2] or "")) * unit
     if length.denominator != 1:
         raise RecipeError(f"{text} is not a whole number of tokens (k is 1024). Write {round(length)}.")

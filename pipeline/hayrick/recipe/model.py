@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from hayrick.phrases import length_name
 from hayrick.recipe.answer_line import AnswerLine
-from hayrick.recipe.grid import length_name, look_like_fractions
+from hayrick.recipe.grid import look_like_fractions
 from hayrick.recipe.haystack import Haystack
 from hayrick.recipe.splits import MIXED, LengthRange, Split, as_written, full_name, split_of
 from hayrick.text.language import ENGLISH, Language

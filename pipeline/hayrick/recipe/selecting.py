@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from hayrick.errors import HayrickError
-from hayrick.phrases import some_of
-from hayrick.recipe.grid import length_name, parse_length
+from hayrick.phrases import length_name, some_of
+from hayrick.recipe.grid import parse_length
 from hayrick.recipe.splits import bare_name, split_of
 
 _NAMES_SHOWN = 8

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal, get_args
 
-from hayrick.recipe.grid import length_name
+from hayrick.phrases import length_name
 from hayrick.text.randomness import Rng
 
 SplitName = Literal["train", "validation"]

@@ -16,8 +16,9 @@ from hayrick.dataset.checking import named_same_as
 from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hayrick.predictions.files import read_predictions
-from hayrick.predictions.matching import Match, match_rows
-from hayrick.predictions.prediction import Prediction
+from hayrick.predictions.matching import match_rows
+from hayrick.predictions.prediction import Prediction, config_of
+from hayrick.predictions.row_match import Match, shared_context
 from hayrick.predictions.statuses import set_statuses
 from hayrick.recipe import length_name, parse_length, select_configs
 from hayrick.results.effective import DEFAULT_THRESHOLD
@@ -46,7 +47,7 @@ def open_and_score(
     opened = open_dataset(dataset, rows=False)
     wanted = only
     if not only:
-        predicted = {prediction.id.rpartition("/")[0] for file in files for prediction in file}
+        predicted = {config_of(prediction.id) for file in files for prediction in file}
         configs = list(opened.manifest.configs)
         wanted = [name for name in configs if name in predicted] or configs[:1]
     opened = download(dataset, wanted)
@@ -101,12 +102,12 @@ def score_predictions(
     manifest = dataset.manifest
     matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
     set_statuses(matches, manifest.about.language, keep_budget, truncated_below)
-    marks = iter(mark_all(list(_scorable(matches)), scorer, {} if known is None else known))
+    marks = iter(mark_all(_scorable(matches), scorer, {} if known is None else known))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
     outcomes, beyond_limit = _part_at_limit([_over_epochs(some) for some in epochs], predictions)
     configs = _all_configs(dataset)
-    read = {match.config for match in matches}
+    read = {config_of(match.row["id"]) for match in matches}
     unread = [
         Outcome(f"{name}/{index}", name, config.task, config.length, None, "not_asked")
         for name, config in configs.items()
@@ -168,45 +169,42 @@ def _all_configs(dataset: Dataset) -> dict[str, _Config]:
 
 
 def _same_as(dataset: Dataset) -> dict[str, str]:
-    """For each task that draws another's rows, the task at the end of that chain."""
+    """For each task that draws another's rows, that task."""
     named = named_same_as(dataset.manifest.recipe)
-    sources = {name: source for name, source in named.items() if isinstance(source, str)}
-    for _ in sources:
-        sources = {name: sources.get(source, source) for name, source in sources.items()}
-    return sources
+    return {name: source for name, source in named.items() if isinstance(source, str)}
 
 
 def _without_original(matches: Sequence[Match]) -> list[str]:
-    rows = (match.row for match in matches if match.predictions)
+    rows = (match.row for match in matches if match.entries)
     return list(dict.fromkeys(row["task"] for row in rows if original_rule(row) is None))
 
 
-def _scorable(matches: Sequence[Match]) -> Iterator[Case]:
-    for match in matches:
-        for prediction, status in zip(match.predictions, match.statuses, strict=True):
-            if status == "scored":
-                yield match.row, prediction.response or ""
+def _scorable(matches: Sequence[Match]) -> list[Case]:
+    entries = (entry for match in matches for entry in match.entries)
+    return [(entry.row, entry.prediction.response or "") for entry in entries if entry.status == "scored"]
 
 
 def _outcomes(match: Match, marks: Iterator[Mark], same_as: Mapping[str, str]) -> list[Outcome]:
     """A row's outcome in each epoch, or one that says why it has none. Each scored one takes a mark."""
     row = match.row
-    place = (row["id"], match.config, row["task"], row["length"], row["depth"])
-    drawn = _question_of(row) if match.context is None else f"context {match.context}"
+    place = (row["id"], config_of(row["id"]), row["task"], row["length"], row["depth"])
+    context = shared_context(row)
+    drawn = _question_of(row) if context is None else f"context {context}"
     cluster = f"{same_as.get(row['task'], row['task'])}/{drawn}"
-    if not match.predictions:
-        return [Outcome(*place, "refused" if match.offered else "missing", cluster=cluster)]
+    if not match.entries:
+        return [Outcome(*place, match.status, cluster=cluster)]
     outcomes = []
-    for number, (prediction, status) in enumerate(zip(match.predictions, match.statuses, strict=True)):
-        earned, holds_gold, signs = next(marks) if status == "scored" else (None, False, None)
+    for entry in match.entries:
+        prediction = entry.prediction
+        earned, holds_gold, signs = next(marks) if entry.status == "scored" else (None, False, None)
         if signs and prediction.prefilled and has_mark(row["answer_prefix"]):
             signs = signs._replace(marked=True)
-        reading = match.readings.get(number)
+        reading = entry.reading
         expected = prediction.expected_prompt_tokens or row["prompt_tokens"]
         outcomes.append(
             Outcome(
                 *place,
-                status,
+                entry.status,
                 earned,
                 prediction.response,
                 verified=prediction.row_hash is not None,
@@ -251,7 +249,7 @@ def _part_at_limit(
         return outcomes, []
     limits: dict[str, float] = defaultdict(int)
     for prediction in predictions:
-        config = prediction.id.rpartition("/")[0]
+        config = config_of(prediction.id)
         limits[config] = max(limits[config], prediction.limit or math.inf)
     kept = []
     beyond = []

@@ -16,21 +16,12 @@ from hayrick.phrases import counted, cut_short
 from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.credentials import Credentials, masked
 from hayrick.running.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
-from hayrick.running.asking.refusals import (
-    Busy,
-    Crowded,
-    PassingFault,
-    Refusal,
-    RequestFailed,
-    TooLong,
-)
+from hayrick.running.asking.refusals import Busy, Crowded, PassingFault, Refusal, RequestFailed, TooLong
 from hayrick.running.asking.replies import NotACompletion, Reply, ReplyReader
 from hayrick.running.asking.throttle import Throttle
 
 if TYPE_CHECKING:
     import openai
-
-__all__ = ["Reply", "RequestFailed", "Server", "Usage"]
 
 Prompt = str | Sequence[Mapping[str, Any]]
 """A text, or chat messages."""

@@ -3,7 +3,6 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -51,7 +50,8 @@ def evaluate_dataset(
     _check_model(model, name, batch_size)
     _check_count("limit", limit)
     check_scorer_fits(dataset, only, scorer)
-    with _replies_file(out) as path:
+    with tempfile.TemporaryDirectory() as folder:
+        path = out or Path(folder, "replies.jsonl")
         with open_run(
             dataset,
             model if isinstance(model, Server) else name or _name_of(model, out),
@@ -85,15 +85,6 @@ def _check_model(model: object, name: str | None, batch_size: int | None) -> Non
 def _check_count(name: str, count: object) -> None:
     if count is not None and (not isinstance(count, int) or count < 1):
         raise HayrickError(f"`{name}` must be a whole number from 1 up, not {count!r}.")
-
-
-@contextmanager
-def _replies_file(out: Path | None) -> Iterator[Path]:
-    if out is not None:
-        yield out
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder, "replies.jsonl")
 
 
 def _name_of(function: object, out: Path | None) -> str:

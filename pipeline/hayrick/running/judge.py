@@ -11,8 +11,9 @@ from hayrick.dataset import Dataset
 from hayrick.files import hash_value
 from hayrick.results.results import Results
 from hayrick.running.asking.budget import Budget
+from hayrick.running.asking.refusals import RequestFailed
 from hayrick.running.asking.throttle import FailureStreak
-from hayrick.running.client import RequestFailed, Server
+from hayrick.running.client import Server
 from hayrick.scoring import without_reasoning
 from hayrick.text.cache import cache_folder, store, stored_hash
 
@@ -92,10 +93,8 @@ def judge_results(
 
 def _prompt(question: str, reference: str, response: str) -> str:
     case = {"question": question, "reference": reference, "reply": response}
-    # A lone surrogate in a reply could be neither hashed nor sent.
-    return (
-        _RUBRIC.format(case=json.dumps(case, ensure_ascii=False, indent=1)).encode(errors="replace").decode()
-    )
+    prompt = _RUBRIC.format(case=json.dumps(case, ensure_ascii=False, indent=1))
+    return prompt.encode(errors="replace").decode()  # A lone surrogate could be neither hashed nor sent.
 
 
 class _Judge:

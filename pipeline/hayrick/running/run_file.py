@@ -5,7 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -215,14 +215,11 @@ def open_run_file(path: Path, model: str, settings: RequestOptions) -> Iterator[
     except Timeout:
         raise HayrickError(f"Another run is writing to {path}. Wait for it, or use another file.") from None
     try:
-        file = RunFile(path, model, settings)
-        try:
+        with closing(RunFile(path, model, settings)) as file:
             yield file
-        finally:
-            file.close()
-            if not existed and real.is_file() and not real.stat().st_size:
-                real.unlink()
     finally:
+        if not existed and real.is_file() and not real.stat().st_size:
+            real.unlink()
         lock.release()
 
 

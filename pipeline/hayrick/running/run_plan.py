@@ -1,6 +1,6 @@
 """Which rows a run has still to ask, and in what order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Any
@@ -10,6 +10,7 @@ import orjson
 from hayrick.dataset.checking import named_same_as
 from hayrick.dataset.folder import Dataset
 from hayrick.errors import HayrickError
+from hayrick.predictions.prediction import config_of
 from hayrick.running.asking.budget import Budget
 from hayrick.running.run_file import OTHER_FILE, RunFile, Saved
 
@@ -45,8 +46,7 @@ def chosen_rows(dataset: Dataset, config: str, limit: int | None = None) -> list
 def _place_of(dataset: Dataset, task: str) -> int:
     """A task's place in its recipe. One that draws another's rows has that one's, so that they stay pairs."""
     sources = named_same_as(dataset.manifest.recipe)
-    for _ in sources:
-        task = str(sources.get(task) or task)
+    task = str(sources.get(task) or task)
     drawing = [name for name, source in sources.items() if not source]
     return drawing.index(task) if task in drawing else 0
 
@@ -54,7 +54,7 @@ def _place_of(dataset: Dataset, task: str) -> int:
 def saved_rows(dataset: Dataset, file: RunFile) -> list[tuple[Any, Saved]]:
     """Each saved line with its row, less the text. Refuses a file made on other rows or another budget."""
     manifest = dataset.manifest
-    configs = {name.rpartition("/")[0] for name in file.saved}
+    configs = {config_of(name) for name in file.saved}
     rows = {
         row["id"]: row
         for config in dataset.select()
@@ -65,7 +65,7 @@ def saved_rows(dataset: Dataset, file: RunFile) -> list[tuple[Any, Saved]]:
         if name in rows:
             foreign = rows[name]["row_hash"] != saved.row_hash
         else:  # A download or a build with --only lacks rows that are the dataset's all the same.
-            config = name.rpartition("/")[0]
+            config = config_of(name)
             left_out = config in dataset.absent or (manifest.partial and config not in manifest.configs)
             foreign = not left_out or saved.dataset.partition("@")[0] != manifest.name
         if foreign:
@@ -91,8 +91,8 @@ def plan_run(
     plan = Plan()
     failed_before = []
     for config in sorted(dataset.select(only), key=lambda name: dataset.manifest.configs[name].length):
-        fresh = set()
-        failed = set()
+        fresh: set[str] = set()
+        failed: set[str] = set()
         for row in chosen_rows(dataset, config, limit):
             own = row["max_new_tokens"]
             tokens = budget.tokens(own) if budget else own
@@ -100,10 +100,8 @@ def plan_run(
             if saved and saved.status not in again and _stands(saved, own, budget):
                 plan.saved += 1
                 continue
-            if saved and saved.status == "failed":
-                failed.add(row["id"])
-            else:
-                fresh.add(row["id"])
+            ids = failed if saved and saved.status == "failed" else fresh
+            ids.add(row["id"])
             plan.prompt_tokens += row["prompt_tokens"]
             plan.answer_tokens += tokens
         plan.todo.append((config, fresh))
@@ -127,9 +125,13 @@ def _stands(saved: Saved, own_budget: int, budget: Budget | None) -> bool:
 def planned_groups(dataset: Dataset, plan: Plan) -> Iterator[list[Any]]:
     """The rows to ask, read as they are needed. Those that share a context come as one group."""
     for config, ids in plan.todo:
-        rows = islice((row for row in dataset.rows(config) if row["id"] in ids), len(ids))
-        for _, group in groupby(rows, context_key):
+        for _, group in groupby(whole_rows(dataset, config, ids), context_key):
             yield list(group)
+
+
+def whole_rows(dataset: Dataset, config: str, ids: Collection[str]) -> Iterator[Any]:
+    """These rows of a config, with their text. No more of it is read than they take."""
+    return islice((row for row in dataset.rows(config) if row["id"] in ids), len(ids))
 
 
 def context_key(row: Any) -> object:

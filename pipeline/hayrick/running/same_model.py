@@ -5,12 +5,13 @@ replies. Only another model steadily gives other replies to most rows.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from hayrick.dataset.folder import Dataset
+from hayrick.predictions.prediction import config_of
 from hayrick.predictions.truncation import Row
 from hayrick.running.asking.replies import Reply
 from hayrick.running.run_file import Saved, opening_of
+from hayrick.running.run_plan import whole_rows
 
 Repeat = Callable[[Row, int], Reply | None]
 """Asks a row once, with this budget."""
@@ -30,7 +31,8 @@ def has_changed(dataset: Dataset, saved_rows: Sequence[tuple[Row, Saved]], repea
     needed = min(_LEAD_TO_STOP, len(witnesses))
     lead = 0
     for row, saved in witnesses[:_MOST_ROWS]:
-        lead += 1 if _is_changed(_whole(dataset, row), saved, repeat, _ASKS_TO_STOP // needed) else -1
+        (whole,) = whole_rows(dataset, config_of(row["id"]), [row["id"]])
+        lead += 1 if _is_changed(whole, saved, repeat, _ASKS_TO_STOP // needed) else -1
         if lead in (needed, -_LEAD_TO_GO_ON):
             return lead > 0
     return False
@@ -43,7 +45,3 @@ def _is_changed(row: Row, saved: Saved, repeat: Repeat, times: int) -> bool:
     first = next(openings)
     is_saved = first.startswith(saved.opening) or saved.opening.startswith(first)
     return not is_saved and all(opening == first for opening in openings)
-
-
-def _whole(dataset: Dataset, row: Row) -> Any:
-    return next(each for each in dataset.rows(row["id"].rpartition("/")[0]) if each["id"] == row["id"])

@@ -87,11 +87,9 @@ class Dialect:
 
     def _budget_field(self, completion: bool) -> str:
         # Only OpenAI's own chat models need the newer name, and many servers ignore it.
-        if "max_tokens" in self._refused:
-            return "max_completion_tokens"
-        if self._newer_budget_field and not completion and "max_completion_tokens" not in self._refused:
-            return "max_completion_tokens"
-        return "max_tokens"
+        older, newer = BUDGET_FIELDS
+        prefers_newer = self._newer_budget_field and not completion and newer not in self._refused
+        return newer if prefers_newer or older in self._refused else older
 
 
 _LEFT_OUT = {

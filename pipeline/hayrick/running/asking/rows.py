@@ -246,9 +246,8 @@ class RowAsker:
         if start and reply.text.lstrip().startswith(start):  # Some servers return the prefill too.
             reply = replace(reply, text=reply.text.lstrip().removeprefix(start))
         read = reply.usage.prompt_tokens
-        self._spent.append(
-            (row["prompt_tokens"] if read is None else read, reply.usage.completion_tokens or 0)
-        )
+        written = reply.usage.completion_tokens or 0
+        self._spent.append((row["prompt_tokens"] if read is None else read, written))
         return reply
 
     def _ask_count(self, row: Row) -> int | None:

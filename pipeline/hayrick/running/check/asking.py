@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from hayrick.dataset import Dataset
+from hayrick.predictions.prediction import config_of
 from hayrick.predictions.truncation import Row
 from hayrick.results.outcome import Outcome
 from hayrick.results.score import score_file
@@ -14,7 +15,7 @@ from hayrick.running.asking.schedule import Group, Schedule
 from hayrick.running.check.sequential import LengthTest
 from hayrick.running.run import Run
 from hayrick.running.run_file import RunFile
-from hayrick.running.run_plan import chosen_rows, context_key, plan_run
+from hayrick.running.run_plan import chosen_rows, context_key, plan_run, whole_rows
 from hayrick.scoring import score
 
 # A line's `limit` says how many rows of its config are owed. With 1, `score` calls the rest not asked.
@@ -40,7 +41,7 @@ class LengthAsker:
 
     def _saved_outcomes(self, configs: Sequence[str], file: RunFile) -> dict[str, Outcome]:
         """By id, the outcomes in the file that asking again would not change."""
-        if not any(_config_of(row_id) in configs for row_id in file.saved):
+        if not any(config_of(row_id) in configs for row_id in file.saved):
             return {}
         plan = plan_run(self._dataset, file, configs, None, self._asker.budget, again=())
         to_ask = {row_id for _, ids in plan.todo for row_id in ids}
@@ -83,17 +84,15 @@ class LengthAsker:
 
     def _whole_rows(self, ids: Sequence[str]) -> list[Row]:
         rows: dict[str, Row] = {}
-        for config, wanted in Counter(map(_config_of, ids)).items():
-            matching = (row for row in self._dataset.rows(config) if row["id"] in ids)
-            rows |= {row["id"]: row for row in islice(matching, wanted)}
+        for config in set(map(config_of, ids)):
+            wanted = {row_id for row_id in ids if config_of(row_id) == config}
+            rows |= {row["id"]: row for row in whole_rows(self._dataset, config, wanted)}
         return [rows[row_id] for row_id in ids]
 
 
 def spread_rows(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
     """The ids of the configs' rows, so that any first few cover the tasks, contexts and depths evenly."""
-    waiting = {
-        config: chosen_rows(dataset, config, dataset.manifest.configs[config].rows) for config in configs
-    }
+    waiting = {config: chosen_rows(dataset, config) for config in configs}
     contexts = {
         row["id"]: context_key(row)
         for config in configs
@@ -137,15 +136,11 @@ def _depth_of(row: Row) -> float:
     return -1.0 if row["depth"] is None else float(row["depth"])
 
 
-def _config_of(row_id: str) -> str:
-    return row_id.rpartition("/")[0]
-
-
 def _outcome(row: Row, answer: Answer) -> Outcome:
     reply = answer.reply
     return Outcome(
         row["id"],
-        _config_of(row["id"]),
+        config_of(row["id"]),
         row["task"],
         row["length"],
         row["depth"],

@@ -4,22 +4,13 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
 from hayrick.dataset import Dataset
 from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hayrick.recipe import length_name, select_configs
+from hayrick.running.check.own_rows import OwnRows
 from hayrick.running.check.sequential import Grid
-
-
-class Source(Protocol):
-    location: str
-    """What `score` and `report` take as DATASET."""
-    grid: Grid
-
-    def open(self, length: int) -> tuple[Dataset, list[str]]:
-        """The dataset, and its configs of this length, whose rows it now holds."""
 
 
 class GivenRows:
@@ -45,5 +36,10 @@ class GivenRows:
         self.grid: Grid = dict(grid)
 
     def open(self, length: int) -> tuple[Dataset, list[str]]:
+        """The dataset, and its configs of this length, whose rows it now holds."""
         names = self._configs[length]
         return open_dataset(self._dataset, names), names
+
+
+Source = GivenRows | OwnRows
+"""Either has a `grid`, and a `location`, which `score` and `report` take as DATASET."""

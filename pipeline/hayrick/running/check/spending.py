@@ -60,11 +60,8 @@ class MeteredAsker(RowAsker):
                 self._settled.notify_all()
 
     def _bytes(self, row: Row) -> int:
-        texts = (
-            [completion_prompt(row)]
-            if self.options.completion
-            else [turn["content"] for turn in messages(row)]
-        )
+        chat = [turn["content"] for turn in messages(row)]
+        texts = [completion_prompt(row)] if self.options.completion else chat
         return max(sum(len(text.encode()) for text in texts), 1)
 
     def _reserve(self, task: str, size: int, allowance: int) -> int:

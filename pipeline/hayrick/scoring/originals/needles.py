@@ -73,7 +73,7 @@ def score_counting_stars_original(row: Columns, response: str) -> float:
 
 @register_scorer("key_value_original", "Lost in the Middle's rule: the gold is a substring, in any case")
 def score_key_value_original(row: Columns, response: str) -> float:
-    return float(read_strings(row["target"])[0].lower() in response.lower())
+    return float(_first_gold(row).lower() in response.lower())
 
 
 @register_scorer("uuid_chain_original", "The UUID chain's rule: how far along the furthest member named is")

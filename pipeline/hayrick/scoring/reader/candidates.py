@@ -90,8 +90,13 @@ def with_bullets(text: str) -> str:
     return _LIST_MARKER.sub(lambda marker: "-" if marker.start() or is_list else marker[0], text)
 
 
-def _prepare_labels(text: str) -> str:
+def plain_lines(text: str) -> str:
     return flatten_lines(with_bullets(text))
+
+
+def blotted(pattern: re.Pattern[str], text: str) -> str:
+    """The text with all that matches made unreadable, and the rest in its place."""
+    return pattern.sub(lambda found: "~" * len(found[0]), text)
 
 
 def find_listed(question: Question, text: str, find: Finder = find_whole) -> list[Mention]:
@@ -123,7 +128,7 @@ def _find_keywords(question: Question, text: str) -> list[Mention]:
 
 def _find_labels(question: Question, text: str) -> list[Mention]:
     """The labels, but for those in idioms such as "no idea" and "one of", which are blotted out."""
-    text = _IDIOM.sub(lambda found: "~" * len(found[0]), text)
+    text = blotted(_IDIOM, text)
     text = _NO_AS_ADJECTIVE.sub(lambda found: "no" if found[1] in question.vocabulary else "~~", text)
     return find_listed(question, text)
 
@@ -167,7 +172,13 @@ def _other_numbers(question: Question, text: str) -> list[Mention]:
 
 
 def _find_numbers(question: Question, text: str) -> list[Mention]:
-    numbers = _number_candidates(question.key, _gold_numbers(question.key), text)
+    gold = gold_values(question)
+    for item in gold:
+        if not item.isdigit():
+            raise HayrickError(
+                f"The scorer `numbers` needs whole numbers as gold, not {item!r}. Try `items`."
+            )
+    numbers = _number_candidates(question.key, gold, text)
     # A rival such as UNANSWERABLE is a candidate too.
     words = [
         Mention(*span, rival)
@@ -176,16 +187,6 @@ def _find_numbers(question: Question, text: str) -> list[Mention]:
         for span in find_whole(rival, text)
     ]
     return merged(numbers, words)
-
-
-def _gold_numbers(key: AnswerKey) -> list[str]:
-    gold = [flat_item(spellings[0]) for spellings in key.spellings]
-    for item in gold:
-        if not item.isdigit():
-            raise HayrickError(
-                f"The scorer `numbers` needs whole numbers as gold, not {item!r}. Try `items`."
-            )
-    return gold
 
 
 def _number_candidates(key: AnswerKey, gold: list[str], answer: str) -> list[Mention]:
@@ -207,10 +208,9 @@ def _number_candidates(key: AnswerKey, gold: list[str], answer: str) -> list[Men
         if not alias.isdigit():
             candidates += [Mention(*span, value) for span in find_whole(alias, answer)]
     others = [number for number in numbers if number.value not in gold_of]
-    if not all(len(number.value) in sizes for number in others):
+    if others:
         rivals = set(map(flat_item, key.rivals))
         others = [number for number in others if len(number.value) in sizes or number.value in rivals]
-    if others:
         repeatable = numbers_in(normalize(key.repeatable_text()))
         candidates += [number for number in others if number.value not in repeatable]
     return sorted(candidates)
@@ -248,4 +248,4 @@ ITEMS = Kind(_find_items, flatten_lines)
 OFFERS = Kind(_find_offers, flatten_lines, owned=False)
 KEYWORDS = Kind(_find_keywords, flatten_lines, in_parts=True)
 WORDS = Kind(find_listed, owned=False)
-LABELS = Kind(_find_labels, _prepare_labels, everyday=True)
+LABELS = Kind(_find_labels, plain_lines, everyday=True)

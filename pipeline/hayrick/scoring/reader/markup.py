@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from hayrick.scoring.lazy import regex
@@ -82,12 +81,7 @@ def _from_json(reply: str) -> str:
 
 def _as_text(value: Any) -> str:
     if isinstance(value, tuple):
-        return "\n".join(_as_lines(value))
+        return "\n".join(f"{name}: {_as_text(field)};" for name, field in value)
     if isinstance(value, list):
         return "[" + ", ".join(map(_as_text, value)) + "]"
     return "" if value is None else str(value)
-
-
-def _as_lines(fields: tuple[tuple[str, Any], ...]) -> Iterator[str]:
-    for name, value in fields:
-        yield f"{name}: {_as_text(value)};"

@@ -8,10 +8,11 @@ from hayrick.scoring.lazy import regex
 from hayrick.scoring.reader import cues
 from hayrick.scoring.reader.candidates import (
     Kind,
+    blotted,
     find_listed,
-    flatten_lines,
     gold_values,
     merged,
+    plain_lines,
     with_bullets,
 )
 from hayrick.scoring.reader.marks import has_mark
@@ -77,15 +78,6 @@ def forms_of(item: str) -> set[str]:
     return {item, item.removesuffix("."), _LEADING_GRAMMAR.sub("", bare)} - {""}
 
 
-def _blotted(pattern: re.Pattern[str], text: str) -> str:
-    """The text with all that matches made unreadable, and the rest in its place."""
-    return pattern.sub(lambda found: "~" * len(found[0]), text)
-
-
-def _plain_lines(text: str) -> str:
-    return flatten_lines(with_bullets(text))
-
-
 def _find_phrases(question: Question, text: str) -> list[Mention]:
     """The gold and the rivals, even those that the question offers to choose from."""
     gold = gold_values(question)[0]
@@ -95,7 +87,7 @@ def _find_phrases(question: Question, text: str) -> list[Mention]:
     values |= {form: gold for each in question.key.spellings[0] for form in forms_of(flat_item(each))}
     line = text.replace("\n", " ")
     if not any(map(_NO_CANDIDATE.search, values)):
-        line = _blotted(_NO_CANDIDATE, line)
+        line = blotted(_NO_CANDIDATE, line)
     spans = {span: value for form, value in values.items() for span in find_whole(form, line)}
     known = sorted(Mention(*span, spans[span]) for span in outermost(list(spans)))
     return with_alternatives(with_padding(known, text, question), text, question)
@@ -114,7 +106,7 @@ def _full_names(reply: str) -> list[str]:
 
 def _find_count(question: Question, text: str) -> list[Mention]:
     """The numbers that a reply arrives at, in digits or else in words. A bound is no exact count."""
-    text = _blotted(_NO_RESULT, _blotted(_SUM_IN_BRACKETS, text))
+    text = blotted(_NO_RESULT, blotted(_SUM_IN_BRACKETS, text))
     asked_about = set(_NUMBER.findall(question.text)) - set(gold_values(question))
     numbers = [found for found in _NUMBER.finditer(text) if found[0] not in asked_about]
     line_ends = [found.start() for found in re.finditer("\n", text)]
@@ -178,8 +170,8 @@ def _is_conclusive(found: re.Match[str], text: str) -> bool:
     return has_mark(text[max(found.start() - 40, 0) : found.start()]) or not cues.WORD.search(following)
 
 
-PHRASE = Kind(_find_phrases, _plain_lines, keyed=False, open_ended=True)
-FULL_NAME = Kind(_find_names, _plain_lines, keyed=False, chained=True, cased_rivals=_full_names)
-COUNT = Kind(_find_count, _plain_lines, keyed=False, may_count=True, open_ended=True)
-VALUE = Kind(_find_values, _plain_lines)
+PHRASE = Kind(_find_phrases, plain_lines, keyed=False, open_ended=True)
+FULL_NAME = Kind(_find_names, plain_lines, keyed=False, chained=True, cased_rivals=_full_names)
+COUNT = Kind(_find_count, plain_lines, keyed=False, may_count=True, open_ended=True)
+VALUE = Kind(_find_values, plain_lines)
 NODE_LIST = Kind(_find_node_lists, with_bullets, keyed=False)
