@@ -31,4 +31,5 @@ tasks:
   niah_multiquery: {variant: ruler_niah, haystack: essay, keys: 4, asked: 4}
   vt: {variant: vt}
   cwe: {variant: cwe}
-  fwe: {variant: fwe}
+  # Three words make up most of the text, so one that another vocabulary splits further lengthens all of it.
+  fwe: {variant: fwe, headroom: 8%}

@@ -30,7 +30,8 @@ tasks:
   niah_multiquery: {variant: ruler_niah, haystack: essay, keys: 4, asked: 4}
   vt: {variant: vt, max_new_tokens: 30}
   cwe: {variant: cwe, max_new_tokens: 120}
-  fwe: {variant: fwe, max_new_tokens: 50}
+  # Three words make up most of the text, so one that another vocabulary splits further lengthens all of it.
+  fwe: {variant: fwe, max_new_tokens: 50, headroom: 8%}
   qa_1:
     variant: document_qa
     questions: hf://datasets/rajpurkar/squad_v2/squad_v2/validation-00000-of-00001.parquet

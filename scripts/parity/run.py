@@ -116,7 +116,8 @@ def ruler(model: Model, folder: Path) -> Iterator[Comparison]:
     for task in BUDGETS:
         theirs = ruler_rows(task, RULER_ROWS, model.tokenizer, folder / "ruler")
         tokens = round(fmean(len(model.tokenizer(row["input"]).input_ids) for row in theirs))
-        ours = our_rows("ruler", task, folder, RULER_ROWS, lengths=[tokens + RESERVE], reserve=RESERVE)
+        window = {"lengths": [tokens + RESERVE], "reserve": RESERVE, "headroom": "0%"}
+        ours = our_rows("ruler", task, folder, RULER_ROWS, **window)
         yield Comparison(
             task,
             [question(task, row["input"], row["answer_prefix"], row["outputs"]) for row in theirs],

@@ -4,13 +4,16 @@ import json
 from collections import Counter
 
 import pytest
+import yaml
+from huggingface_hub import hf_hub_download
 
 from damage import appended
 from hayrick import HayrickError, score
+from hayrick.recipe import shipped_recipes
 from hayrick.text.words import single_words
 from hayrick.variants import Unsolvable, find_variant
 from hayrick.variants.cwe import usable_ids, word_pool
-from support import checked_rows, context_of, make_recipe, make_rows, needles_of
+from support import checked_rows, context_of, counter, make_recipe, make_rows, needles_of
 
 
 def solve(row, **parameters):
@@ -129,6 +132,17 @@ def test_no_word_that_can_be_common_is_part_of_a_compound():
     parts = " ".join({part for compound in compounds for part in compound.split("-")})
     assert len(compounds) == 2000
     assert [word for word in map(pool.render, usable_ids("")[1]) if word in parts] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("group", "name"), [("", "ruler"), ("online", "ruler13")])
+def test_every_shipped_row_of_fwe_fits_under_llama_3s_vocabulary(group, name):
+    shipped = yaml.safe_load(shipped_recipes(group)[name].read_text())
+    keys = {key: shipped[key] for key in ("seed", "tokenizer", "headroom", "answer_line", "samples")}
+    commit = "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
+    count = counter(hf_hub_download("HuggingFaceTB/SmolLM3-3B", "tokenizer.json", revision=commit))
+    for row in make_rows(None, tasks={"fwe": shipped["tasks"]["fwe"]}, lengths=["16k"], **keys):
+        assert count(row["input"]) + row["max_new_tokens"] < row["length"], row["id"]
 
 
 def test_fwe_follows_zipfs_law():
