@@ -154,6 +154,13 @@ def test_no_name_or_key_of_a_language_is_part_of_another(language):
     assert not set(kinship.women) & set(kinship.men)
 
 
+def test_chinese_names_do_not_spell_well_known_political_figures():
+    kinship = make_recipe({"variant": "kinship"}, language="zh").tasks["t"].variant
+    names = " ".join(surname + given for surname in kinship.surnames for given in kinship.women + kinship.men)
+    figures = ("周永康", "贺国强", "王立军", "任志强", "董建华", "倪玉兰", "李鹏", "陈云", "江泽")
+    assert not [figure for figure in figures if figure in names]
+
+
 @pytest.mark.parametrize("language", PROSE)
 @pytest.mark.parametrize(
     "task",
