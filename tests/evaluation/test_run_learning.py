@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from hayrick import score_file
 from hayrick.dataset.prompts import prompt_parts
 from hayrick.running.client import Server
 from mock_model import Answer, MockModel, failure
@@ -536,3 +537,16 @@ def test_a_dry_run_needs_no_openai_and_names_the_digest(dataset, out, monkeypatc
         "run", dataset, "--base-url", "http://127.0.0.1:1/v1", "--model", "m", "--out", out, "--dry-run"
     )
     assert manifest_of(dataset)["digest"][:12] in printed
+
+
+@pytest.mark.parametrize(("window", "status"), [(10**6, "scored"), (1900, "truncated")])
+def test_one_count_for_all_rows_is_a_ceiling_only_if_a_longer_prompt_gets_it_too(
+    tmp_path, options, model, out, window, status
+):
+    tasks = {"longer": {"variant": "arize", "reserve": 112}, "shorter": {"variant": "arize", "reserve": 150}}
+    dataset = build(tmp_path, lengths=["2k"], samples=3, tasks=tasks)
+    model.reply = lambda request: Answer(
+        "42", prompt_tokens=min(1900 + 16 * ("request's number" in request.prompt), window)
+    )
+    invoke("run", dataset, *options)
+    assert {outcome.status for outcome in score_file(dataset, out).outcomes} == {status}

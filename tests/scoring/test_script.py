@@ -282,3 +282,10 @@ def test_a_build_that_lacks_a_task_has_no_official_score(rows, tmp_path):
     part = hayrick.build(write_recipe(tmp_path), tmp_path, only=["city-*", "lines-512"], workers=1)
     official, _ = both_official(part, saved(tmp_path / "r.jsonl", map(right, rows[:9])))
     assert official == {"512": 1, "1024": None}
+
+
+def test_a_length_that_a_build_lacks_is_named_with_no_score(rows, tmp_path):
+    part = hayrick.build(write_recipe(tmp_path), tmp_path, only=["512"], workers=1)
+    replies = [right(row) for row in rows if row["length"] == 512]
+    official, _ = both_official(part, saved(tmp_path / "r.jsonl", replies))
+    assert official == {"512": 1, "1024": None}

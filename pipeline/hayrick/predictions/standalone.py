@@ -100,8 +100,7 @@ def score_replies(path: Path, answers: Path, about: About, keep_budget: bool = F
     _refuse_strangers(matches, replies, unknown, about)
     set_statuses(matches, about.language, keep_budget)
     scores = [(match.row["task"], match.row["length"], _score_of_row(match)) for match in matches]
-    built = {length for _, length, _ in scores}
-    lacking = [(task, length, None) for task, length in about.unbuilt if length in built]
+    lacking = [(task, length, None) for task, length in about.unbuilt]
     return {
         "official": official([*scores, *lacking]),
         "dataset": about.address,

@@ -10,7 +10,7 @@ from typing import Any
 from hayrick.predictions.file_counts import Count, piled_up, read_counts, window_of
 from hayrick.predictions.prediction import Prediction, Status, config_of, status_of
 from hayrick.predictions.row_match import Entry, Match, shared_context
-from hayrick.predictions.truncation import OVERFLOWED
+from hayrick.predictions.truncation import OVERFLOWED, USUAL_STEP
 from hayrick.scoring.registry import SCORERS, score
 
 _CHARACTERS_PER_TOKEN = 4
@@ -78,6 +78,8 @@ def _hold_to_the_window(entries: Sequence[Entry]) -> None:
     """Set apart the replies that met a window which only the file as a whole shows."""
     counted = [(entry, tokens) for entry in entries if (tokens := entry.prediction.prompt_tokens)]
     ceiling = piled_up([(entry.row["prompt_tokens"], tokens) for entry, tokens in counted])
+    if all(_is_shown_whole(entry) for entry, tokens in counted if tokens == ceiling):
+        ceiling = None
     # `run` has put its own replies to the test, and may have been resumed under a larger window.
     cut = [tokens for entry, tokens in counted if entry.reading and entry.status == "truncated"]
     cut += [ceiling] if ceiling else []
@@ -89,6 +91,11 @@ def _hold_to_the_window(entries: Sequence[Entry]) -> None:
             entry.status = "truncated"
         elif entry.prediction.status is None and tokens + (entry.prediction.completion_tokens or 0) > window:
             entry.set_apart("truncated", OVERFLOWED)
+
+
+def _is_shown_whole(entry: Entry) -> bool:
+    """Whether `run` passed it. Where such long rows share the top count, it has had a longer one counted."""
+    return not entry.reading and entry.status != "truncated" and entry.row["prompt_tokens"] > USUAL_STEP
 
 
 def _find_truncation(entries: Sequence[Entry], language: str) -> None:

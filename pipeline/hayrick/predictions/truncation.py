@@ -22,6 +22,8 @@ Count = Callable[[Row], int | None]
 
 SHORT_ROW = 4096
 """The most tokens in a row that is cheap to learn from."""
+USUAL_STEP = 1024
+"""Most windows are multiples of it, and few are smaller."""
 OVERFLOWED = "the prompt and the reply outgrew the server's window, so it dropped a part of the prompt"
 
 _TOO_SHORT_TO_CUT = 256
@@ -30,7 +32,6 @@ _EXCERPT_PIECES = 12
 _TEMPLATE_SLACK = 32
 _LARGEST_TEMPLATE = 600
 _FIRST_LINE_TOKENS = 16
-_USUAL_STEP = 1024  # Most windows are multiples of it, and few are smaller.
 _ROUNDING = 4
 _BARE_ANSWER = 32  # So short a reply is looked into only where it crosses a likely window.
 
@@ -141,7 +142,7 @@ class TokenCounts:
         if row["prompt_tokens"] < _TOO_SHORT_TO_CUT:
             return Reading(tokens, expected)
         surprising = tokens < _BY_OTHER_ROWS * (expected or row["prompt_tokens"])
-        if row["prompt_tokens"] > _USUAL_STEP:  # A cut may be slight.
+        if row["prompt_tokens"] > USUAL_STEP:  # A cut may be slight.
             surprising |= tokens == self._longest_whole or tokens + _ROUNDING < (expected or math.inf)
         expected, least = self._least_whole(row, tokens, expected)
         if tokens < least:
@@ -164,7 +165,7 @@ class TokenCounts:
             return False
         if total >= self._least_dropped:
             return True
-        windows = [total // _USUAL_STEP * _USUAL_STEP, *self._cut_to]
+        windows = [total // USUAL_STEP * USUAL_STEP, *self._cut_to]
         if written <= _BARE_ANSWER and not any(tokens <= window < total for window in windows):
             return False
         # The first probe is generous, to vouch for the other rows of this length too.
