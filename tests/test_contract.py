@@ -115,8 +115,9 @@ def test_the_digest_depends_on_neither_workers_nor_hash_seed(tmp_path, short_sot
     assert len(digests) == 1
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def sound_row(short_sotu):
+    @cache
     def make(name):
         spec = specs_of(make_recipe(TASKS[name], haystack=short_sotu))[0]
         return make_row(spec, 5), spec.config.task

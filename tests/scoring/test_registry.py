@@ -75,6 +75,7 @@ def test_any_text_scores_from_0_to_1(scorer, pieces):
     assert 0 <= score(ROW, "".join(pieces), scorer) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece",
     ["9", " ", "\n", "123,", "123 ", "1.", "1) ", "1_a", "<think>", "\u0315\u0316", "Paris 93 ", "4217. 5 a"],
