@@ -11,6 +11,7 @@ import pytest
 import hayrick
 from hayrick.building import drawings, jobs, prose
 from hayrick.dataset import Dataset
+from hayrick.dataset.parting import DRAWING_ORDER
 from hayrick.dataset.shards import read_rows
 from hayrick.engine import split_rows
 from hayrick.engine.shares import share_text
@@ -153,8 +154,9 @@ def test_babi_keeps_all_its_answers_and_parts_its_stories(tmp_path):
     assert re.search("Not parted: .*answers", run("verify", built))
 
 
-def assert_nothing_asked_is_shared(built):
-    for one, other in permutations([rows_in(built, split) for split in SPLIT_NAMES], 2):
+def assert_nothing_asked_is_shared(built, pairs_of=permutations):
+    """With `combinations`, only what an earlier split asks is looked for in a later one."""
+    for one, other in pairs_of([rows_in(built, split) for split in DRAWING_ORDER], 2):
         asked = {row["input"][n["start"] : n["end"]] for row in one for n in row["needles"] if n["asked"]}
         text = "\n".join(row["input"] for row in other)
         assert asked and not [needle for needle in asked if re.sub(r"^Document \d+:", "", needle) in text]
@@ -185,7 +187,7 @@ def test_a_needle_that_quotes_the_corpus_is_asked_in_one_split_and_stands_in_no_
     assert "shares facts with the test split" in refusal("verify", build(tmp_path, samples=10, **changes))
 
 
-def test_a_document_stands_in_one_split(tmp_path):
+def documents_task(path, numbers):
     paragraphs = [
         {
             "context": f"Pier p{n}x is grey. Its keeper is k{n}z. {'Gulls nest there. ' * 5}".strip(),
@@ -194,11 +196,33 @@ def test_a_document_stands_in_one_split(tmp_path):
                 for verb in ("keeps", "runs")
             ],
         }
-        for n in range(300)
+        for n in numbers
     ]
-    (tmp_path / "qa.json").write_text(json.dumps({"data": [{"title": "Piers", "paragraphs": paragraphs}]}))
-    tasks = {"qa": {"variant": "document_qa", "questions": "qa.json"}}
+    path.write_text(json.dumps({"data": [{"title": "Piers", "paragraphs": paragraphs}]}))
+    return {path.stem: {"variant": "document_qa", "questions": path.name}}
+
+
+def test_a_document_stands_in_one_split(tmp_path):
+    tasks = documents_task(tmp_path / "qa.json", range(300))
     assert_nothing_asked_is_shared(build(tmp_path, tasks=tasks, samples=20))
+
+
+def test_a_tested_document_is_not_trained_on_though_two_files_hold_it(tmp_path):
+    tasks = documents_task(tmp_path / "a.json", range(300)) | documents_task(
+        tmp_path / "b.json", range(3, 300)
+    )
+    splits = {"train": {"samples": 20}, "validation": {"samples": 2}}
+    built = build(tmp_path, tasks=tasks, samples=8, lengths=[512], splits=splits)
+    assert_nothing_asked_is_shared(built, combinations)
+
+
+def test_a_tested_needle_is_no_filler_of_a_list_that_runs_on_in_one_line(tmp_path):
+    words = {"key_words": "hat cap bag mug", "adjectives": "red old big wet dry new tan shy sly raw hot icy"}
+    words["nouns"] = "fox owl elk ant bee cod eel hen pig ram rat yak"
+    task = {"variant": "overwrites", "keys": 3, "updates": 2} | {k: v.split() for k, v in words.items()}
+    splits = {"train": {"samples": 20}, "validation": {"samples": 2}}
+    built = build(tmp_path, tasks={"last": task}, lengths=[800], splits=splits)
+    assert_nothing_asked_is_shared(built, combinations)
 
 
 def test_distractors_from_a_small_pool_are_drawn_again(tmp_path):

@@ -18,7 +18,7 @@ class Receipt(Record):
     row_hashes: list[str]
     stats: RowStats
     fingerprints: list[str]
-    """Of test rows, if other splits are to be kept from them."""
+    """Of its rows, if later splits are to be kept from them."""
 
     def write(self, path: Path, key: str, answers: bytes) -> None:
         content = b"\n".join([self.model_dump_json().encode(), answers])

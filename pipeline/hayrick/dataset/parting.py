@@ -15,7 +15,10 @@ FRAGMENT_BYTES = 40
 MEANINGS: dict[Parted, str] = {
     "prose": f"no sentence or line of the haystack, of {FRAGMENT_BYTES} bytes or more, is in both",
     "stories": "no row of one has the needles, the question and the gold of a row of the other",
-    "facts": "no needle that one asks for stands in the other, asked or not",
+    "facts": (
+        "no needle that one asks for is a needle of the other, asked or not. None that `test` asks for "
+        "stands in the haystack of `train` or `validation`, and none of `validation` in that of `train`"
+    ),
     "pairs": "no question has the same gold in both, but for the reply that there is no answer",
     "answers": "no item of `target` is in both, but for the reply that there is no answer",
     "needles": "the asked needles of a row, taken together, are not in both",

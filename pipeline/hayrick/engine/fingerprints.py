@@ -1,12 +1,17 @@
-"""Short hashes of what was drawn for a row, by which rows of two splits are compared."""
+"""What was drawn for a row, by which rows of two splits are compared. Most of it is kept as short hashes."""
 
 import re
 from hashlib import blake2b
+from itertools import pairwise
 
 from hayrick.dataset.formats import Row
 from hayrick.dataset.parted import Parted
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+_WORD = re.compile(r"\w+")
+_DOCUMENT_NUMBER = re.compile(r"\ADocument \[?\d+(?::\n|\])")
+_ASKED = "asked: "
+"""Opens the fingerprint of an asked needle. That is its own text, so that it can be searched for."""
 
 
 def fingerprint(kind: Parted, text: str) -> str:
@@ -16,32 +21,53 @@ def fingerprint(kind: Parted, text: str) -> str:
 def all_fingerprints(row: Row) -> set[str]:
     """What a row holds back from the splits that are drawn after its own."""
     asked, unasked = _needles(row)
-    facts = [*(f"asked: {text}" for text in asked), *(f"stands: {text}" for text in (*asked, *unasked))]
-    held: dict[Parted, list[str]] = {**_drawn_texts(row), "facts": facts}
-    return {fingerprint(kind, text) for kind, texts in held.items() for text in texts}
+    held: dict[Parted, list[str]] = {**_drawn_texts(row), "facts": [*asked, *unasked]}
+    hashes = {fingerprint(kind, text) for kind, texts in held.items() for text in texts}
+    return hashes | {_ASKED + text for text in asked}
 
 
 def standing_in(prose: str) -> set[str]:
     """What a haystack holds back: none of its sentences may be a later split's asked needle."""
-    return {fingerprint("facts", f"stands: {text.strip()}") for text in _SENTENCE_END.split(prose)}
+    return {fingerprint("facts", text.strip()) for text in _SENTENCE_END.split(prose)}
 
 
-def shared_texts(row: Row, held: frozenset[str]) -> dict[Parted, list[str]]:
-    """What a row has in common with the rows that left these fingerprints, by kind."""
-    asked, unasked = _needles(row)
-    # The haystack too may quote a needle, if that was taken from the corpus.
-    sentences = _SENTENCE_END.split(row["input"][row["context_start"] : row["context_end"]])
-    standing = dict.fromkeys([*asked, *unasked, *map(str.strip, sentences)])
-    facts = [text for text in asked if fingerprint("facts", f"stands: {text}") in held]
-    facts += [text for text in standing if fingerprint("facts", f"asked: {text}") in held]
-    drawn = _drawn_texts(row).items()
-    shared = {kind: [text for text in texts if fingerprint(kind, text) in held] for kind, texts in drawn}
-    return {**shared, "facts": list(dict.fromkeys(facts))}
+class Held:
+    """What the rows of earlier splits hold back, given by their fingerprints."""
+
+    def __init__(self, fingerprints: frozenset[str]) -> None:
+        self._fingerprints = fingerprints
+        asked = sorted(each.removeprefix(_ASKED) for each in fingerprints if each.startswith(_ASKED))
+        self._asked = {text: _word_pairs(text) for text in asked}
+
+    def has(self, kind: Parted, text: str) -> bool:
+        return fingerprint(kind, text) in self._fingerprints
+
+    def shared_with(self, row: Row) -> dict[Parted, list[str]]:
+        """What a row has in common with those rows, by kind."""
+        asked, unasked = _needles(row)
+        drawn: dict[Parted, list[str]] = {**_drawn_texts(row), "facts": asked}
+        shared = {kind: [text for text in texts if self.has(kind, text)] for kind, texts in drawn.items()}
+        distractors = filter(self._asked.__contains__, unasked)
+        filler = self._asked_in(row["input"][row["context_start"] : row["context_end"]])
+        shared["facts"] = list(dict.fromkeys([*shared["facts"], *distractors, *filler]))
+        return shared
+
+    def _asked_in(self, context: str) -> list[str]:
+        """Their asked needles that stand in a text, be it as an item of a list or as a quotation in prose."""
+        present = _word_pairs(context)  # Spares nearly every search.
+        return [text for text, pairs in self._asked.items() if pairs <= present and text in context]
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(_WORD.findall(text)))
 
 
 def _needles(row: Row) -> tuple[list[str], list[str]]:
-    """The texts of the asked needles, and of the others."""
-    texts = sorted((row["input"][each["start"] : each["end"]], each["asked"]) for each in row["needles"])
+    """The texts of the asked needles, and of the others. A document is the same under any number."""
+    texts = sorted(
+        (_DOCUMENT_NUMBER.sub("", row["input"][each["start"] : each["end"]]), each["asked"])
+        for each in row["needles"]
+    )
     return [text for text, asked in texts if asked], [text for text, asked in texts if not asked]
 
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from hayrick.dataset.formats import Row
 from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import DRAWN
-from hayrick.engine.fingerprints import fingerprint, shared_texts
+from hayrick.engine.fingerprints import Held
 from hayrick.engine.rows import make_row
 from hayrick.engine.spec import RowSpec, cell_of
 from hayrick.errors import HayrickError, RecipeError
@@ -45,6 +45,10 @@ class Drawing:
     place: int = 0
     configs: int = 1
     """The task has so many configs in the split, and they take the file's rows in turn."""
+
+    @cached_property
+    def held(self) -> Held:
+        return Held(self.tested)
 
     @cached_property
     def key(self) -> str:
@@ -99,7 +103,7 @@ def make_split_row(spec: RowSpec, drawing: Drawing, index: int, recount: bool = 
         if _draft_is_shared(tried, drawing, index):
             continue
         row = make_row(tried, index, recount)
-        shared = shared_texts(row, drawing.tested)
+        shared = drawing.held.shared_with(row)
         if not any(map(shared.get, drawing.parted)):
             return row
         overlaps.append([text for kind in reversed(required) for text in shared[kind]])
@@ -125,7 +129,7 @@ def _draft_is_shared(tried: _Attempt, drawing: Drawing, index: int) -> bool:
         draft = tried.draft(index)
     except HayrickError:
         return False  # Making the row raises it again, with the row's id.
-    return isinstance(draft, Draft) and fingerprint("questions", draft.question) in drawing.tested
+    return isinstance(draft, Draft) and drawing.held.has("questions", draft.question)
 
 
 def find_parted(spec: RowSpec, drawing: Drawing) -> tuple[Parted, ...]:
@@ -167,7 +171,7 @@ class _Probes:
             row = make_row(_attempt(self._spec, self._drawing, index, attempt), index)
         except LeftOut:
             return {}
-        return shared_texts(row, self._drawing.tested)
+        return self._drawing.held.shared_with(row)
 
 
 def _attempt(spec: RowSpec, drawing: Drawing, index: int, attempt: int) -> _Attempt:

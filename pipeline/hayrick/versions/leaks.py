@@ -10,7 +10,7 @@ from hayrick.dataset.formats import Row
 from hayrick.dataset.manifest import FileRecord
 from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import kept_from
-from hayrick.engine.fingerprints import all_fingerprints, fingerprint, shared_texts, standing_in
+from hayrick.engine.fingerprints import Held, all_fingerprints, fingerprint, standing_in
 from hayrick.engine.shares import inner_fragments
 from hayrick.phrases import cut_short
 from hayrick.recipe.splits import split_of
@@ -64,12 +64,13 @@ def _fingerprints_in(job: _Job) -> set[str]:
 
 
 def _first_leak(job: _Job) -> str | None:
+    splits = {split: Held(fingerprints) for split, fingerprints in job.held.items()}
     with well_formed(job.folder / job.file.path):
         for row in file_rows(job.folder, job.file):
-            for split, held in job.held.items():
-                shared = shared_texts(row, held)
+            for split, held in splits.items():
+                shared = held.shared_with(row)
                 fragments = (text for hay in _hay(row, job) for text in sorted(inner_fragments(hay)))
-                shared["prose"] = [text for text in fragments if fingerprint("prose", text) in held]
+                shared["prose"] = [text for text in fragments if held.has("prose", text)]
                 for kind in filter(shared.get, job.kinds):
                     quote = cut_short(shared[kind][0], _LONGEST_QUOTE)
                     return f"Row {row['id']} shares {kind} with the {split} split: {quote!r}."
