@@ -32,8 +32,9 @@ def hash_file(path: Path) -> str:
 
 @cache
 def own_source_hash() -> str:
-    """A hash of Hayrick's source. What is kept for later runs is kept under it."""
-    paths = sorted(Path(__file__).parent.rglob("*.py"), key=str)
+    """A hash of Hayrick's code, tables and word lists. What is kept for later runs is kept under it."""
+    files = Path(__file__).parent.rglob("*")
+    paths = sorted((path for path in files if path.suffix in (".py", ".tsv", ".txt")), key=str)
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
 
 

@@ -12,8 +12,9 @@ import hayrick
 from hayrick import AuditError, RecipeError
 from hayrick.dataset.prompts import messages, prompt_parts
 from hayrick.engine.audit import audit
-from hayrick.variants import Blocks, Draft, Growing, Needle, Solution, Variant, origins, registry
-from support import TOKENIZERS, checked_rows, context_of, make_recipe, make_rows, needles_of
+from hayrick.engine.fitting import Fitter
+from hayrick.variants import Blocks, Draft, Growing, Needle, Prose, Solution, Variant, origins, registry
+from support import TOKENIZERS, checked_rows, context_of, make_recipe, make_rows, needles_of, specs_of
 from tiny_project import build, jsonl_rows, manifest_of, run
 
 
@@ -89,6 +90,15 @@ def test_blocks_fill_the_window_under_every_tokenizer(form):
         {"variant": "diary", "form": form}, tokenizer=tokenizers, lengths=[0, "1k", "16k"], samples=3
     )
     assert len(rows) == 9
+
+
+def test_a_needle_that_opens_with_whitespace_may_open_the_haystack(monkeypatch):
+    draft = Diary.draft
+    indented = {"haystack": Prose(), "needles": [Needle("  The code of day 1 is 5.")]}
+    monkeypatch.setattr(Diary, "draft", lambda self, cell: replace(draft(self, cell), **indented))
+    [spec] = specs_of(make_recipe({"variant": "diary"}, lengths=[0]))
+    layout = Fitter(spec).lay_out(0)
+    assert layout.text.startswith("  The code") and layout.placed()[0].start == 0
 
 
 @pytest.mark.parametrize("form", ["plain", "growing"])

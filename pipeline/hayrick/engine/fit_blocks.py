@@ -46,7 +46,7 @@ def blocks_layout(draft: Draft, texts: Sequence[str], spec: RowSpec, costs: Cost
     pieces += ((needle.text, needle) for needle in needles[len(texts)])
     tokenizers = spec.tokenizers
     parts: list[Part] = []
-    before = ""
+    before = draft.frame[0]
     for piece, hidden in pieces:
         text = separator + piece if parts else piece
         if parts and not hidden:

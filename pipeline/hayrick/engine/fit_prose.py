@@ -278,7 +278,7 @@ def _spaced(parts: Iterable[Part], joiner: str) -> Sequence[Part]:
     for part in parts:
         if isinstance(part, Seam):
             if not spaced:
-                part = Seam(_opening(part.text, joiner), part.needle)
+                part = part if part.needle else Seam(_opening(part.text, joiner))
             elif (part.needle or previous) and not _is_parted(part.text, joiner):
                 part = Seam(joiner + part.text, part.needle)
         previous = part.needle if isinstance(part, Seam) else None
