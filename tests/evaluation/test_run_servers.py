@@ -184,7 +184,7 @@ def test_a_busy_server_that_names_no_time_is_given_over_a_minute(server, model, 
     monkeypatch.setattr(time, "sleep", pauses.append)
     model.reply = lambda request: Raw(status, {"error": "Overloaded"}, headers={})
     with pytest.raises(Busy):
-        server.ask("?", max_tokens=5, retries=0)
+        server.ask("?", max_tokens=5)
     assert 60 < sum(pauses) < 130
 
 
@@ -226,10 +226,10 @@ def test_a_limit_that_lasts_for_hours_is_not_waited_for(server, model):
     assert len(model.requests) == 1
 
 
-def test_a_refused_extra_field_is_the_users_to_change(server, model):
+def test_a_refused_extra_field_is_the_users_to_change(model):
     model.reply = lambda request: failure(400, 'Unknown name "top_k": Cannot find field.')
     with pytest.raises(ServerError, match='extra field "top_k"'):
-        server.ask("?", max_tokens=5, extra={"top_k": 1})
+        Server(model.url, "m", extra={"top_k": 1}).ask("?", max_tokens=5)
 
 
 def test_counts_are_worth_more_than_a_stream_unless_a_proxy_needs_it(server, model):
@@ -261,10 +261,10 @@ def test_slots_that_share_a_cache_get_fewer_requests_at_a_time(server, model, no
             under_way.remove(request)
 
     model.reply = reply
+    server.retries = 0
     texts = []
     threads = [
-        threading.Thread(target=lambda: texts.append(server.ask("?", max_tokens=5, retries=0).text))
-        for _ in range(4)
+        threading.Thread(target=lambda: texts.append(server.ask("?", max_tokens=5).text)) for _ in range(4)
     ]
     for thread in threads:
         thread.start()

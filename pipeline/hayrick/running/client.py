@@ -15,7 +15,7 @@ from hayrick.errors import HayrickError, ServerError
 from hayrick.phrases import counted, cut_short
 from hayrick.predictions.prediction import Usage
 from hayrick.running.asking.credentials import Credentials, masked
-from hayrick.running.asking.dialect import BUDGET_FIELDS, Dialect, check_extra
+from hayrick.running.asking.dialect import BUDGET_FIELDS, Dialect
 from hayrick.running.asking.refusals import Busy, Crowded, PassingFault, Refusal, RequestFailed, TooLong
 from hayrick.running.asking.replies import NotACompletion, Reply, ReplyReader
 from hayrick.running.asking.throttle import Throttle
@@ -71,7 +71,6 @@ class Server:
         self.base_url = _checked_url(base_url)
         self.model = model
         self.extra = dict(extra or {})
-        check_extra(self.extra)
         self.max_tokens = max_tokens
         self.concurrency = concurrency
         self.throttle = Throttle(concurrency)
@@ -81,7 +80,7 @@ class Server:
         self.masked_extra: dict[str, Any] = masked(self.extra, self._credentials.key)
         self._notify = notify
         self._noted: set[str] = set()
-        self._dialect = Dialect(self.note, _is_openai(self.base_url), stream)
+        self._dialect = Dialect(self.note, self.extra, _is_openai(self.base_url), stream)
         self._client: openai.OpenAI | None = None
         self._lock = threading.Lock()
 
@@ -112,23 +111,12 @@ class Server:
             self._noted.add(topic or text)
         self._notify(text)
 
-    def ask(
-        self,
-        prompt: Prompt,
-        *,
-        max_tokens: int,
-        completion: bool = False,
-        extra: Mapping[str, Any] | None = None,
-        retries: int | None = None,
-    ) -> Reply:
+    def ask(self, prompt: Prompt, *, max_tokens: int, completion: bool = False) -> Reply:
         """Ask at temperature 0. With `completion`, the text is continued, with no chat template.
 
         A last message of the assistant's is continued too, if the server can do that.
         Raises RequestFailed where this prompt failed, and HayrickError where every prompt would.
         """
-        extra = {**self.extra, **(extra or {})}
-        check_extra(extra)
-        retries = self.retries if retries is None else retries
         failures = 0
         waits = 0
         with self.throttle.seat():
@@ -137,7 +125,7 @@ class Server:
                 replies = self.throttle.replies
                 headers: dict[str, str] = {}
                 try:
-                    return self._ask_adapting(prompt, max_tokens, completion, extra, headers)
+                    return self._ask_adapting(prompt, max_tokens, completion, headers)
                 except Busy as refusal:
                     if (asked := _retry_after(headers) or 0) > _FRUITLESS_WAITS * _LONGEST_PAUSE:
                         raise ServerError(
@@ -155,18 +143,13 @@ class Server:
                         at_a_time = counted(self.throttle.seats, "request")
                         self.note(f"The server's slots share one cache, so it gets {at_a_time} at a time.")
                         continue
-                    if failures >= retries:
+                    if failures >= self.retries:
                         raise self._given_up(fault) from None
                     time.sleep(_pause(failures, headers, first=0.5))
                     failures += 1
 
     def _ask_adapting(
-        self,
-        prompt: Prompt,
-        max_tokens: int,
-        completion: bool,
-        extra: Mapping[str, Any],
-        headers: dict[str, str],
+        self, prompt: Prompt, max_tokens: int, completion: bool, headers: dict[str, str]
     ) -> Reply:
         """Ask until the server takes the request's fields. `headers` receives those of its answer."""
         path = "/completions" if completion else "/chat/completions"
@@ -174,12 +157,12 @@ class Server:
         subject = {"prompt": prompt} if completion else {"messages": turns}
         prefill = not completion and turns[-1]["role"] == "assistant"
         while True:
-            fields = self._dialect.fields(max_tokens, completion, prefill, extra)
+            fields = self._dialect.fields(max_tokens, completion, prefill)
             try:
                 reply = self._post(path, {"model": self.model, **subject, **fields}, headers)
             except Refusal as refusal:
                 if not refusal.out_of_budget:
-                    self._adapt_or_raise(refusal, path, fields, extra)
+                    self._adapt_or_raise(refusal, path, fields)
                     continue
                 reply = Reply("", "length")
             self.throttle.count_reply()
@@ -238,9 +221,7 @@ class Server:
             return PassingFault(f"The connection broke: {self._quote(cause)}")
         return error
 
-    def _adapt_or_raise(
-        self, refusal: Refusal, path: str, fields: Mapping[str, Any], extra: Mapping[str, Any]
-    ) -> None:
+    def _adapt_or_raise(self, refusal: Refusal, path: str, fields: Mapping[str, Any]) -> None:
         said = self._quote(refusal.message)
         fault = f"{self.base_url}{path} answered {refusal.status}: {said.rstrip('.')}."
         if refusal.no_credit:
@@ -252,9 +233,9 @@ class Server:
         failure = refusal.failure(f"HTTP {refusal.status}: {said}")
         if type(failure) not in (RequestFailed, PassingFault):
             raise failure
-        if self._dialect.adapt(refusal, fields, extra):
+        if self._dialect.adapt(refusal, fields):
             return
-        if blamed := [name for name in self._dialect.doubted(refusal, fields) if name in extra]:
+        if blamed := [name for name in self._dialect.doubted(refusal, fields) if name in self.extra]:
             raise ServerError(f"{fault} Change the extra field {json.dumps(blamed[0])}, or leave it out.")
         raise failure
 

@@ -28,8 +28,8 @@ from hayrick.variants.babi import answers, solver
 from hayrick.variants.babi.story import Story
 from hayrick.variants.babi.story_file import read_stories
 from hayrick.variants.babi.texts import OPENING, TEXTS, TITLES
-from hayrick.variants.babi.worlds import story_at
 from hayrick.variants.babi.worlds.crowded import CROWDED_TASKS, crowded_story
+from hayrick.variants.babi.worlds.stream import story_at
 from hayrick.variants.toolkit import fill_around, parse
 
 _PRONOUN = re.compile(r"\b(?:he|she|they)\b")

@@ -10,7 +10,7 @@ from hayrick import HayrickError
 from hayrick.engine.audit import audit
 from hayrick.engine.shortcuts import credits_of
 from hayrick.variants.babi import solver
-from hayrick.variants.babi.worlds import story_at
+from hayrick.variants.babi.worlds.stream import story_at
 from support import checked_rows, hay_of, made_up_prose, make_recipe, make_rows, needles_of, write_haystack
 from tiny_project import build, jsonl_rows, manifest_of, run, write_recipe
 

@@ -9,8 +9,9 @@ from statistics import median
 import pytest
 
 from hayrick.errors import HayrickError
+from hayrick.variants.babi.solver import NAMES
 from hayrick.variants.babi.story import Story
-from hayrick.variants.babi.worlds import names_of, story_at
+from hayrick.variants.babi.worlds.stream import story_at
 
 TASKS = range(1, 21)
 LABELS = (0, "test")
@@ -82,11 +83,11 @@ def test_lengths_are_near_the_published_ones(qa: int) -> None:
 
 
 @pytest.mark.parametrize("qa", TASKS)
-def test_names_are_those_in_the_stories(qa: int) -> None:
+def test_the_prose_is_screened_for_every_name_in_the_stories(qa: int) -> None:
     openers = {"The", "Then", "After", "Afterwards", "Following", "This", "Yesterday"}
     species = {"Cats", "Mice", "Sheep", "Wolves"}
     capitalised = {word for story in stories(qa)[:50] for word in words(*story.facts) if word.istitle()}
-    assert capitalised - openers - species == set(names_of(qa))
+    assert capitalised - openers - species <= set(NAMES[qa])
 
 
 @pytest.mark.parametrize("qa", TASKS)
@@ -99,7 +100,7 @@ def test_the_smallest_cap_is_named_and_works(qa: int) -> None:
 
 def test_a_story_depends_on_neither_the_process_nor_what_was_asked_before() -> None:
     script = (
-        "from hayrick.variants.babi.worlds import story_at\n"
+        "from hayrick.variants.babi.worlds.stream import story_at\n"
         f"for qa in range(1, 21):\n for index in (9, 3): print(story_at(qa, {LABELS}, index, {CAP}))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": "1"})
@@ -127,8 +128,3 @@ def test_running_out_says_how_many_stories_there_are() -> None:
     assert len({story_at(20, LABELS, index, 2) for index in range(count)}) == count
     with pytest.raises(HayrickError, match=f"only {count} "):
         story_at(20, LABELS, count, 2)
-
-
-def test_an_unknown_task_is_refused() -> None:
-    with pytest.raises(HayrickError, match="qa1 to qa20"):
-        story_at(21, LABELS, 0, CAP)

@@ -13,15 +13,20 @@ _GATEWAY_TIMEOUTS = (504, 524)
 _PREFILL_FIELDS = {"continue_final_message": True, "add_generation_prompt": False}
 
 
-def check_extra(extra: Mapping[str, Any]) -> None:
-    if taken := [name for name in _OWN_FIELDS if name in extra]:
-        raise HayrickError(f"Hayrick decides the request field {taken[0]!r}. Leave it out of the extra ones.")
-
-
 class Dialect:
-    """Threads may share one. Each change is made once, and told to `note`."""
+    """Threads may share one. Each change is made once, and told to `note`.
 
-    def __init__(self, note: Callable[[str], None], newer_budget_field: bool, stream: bool) -> None:
+    `extra` adds or replaces fields, and with None removes one.
+    """
+
+    def __init__(
+        self, note: Callable[[str], None], extra: Mapping[str, Any], newer_budget_field: bool, stream: bool
+    ) -> None:
+        if taken := [name for name in _OWN_FIELDS if name in extra]:
+            raise HayrickError(
+                f"Hayrick decides the request field {taken[0]!r}. Leave it out of the extra ones."
+            )
+        self._extra = extra
         self._note = note
         self._newer_budget_field = newer_budget_field
         self._refused = set() if stream else {"stream"}
@@ -30,20 +35,18 @@ class Dialect:
         self._needs_stream = False
         self._lock = threading.Lock()
 
-    def fields(
-        self, max_tokens: int, completion: bool, prefill: bool, extra: Mapping[str, Any]
-    ) -> dict[str, Any]:
-        """A request, but for its model and prompt. `extra` adds or replaces fields; None removes one."""
+    def fields(self, max_tokens: int, completion: bool, prefill: bool) -> dict[str, Any]:
+        """A request, but for its model and prompt."""
         with self._lock:
             fields: dict[str, Any] = {"temperature": 0}
             if prefill:
                 fields |= _PREFILL_FIELDS
             if self._streams():
                 fields |= {"stream": True, "stream_options": {"include_usage": True}}
-            if "max_completion_tokens" not in extra:
+            if "max_completion_tokens" not in self._extra:
                 fields[self._budget_field(completion)] = max_tokens
             fields = {name: value for name, value in fields.items() if name not in self._refused}
-        return {name: value for name, value in {**fields, **extra}.items() if value is not None}
+        return {name: value for name, value in {**fields, **self._extra}.items() if value is not None}
 
     def accept(self, sent: Mapping[str, Any]) -> None:
         """Keep fields that got a reply, whatever later errors say: some quote the whole request."""
@@ -54,14 +57,14 @@ class Dialect:
         """The fields that a refusal names, and that no request has got through with."""
         return [name for name in sent if name not in self._accepted and refusal.names(name)]
 
-    def adapt(self, refusal: Refusal, sent: Mapping[str, Any], extra: Mapping[str, Any]) -> bool:
+    def adapt(self, refusal: Refusal, sent: Mapping[str, Any]) -> bool:
         """Learn from a refusal of these fields. Returns whether the next request will differ."""
         with self._lock:
             if refusal.status in _GATEWAY_TIMEOUTS and "stream" not in sent and "stream" not in self._refused:
                 self._needs_stream = True
                 self._note("A proxy times out unless the reply streams, so replies stream again.")
                 return True
-            ours = [name for name in self.doubted(refusal, sent) if name not in extra]
+            ours = [name for name in self.doubted(refusal, sent) if name not in self._extra]
             for name in ("stream_options", "stream", "temperature", *_PREFILL_FIELDS):
                 if name in ours:
                     self._refused.add(name)

@@ -4,9 +4,8 @@ from hayrick.text.randomness import Rng
 from hayrick.variants.babi.worlds.scene import ANY, Question, Scene, which_question
 from hayrick.variants.babi.worlds.words import other_than
 
-FEARFUL_NAMES = ("Emily", "Gertrude", "Jessica", "Winona")
-COLOURED_NAMES = ("Bernhard", "Brian", "Greg", "Julius", "Lily")
-
+_FEARFUL_NAMES = ("Emily", "Gertrude", "Jessica", "Winona")
+_COLOURED_NAMES = ("Bernhard", "Brian", "Greg", "Julius", "Lily")
 _PLURALS = {"mouse": "mice", "cat": "cats", "wolf": "wolves", "sheep": "sheep"}
 _FEARFUL_SPECIES = tuple(_PLURALS)
 _COLOURED_SPECIES = ("frog", "lion", "rhino", "swan")
@@ -15,7 +14,7 @@ _COLOURS = ("gray", "green", "white", "yellow")
 
 def fears(rng: Rng, length: int) -> Scene:
     fear_of = {species: rng.choice(other_than(_FEARFUL_SPECIES, species)) for species in _FEARFUL_SPECIES}
-    species_of = {name: rng.choice(_FEARFUL_SPECIES) for name in FEARFUL_NAMES}
+    species_of = {name: rng.choice(_FEARFUL_SPECIES) for name in _FEARFUL_NAMES}
     fact_about = {name: f"{name} is a {species}." for name, species in species_of.items()}
     for species, feared in fear_of.items():
         fact_about[species] = f"{_PLURALS[species].capitalize()} are afraid of {_PLURALS[feared]}."
@@ -33,7 +32,7 @@ def fears(rng: Rng, length: int) -> Scene:
 
 
 def colours(rng: Rng, length: int) -> Scene:
-    asked, *others = rng.shuffled(COLOURED_NAMES)
+    asked, *others = rng.shuffled(_COLOURED_NAMES)
     # Colour belongs to the species, so the evidence never conflicts.
     colour_of = {species: rng.choice(_COLOURS) for species in _COLOURED_SPECIES}
     species_of = {name: rng.choice(_COLOURED_SPECIES) for name in others}

@@ -4,8 +4,7 @@ from hayrick.text.randomness import Rng
 from hayrick.variants.babi.worlds.scene import Scene, which_question
 from hayrick.variants.babi.worlds.words import GET_VERBS, move_clause
 
-NEEDY_PEOPLE = ("Antoine", "Jason", "Sumit", "Yann")
-
+_PEOPLE = ("Antoine", "Jason", "Sumit", "Yann")
 _REMEDIES = {
     "hungry": ("kitchen", "apple"),
     "thirsty": ("kitchen", "milk"),
@@ -18,18 +17,16 @@ _ROOMS = ("kitchen", "bedroom", "garden")
 
 def motives(rng: Rng, length: int) -> Scene:
     # There is one of each object, so each fact past the states and the moves needs one more distinct state.
-    states = rng.sample(_STATES, max(length - 2 * len(NEEDY_PEOPLE), 0))
-    states += [rng.choice(_STATES) for _ in NEEDY_PEOPLE[len(states) :]]
-    state_of = dict(zip(rng.shuffled(NEEDY_PEOPLE), states, strict=True))
+    states = rng.sample(_STATES, max(length - 2 * len(_PEOPLE), 0))
+    states += [rng.choice(_STATES) for _ in _PEOPLE[len(states) :]]
+    state_of = dict(zip(rng.shuffled(_PEOPLE), states, strict=True))
     facts: list[str] = []
     felt_at: dict[str, int] = {}
     arrived: set[str] = set()
     met_states: set[str] = set()
     open_question: dict[str, tuple[str, str]] = {}
     while len(facts) < length:
-        person = rng.choice(
-            [one for one in NEEDY_PEOPLE if one not in arrived or state_of[one] not in met_states]
-        )
+        person = rng.choice([one for one in _PEOPLE if one not in arrived or state_of[one] not in met_states])
         state = state_of[person]
         room, item = _REMEDIES[state]
         if person not in felt_at:

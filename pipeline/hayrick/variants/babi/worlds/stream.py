@@ -10,7 +10,7 @@ from hayrick.errors import HayrickError
 from hayrick.files import canonical_json
 from hayrick.text.randomness import Rng, spread
 from hayrick.variants.babi.story import Story
-from hayrick.variants.babi.worlds.tasks import task_of
+from hayrick.variants.babi.worlds.tasks import TASKS
 
 # Short scenes more often lack a fitting question. Keeping a length for a while stops stories growing longer.
 _ATTEMPTS_PER_LENGTH = 8
@@ -21,7 +21,7 @@ _ATTEMPTS_PER_STORY = 10
 
 class _Stream:
     def __init__(self, qa: int, name: str, max_facts: int) -> None:
-        self._task = task_of(qa)
+        self._task = TASKS[qa]
         if max_facts < self._task.smallest_cap:
             raise HayrickError(
                 f"qa{qa} needs room for at least {self._task.smallest_cap} facts, "
@@ -84,6 +84,4 @@ _stream = lru_cache(maxsize=256)(_Stream)  # A training split names thousands of
 
 def story_at(qa: int, labels: tuple[object, ...], index: int, max_facts: int) -> Story:
     """Story `index` of the stream named by `labels`, whatever else has been asked for."""
-    if index < 0:
-        raise ValueError(f"a story's index cannot be {index}")
     return _stream(qa, canonical_json(labels), max_facts).story_at(index)
