@@ -234,6 +234,14 @@ def test_flattened_usage_reveals_a_truncated_prompt(folder, rows, tmp_path, colu
         assert (counts["truncated"], counts["scored"]) == (1, 1)
 
 
+def test_a_truncated_row_stays_so_when_the_shorter_rows_are_not_chosen(folder, rows, tmp_path):
+    counts = (min(row["prompt_tokens"], 520 + number) for number, row in enumerate(rows))
+    path = saved(tmp_path, (right(row, prompt_tokens=n) for row, n in zip(rows, counts, strict=True)))
+    for words in ([], ["--only", "1k"]):
+        figures = scored(folder, path, *words)
+        assert (figures["counts"]["truncated"], figures["official"]["1024"]) == (6, None)
+
+
 def test_a_binary_file_is_told_the_accepted_formats(folder, tmp_path):
     (tmp_path / "model.gz").write_bytes(gzip.compress(b"%PDF-1.7"))
     said = refusal("score", folder, tmp_path / "model.gz")

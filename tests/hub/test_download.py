@@ -77,6 +77,9 @@ def test_a_pull_of_some_configs_verifies_and_can_be_added_to(hub, built, commit)
     with pytest.raises(HayrickError, match="was not pulled"):
         hayrick.load(PULLED, "lines-1k")
     (PULLED / "README.md").write_text("My notes")
+    replies = [{"id": f"{config}/0", "response": "42"} for config in ("city-1k", "lines-1k")]
+    Path("replies.json").write_text(json.dumps(replies))
+    assert "Left out: 1 unknown" in run("score", PULLED, "replies.json")
     assert "3 of 4 configs" in run(*pull("1.0.0", "--only", "lines-*"))
     assert "4 of 4 configs" in run(*pull("1.0.0"))
     assert is_whole(files_of(PULLED), built.one)

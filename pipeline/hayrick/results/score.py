@@ -16,7 +16,7 @@ from hayrick.dataset.checking import named_same_as
 from hayrick.errors import HayrickError
 from hayrick.hub import open_dataset
 from hayrick.predictions.files import read_predictions
-from hayrick.predictions.matching import match_rows
+from hayrick.predictions.matching import counted_configs, match_rows, unchosen_matches
 from hayrick.predictions.prediction import Prediction, config_of
 from hayrick.predictions.row_match import Match, shared_context
 from hayrick.predictions.statuses import set_statuses
@@ -45,17 +45,15 @@ def open_and_score(
     """
     files = [list(read_predictions(path)) for path in paths]
     opened = open_dataset(dataset, rows=False)
-    wanted = only
-    if not only:
-        predicted = {config_of(prediction.id) for file in files for prediction in file}
-        configs = list(opened.manifest.configs)
-        wanted = [name for name in configs if name in predicted] or configs[:1]
-    opened = download(dataset, wanted)
+    predictions = [prediction for file in files for prediction in file]
+    needed = counted_configs(predictions) if only else {config_of(each.id) for each in predictions}
+    configs = list(opened.manifest.configs)
+    opened = download(dataset, [*only, *(name for name in configs if name in needed)] or configs[:1])
     shared = _ReadOnce(opened.folder, opened.manifest, opened.provenance)
     known: Known = {}
     return opened, [
-        score_predictions(shared, predictions, path, only=only, known=known, **options)
-        for path, predictions in zip(paths, files, strict=True)
+        score_predictions(shared, file, path, only=only, known=known, **options)
+        for path, file in zip(paths, files, strict=True)
     ]
 
 
@@ -101,7 +99,8 @@ def score_predictions(
     model = _model(predictions, source)
     manifest = dataset.manifest
     matches, duplicates, unknown = match_rows(dataset, only, predictions, source)
-    set_statuses(matches, manifest.about.language, keep_budget, truncated_below)
+    unchosen = unchosen_matches(dataset, only, predictions)
+    set_statuses([*matches, *unchosen], manifest.about.language, keep_budget, truncated_below)
     marks = iter(mark_all(_scorable(matches), scorer, {} if known is None else known))
     same_as = _same_as(dataset)
     epochs = [_outcomes(match, marks, same_as) for match in matches]
