@@ -44,6 +44,7 @@ def test_one_task_of_two_has_none_even_if_it_was_chosen(folder, tmp_path, only):
     assert found["effective"]["text"].startswith("at least 1k (partial: 1 of 2" if only else "no verdict")
     compared = run("compare", folder, replies(folder, tmp_path / "all.jsonl"), path, *only)
     assert re.search(r"\nm +100.0\* +100.0\* +100.0\*", compared)
+    assert f"{'Partial mean' if only else 'Official score'} by length" in compared
 
 
 def test_a_partial_build_has_it_only_at_its_whole_lengths(tmp_path):

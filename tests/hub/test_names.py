@@ -84,6 +84,11 @@ def test_the_address_that_a_partial_folder_prints_is_taken(address):
     assert len(hayrick.load(f"tiny@2.0.0+{manifest_of(FOLDER)['digest'][:12]}", "city-512")) == 3
 
 
+def test_a_part_is_verified_under_the_digest_of_the_whole(address):
+    assert "is sound: 3 rows" in run("verify", "tiny", "--only", "city-512", "--digest", address[-12:])
+    assert "not the rows asked for" in refusal("verify", "tiny", "--only", "city-512", "--digest", "0" * 12)
+
+
 def test_a_name_is_the_newest_version_unless_the_user_has_a_dataset_of_that_name(address, shipped, tmp_path):
     shutil.copytree(shipped / "whole/tiny/1.0.0", "dist/tiny/1.0.0")
     Path("tiny").mkdir()
@@ -115,6 +120,11 @@ def test_other_rows_under_a_shipped_address_are_refused(address, tmp_path):
 def test_a_wrong_name_is_explained(address, spec, fault):
     with pytest.raises(HayrickError, match=fault):
         hayrick.load(spec, "1k")
+
+
+def test_what_a_failed_build_left_is_not_suggested(address):
+    Path("dist/mine").mkdir(parents=True)
+    assert "Did you mean" not in refusal("cite", "mine")
 
 
 def test_a_length_that_is_not_there_is_refused(address):

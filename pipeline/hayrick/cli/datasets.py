@@ -92,7 +92,8 @@ def verify(
         opened = download(address, only, every_format=True)
         manifest = opened.manifest
         identity = {"dataset": manifest.label, "digest": manifest.digest}
-        check_digest(manifest, wanted, dataset)
+        if address == dataset:
+            check_digest(manifest, wanted, dataset)
         with worker_pool(workers) as mapper, progress_bar(f"Verifying {manifest.name}") as progress:
             verdict = verify_dataset(
                 opened, only=only, recount=recount, inputs=inputs, mapper=mapper, progress=progress
@@ -137,7 +138,7 @@ def _show(opened: "Dataset", verdict: "Verdict") -> None:
         f"{_how_checked(verdict)}, {verdict.recounted:,} recounted, digest {manifest.digest}"
     )
     if manifest.partial:
-        click.echo("It is partial: it was built with --only, and lacks configs of its recipe.")
+        click.echo("It is partial: it was built with --only, so that is not the whole version's digest.")
     if absent := opened.absent:
         names = some_of(absent, 5)
         click.echo(f"Not downloaded, as --only left them out: {counted(len(absent), 'config')} ({names}).")

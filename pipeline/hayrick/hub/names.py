@@ -136,7 +136,7 @@ def _default_version(named: Named, held: dict[str, Dataset], lock: Lock) -> str:
     asked = [version for version in digests if named.digest and digests[version].startswith(named.digest)]
     if versions := asked or own or list(digests):
         return max(versions, key=version_order)
-    known = [*shipped_datasets(), *(path.name for path in OUT.glob("[!.]*"))]
+    known = [*shipped_datasets(), *(path.parts[-3] for path in OUT.glob(f"*/[!.]*/{MANIFEST}"))]
     raise HayrickError(
         f"{named.name} does not exist: it is no folder, is not in {OUT}/, and is not shipped."
         f"{did_you_mean(named.name, known)} `hayrick datasets` lists the shipped ones."

@@ -62,8 +62,10 @@ def source(comparison: Findings) -> str:
 
 def figure_name(comparison: Findings) -> str:
     """What the figures by length are."""
-    is_official = comparison.models[0].results.is_official and not comparison.of_tasks
-    return "Official score" if is_official else "Accuracy"
+    if comparison.of_tasks or not comparison.models[0].results.is_official:
+        return "Accuracy"
+    figures = (figure for model in comparison.models for figure in model.lengths.values())
+    return "Partial mean" if all(figure.partial for figure in figures) else "Official score"
 
 
 def mean_heading(comparison: Findings) -> str:
