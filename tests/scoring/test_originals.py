@@ -93,3 +93,8 @@ def test_a_rule_that_reads_a_form_is_used_only_where_the_prompt_asks_for_it(vari
     (row,) = make_rows({"variant": variant, "answer_line": answer_line}, samples=1, lengths=["2k"])
     assert original_rule(row) == (None if answer_line else f"{variant}_original")
     assert score(row, row["answer"], "original") == 1
+
+
+def test_rulers_rule_scores_the_needles_of_other_tests():
+    row = {"variant": "key_value", "scorer": "items", "target": ["ab12"]}
+    assert [score(row, reply, "ruler_original") for reply in ("It is AB12.", "It is cd34.")] == [1, 0]

@@ -39,7 +39,8 @@ RULES: dict[str, tuple[str, ...]] = {
 
 _ALL = {rule for rules in RULES.values() for rule in rules}
 _FOR_A_NUMBER = {"first_number", "last_number"}
-_FOR_ANY_VARIANT = {*_FOR_A_NUMBER, "substring"}
+_SUBSTRINGS = {"substring", "ruler_original"}
+_FOR_ANY_VARIANT = _FOR_A_NUMBER | _SUBSTRINGS
 _FOR_ONE_ITEM = _FOR_A_NUMBER | {
     *("arize_original", "key_value_original", "ruler_qa_original", "lost_in_the_middle_original"),
     *("mrcr_original", "mrcr_openai", "nolima_original", "oolong_original", "kinship_original"),
@@ -84,5 +85,5 @@ def _misfits(row: Columns, rule: str) -> Iterator[str]:
         return
     if rule in _FOR_A_NUMBER and not all(gold.isdecimal() for gold, *_ in spellings):
         yield "the gold is not a number"
-    if rule in ("substring", "ruler_original") and AnswerKey.from_row(row).details.get("spellings"):
+    if rule in _SUBSTRINGS and (variant == "document_qa" or AnswerKey.from_row(row).details.get("spellings")):
         yield "it takes only the first of the accepted answers"
