@@ -19,6 +19,8 @@ from tiny_project import RECIPE, build, invoke, jsonl_rows, manifest_of, refusal
 
 TASKS = RECIPE["tasks"]
 
+ONE_LIST = {"tasks": {"lines": {"variant": "lrt"}}, "lengths": [512]}
+
 
 def freeze(home, **changes):
     run("freeze", write_recipe(home, **changes), "--out", home / "dist")
@@ -175,6 +177,26 @@ def test_other_rows_under_the_label_of_a_shipped_version_are_refused(tmp_path, c
     said = refusal(command, write_recipe(tmp_path, name="arize"), "--out", tmp_path / "dist")
     assert "ships a frozen arize@1.0.0 with other rows" in said
     assert not (tmp_path / "dist/arize/1.0.0").exists() and not (tmp_path / "arize.lock").exists()
+
+
+def test_a_datasets_own_manifest_holds_beside_a_lock_of_later_versions(tmp_path):
+    run("freeze", write_recipe(tmp_path, **ONE_LIST), "--out", tmp_path / "dist")
+    recipe = tmp_path / "dist/tiny/1.0.0/recipe.yaml"
+    edited = recipe.read_text().replace("samples: 3", "samples: 2")
+    recipe.write_text(edited.replace("1.0.0", "2.0.0"))
+    run("freeze", recipe, "--out", tmp_path / "second", "--inputs", tmp_path)
+    recipe.write_text(edited)
+    assert "1.0.0 is frozen in" in refusal("build", recipe, "--out", tmp_path / "third", "--inputs", tmp_path)
+
+
+def test_a_version_that_only_a_later_one_remembers_keeps_its_rows(tmp_path):
+    out = ("--out", tmp_path / "dist")
+    run("freeze", write_recipe(tmp_path, **ONE_LIST), *out)
+    run("freeze", write_recipe(tmp_path, **ONE_LIST, version="2.0.0", seed=7), *out)
+    (tmp_path / "tiny.lock").unlink()
+    shutil.rmtree(tmp_path / "dist/tiny/1.0.0")
+    assert "was frozen with the digest" in refusal("build", write_recipe(tmp_path, **ONE_LIST, seed=7), *out)
+    run("freeze", write_recipe(tmp_path, **ONE_LIST), *out)
 
 
 def test_a_lock_is_restored_from_its_folders(tmp_path):

@@ -58,6 +58,8 @@ class Locked:
     """Every frozen version that is known in full."""
     unrecorded: dict[str, Path]
     """The folders of those that the lock lacks."""
+    remembered: dict[str, str]
+    """The digest of each version that a later one's folder names in its history."""
 
     @property
     def taken(self) -> list[str]:
@@ -80,6 +82,7 @@ class Locked:
     def check(self, built: Manifest, recipe: Recipe, hashes: RowHashes) -> None:
         """Refuse a result that is not the frozen one. Configs left unbuilt are taken on trust."""
         if not self.frozen:
+            self._check_remembered(built)
             _check_shipped_namesake(built, recipe)
             return
         changes = config_changes(self.frozen, built, hashes)
@@ -166,6 +169,15 @@ class Locked:
             f"A published card is never replaced: to publish this one, set `version: {patch}`.",
         ]
 
+    def _check_remembered(self, built: Manifest) -> None:
+        digest = self.remembered.get(built.version, built.digest)
+        if digest != built.digest:
+            raise IntegrityError(
+                f"A later version records that {built.label} was frozen with the digest {digest}, which this "
+                "build does not have. Restore the lock with `hayrick restore-lock RECIPE DATASET` from a "
+                "folder of that version, or set another `version`."
+            )
+
     def _lost(self, recipe: Recipe) -> list[str]:
         recorded = read_lock(lock_path(recipe)).versions
         folders = [str(folder) for version, folder in self.unrecorded.items() if version not in recorded]
@@ -178,16 +190,17 @@ class Locked:
 def find_locked(recipe: Recipe, out: Path | None = None) -> Locked:
     """From the lock beside a recipe, and from the frozen folders in `out` that the lock lacks.
 
-    For a dataset's own recipe.yaml, the manifest beside it acts as the lock.
+    For a dataset's own recipe.yaml, the manifest beside it counts too.
     """
     source = lock_path(recipe)
     releases = dict(read_lock(source).versions)
     past: list[PastVersion] = []
     if own := _own_manifest(recipe):
-        source = recipe.folder / MANIFEST
+        if recipe.version not in releases:
+            source = recipe.folder / MANIFEST
         past += own.history
         if own.frozen and not own.partial:
-            releases[own.version] = own
+            releases.setdefault(own.version, own)
     unrecorded = {}
     folders = _frozen_folders(out / recipe.name) if out else {}
     for folder, manifest in folders.items():
@@ -201,8 +214,10 @@ def find_locked(recipe: Recipe, out: Path | None = None) -> Locked:
     history = [earlier[key] for key in sorted(earlier)]
     frozen = releases.get(recipe.version)
     before = [releases[each.version] for each in history if each.version in releases]
-    nearest = frozen or own or next(reversed(before), None)
-    return Locked(source, nearest, frozen, history, releases, unrecorded)
+    nearest = frozen or next(reversed(before), own)
+    at_hand = filter(None, [own, *folders.values()])
+    remembered = {each.version: each.digest for manifest in at_hand for each in manifest.history}
+    return Locked(source, nearest, frozen, history, releases, unrecorded, remembered)
 
 
 def _makers(release: Release) -> tuple[int, dict[str, int]]:
@@ -215,7 +230,7 @@ def _makers(release: Release) -> tuple[int, dict[str, int]]:
 
 def _own_manifest(recipe: Recipe) -> Manifest | None:
     path = recipe.folder / MANIFEST
-    if recipe.path and recipe.path.name == RECIPE and path.is_file() and not lock_path(recipe).exists():
+    if recipe.path and recipe.path.name == RECIPE and path.is_file():
         manifest = read_manifest(path)
         return manifest if manifest.name == recipe.name else None
     return None
