@@ -48,11 +48,8 @@ class Shards:
         # Before indexing and before listing the shards, of which a recipe may ask for billions.
         size = sum(estimate(self.inputs.recipe, c, self.inputs.bare_spec(c).samples).bytes for c in chosen)
         self._check_room(size - self.output.held_bytes() * _MOST_OVERESTIMATE)
-        wanted = {config.name for config in chosen} | self.output.held_configs()
+        wanted = self._wanted(chosen)
         specs = list(map(self.inputs.spec, self.inputs.recipe.all_configs()))
-        # A split's rows are drawn so as to differ from every row of those before it.
-        needed = {each for name in wanted for each in earlier_splits(split_of(name))}
-        wanted |= {spec.config.name for spec in specs if spec.config.split in needed}
         own = [spec for spec in specs if spec.config.name in wanted]
         self.inputs.check_shares(own)
         self._complete(self._plan_tests([spec for spec in specs if spec.config.split == TEST], wanted))
@@ -86,6 +83,12 @@ class Shards:
         """Where a file of a config lies until the folder is swapped."""
         maker = next(job for job in self.plan[config] if file in self.output.receipt(job).files)
         return (self.homes[maker.key] or self.output.staging) / file.path
+
+    def _wanted(self, chosen: list[Config]) -> set[str]:
+        """The chosen and the held configs, and those of earlier splits, which they must differ from."""
+        names = {config.name for config in chosen} | self.output.held_configs()
+        earlier = {split for name in names for split in earlier_splits(split_of(name))}
+        return names | {config.name for config in self.inputs.recipe.all_configs() if config.split in earlier}
 
     def _plan_tests(self, specs: list[RowSpec], wanted: set[str]) -> Plan:
         """The jobs of each wanted test config, and of any other that an interrupted build finished."""

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-
 from hayrick.engine.spec import RowSpec
 from hayrick.errors import RecipeError
 from hayrick.recipe import Task
@@ -104,10 +102,9 @@ def _combined(
 
 def _same_content(one: Draft | Growing, other: Draft | Growing) -> bool:
     if isinstance(one, Growing) and isinstance(other, Growing):
-        size = min(one.fewest + _SIZE_COMPARED, one.most or one.fewest + _SIZE_COMPARED)
-        if (one.fewest, one.most) != (other.fewest, other.most):
-            return False
-        return _same_at(size, one, other)
+        size = one.fewest + _SIZE_COMPARED
+        same_sizes = (one.fewest, one.most) == (other.fewest, other.most)
+        return same_sizes and _same_at(min(size, one.most or size), one, other)
     if isinstance(one, Growing) or isinstance(other, Growing):
         return False
     return list(one.needles) == list(other.needles) and _same_haystack(one.haystack, other.haystack)
@@ -120,9 +117,7 @@ def _same_at(size: int, one: Draft | Growing, other: Draft | Growing) -> bool:
 
 def _same_haystack(one: Prose | Items | Blocks, other: Prose | Items | Blocks) -> bool:
     if isinstance(one, Items) and isinstance(other, Items):
-        return replace(one, columns={}, template="") == replace(other, columns={}, template="") and (
-            one.template == other.template and all(_same_column(one, other, name) for name in one.columns)
-        )
+        return _comparable(one) == _comparable(other)
     if isinstance(one, Blocks) and isinstance(other, Blocks):
         # A generator cannot be compared without using it up.
         listed = isinstance(one.texts, Sequence)
@@ -130,12 +125,10 @@ def _same_haystack(one: Prose | Items | Blocks, other: Prose | Items | Blocks) -
     return isinstance(one, Prose) and one == other
 
 
-def _same_column(one: Items, other: Items, name: str) -> bool:
-    if name not in other.columns:
-        return False
-    pool, ids = one.columns[name]
-    other_pool, other_ids = other.columns[name]
-    return pool == other_pool and np.array_equal(ids, other_ids)
+def _comparable(items: Items) -> dict[str, object]:
+    """A list's fields, with its ids as bytes: numpy's `==` gives no yes or no."""
+    columns = {name: (pool, ids.tobytes()) for name, (pool, ids) in items.columns.items()}
+    return vars(items) | {"columns": columns}
 
 
 def _at_the_start(items: Items | Blocks, depth: float) -> int:

@@ -106,7 +106,7 @@ def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
         return
     # Only a lone needle in prose is promised the depth itself. Others take the nearest boundary.
     haystack = gauges.haystack()
-    characters = miss / 100 * sum(map(len, _pieces(row)))
+    characters = miss / 100 * sum(map(len, hay_of(row)))
     if isinstance(haystack, Prose) and task.verbatim:
         near = _near_in_lines(row, miss, gauges)
     elif isinstance(haystack, Prose):
@@ -114,7 +114,7 @@ def _request_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:
     elif isinstance(haystack, Items):
         near = _within_an_item(characters, row, haystack)
     else:
-        *before, size = accumulate(map(len, _pieces(row)))
+        *before, size = accumulate(map(len, hay_of(row)))
         placed = min((abs(place - wanted / 100 * size) for place in before), default=size)
         near = _within_an_item(min(characters, placed), row, None) or placed <= size * DEPTH_POINTS / 100
     if not near:
@@ -127,7 +127,7 @@ def _near_in_lines(row: Row, points: float, gauges: Gauges) -> bool:
         size = _tokens_before(row, gauges.count)[-1]
     else:
         # Never more than the haystack's tokens, as a token covers a byte or more.
-        outside = len(row["input"].encode()) - sum(len(piece.encode()) for piece in _pieces(row))
+        outside = len(row["input"].encode()) - sum(len(piece.encode()) for piece in hay_of(row))
         size = row["prompt_tokens"] - outside
     miss = (points - _ROUNDING) / 100 * size - _SPACING_TOKENS * len(row["needles"])
     return _within_a_line(2 * miss, row, gauges.count)
@@ -135,7 +135,7 @@ def _near_in_lines(row: Row, points: float, gauges: Gauges) -> bool:
 
 def _within_a_line(tokens: float, row: Row, count: Callable[[str], int] | None) -> bool:
     """Whether a line of the haystack takes so many tokens. Without a tokenizer, its bytes bound them."""
-    lines = (line for piece in _pieces(row) for line in _LINE.findall(piece))
+    lines = (line for piece in hay_of(row) for line in _LINE.findall(piece))
     long_enough = (line for line in lines if len(line.encode()) >= tokens)
     return any(count is None or count(line) >= tokens for line in long_enough)
 
@@ -167,7 +167,7 @@ def depth_faults(row: Row, count: Callable[[str], int] | None, trusted_points: f
 
 def _tokens_before(row: Row, count: Callable[[str], int]) -> list[int]:
     """The haystack's tokens before each needle, and then in all."""
-    return list(accumulate(count(piece) for piece in _pieces(row)))
+    return list(accumulate(count(piece) for piece in hay_of(row)))
 
 
 def _could_be(stated: float, found: float, size: int) -> bool:
@@ -178,7 +178,7 @@ def _could_be(stated: float, found: float, size: int) -> bool:
     return high * (100 - low) <= _MOST_UNEVEN * low * (100 - high)
 
 
-def _pieces(row: Row) -> list[str]:
+def hay_of(row: Row) -> list[str]:
     """The haystack before each needle, and after the last."""
     starts = [row["context_start"], *(needle["end"] for needle in row["needles"])]
     ends = [*(needle["start"] for needle in row["needles"]), row["context_end"]]

@@ -1,6 +1,6 @@
 """Checking, from the rows alone, all that two splits are said not to share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from hayrick.dataset.parted import Parted
 from hayrick.dataset.parting import kept_from
 from hayrick.engine.fingerprints import Held, all_fingerprints, fingerprint, standing_in
 from hayrick.engine.shares import inner_fragments
+from hayrick.engine.tolerances import hay_of
 from hayrick.phrases import cut_short
 from hayrick.recipe.splits import split_of
 from hayrick.workers import Mapper
@@ -58,7 +59,7 @@ def _fingerprints_in(job: _Job) -> set[str]:
     with well_formed(job.folder / job.file.path):
         for row in file_rows(job.folder, job.file):
             found |= all_fingerprints(row)
-            for hay in _hay(row, job):
+            for hay in _prose_of(row, job):
                 found |= standing_in(hay) | {fingerprint("prose", text) for text in inner_fragments(hay)}
     return found
 
@@ -69,7 +70,7 @@ def _first_leak(job: _Job) -> str | None:
         for row in file_rows(job.folder, job.file):
             for split, held in splits.items():
                 shared = held.shared_with(row)
-                fragments = (text for hay in _hay(row, job) for text in sorted(inner_fragments(hay)))
+                fragments = (text for hay in _prose_of(row, job) for text in sorted(inner_fragments(hay)))
                 shared["prose"] = [text for text in fragments if held.has("prose", text)]
                 for kind in filter(shared.get, job.kinds):
                     quote = cut_short(shared[kind][0], _LONGEST_QUOTE)
@@ -77,10 +78,5 @@ def _first_leak(job: _Job) -> str | None:
     return None
 
 
-def _hay(row: Row, job: _Job) -> Iterator[str]:
-    """The stretches between a row's needles, if they are prose."""
-    if "prose" in job.kinds:
-        starts = [row["context_start"], *(needle["end"] for needle in row["needles"])]
-        ends = [*(needle["start"] for needle in row["needles"]), row["context_end"]]
-        for start, end in zip(starts, ends, strict=True):
-            yield row["input"][start:end]
+def _prose_of(row: Row, job: _Job) -> list[str]:
+    return hay_of(row) if "prose" in job.kinds else []
