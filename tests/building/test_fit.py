@@ -1,5 +1,6 @@
 """Lengths and depths at their limits."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -13,11 +14,13 @@ from support import (
     TOKENIZERS,
     checked_rows,
     context_of,
+    counter,
     make_recipe,
     make_rows,
     needles_of,
     specs_of,
 )
+from tiny_project import TOKENIZER
 
 TASKS = {
     "arize": {"variant": "arize"},
@@ -87,6 +90,17 @@ def test_a_list_that_runs_out_of_keys_is_refused(monkeypatch):
 
 def test_a_line_with_no_space_between_its_values_is_counted_exactly():
     assert checked_rows({"variant": "longchat", "keys": "numbers", "line": "{key}={value}"}, samples=3)
+
+
+def test_a_rare_word_that_joins_the_line_break_after_it_is_counted_exactly(tmp_path):
+    split = {"type": "Split", "pattern": {"Regex": r"\w+|[^\s\w]+\n*|\s"}, "behavior": "Isolated"}
+    path = tmp_path / "joining.json"
+    path.write_text(json.dumps(TOKENIZER | {"pre_tokenizer": split | {"invert": False}}))
+    nouns = [*(f"noun{number}" for number in range(2000)), "inc."]
+    task = {"variant": "longchat", "line": "{value} {field} {key}", "adjectives": ["a", "b"], "nouns": nouns}
+    rows = make_rows(task, tokenizer=str(path), lengths=["16k"], samples=2)
+    assert any("inc.\n" in row["input"] for row in rows)
+    assert all(row["prompt_tokens"] == counter(path)(row["input"]) for row in rows)
 
 
 def test_the_spot_check_notices_counts_that_do_not_add_up(short_sotu, monkeypatch):

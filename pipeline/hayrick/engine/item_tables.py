@@ -16,7 +16,7 @@ from hayrick.engine.text_store import TextStore
 from hayrick.errors import RecipeError
 from hayrick.text.randomness import Ints, Rng
 from hayrick.text.templates import parse
-from hayrick.text.tokenizer import TokenizerSource, load_tokenizer
+from hayrick.text.tokenizer import CONTEXT_CHARACTERS, TokenizerSource, load_tokenizer, starts_a_word
 from hayrick.variants import Items, Pool
 
 _LARGEST_POOL = 2**26
@@ -41,20 +41,24 @@ class _Piece:
 
 class _Table:
     def __init__(
-        self, piece: _Piece, previous: _Piece, sources: tuple[TokenizerSource, ...], store: TextStore
+        self, pieces: Sequence[_Piece], place: int, sources: tuple[TokenizerSource, ...], store: TextStore
     ) -> None:
+        piece = pieces[place]
         if piece.pool.size > _LARGEST_POOL:
             raise RecipeError(
                 f"A list may draw on {_LARGEST_POOL:,} values at most, not {piece.pool.size:,}."
             )
         self._piece = piece
-        self._before = previous.text(0)
+        self._before = pieces[place - 1].text(0)
+        self._after = pieces[(place + 1) % len(pieces)].text(0)[:CONTEXT_CHARACTERS]
         self._sources = sources
         self._known = np.zeros(piece.pool.size, dtype=bool)
         self.store = store
         self.numbers = np.zeros(piece.pool.size, dtype=np.int32)
         """Where the store holds each value's piece."""
         self.costs = np.zeros((len(sources), piece.pool.size), dtype=np.int32)
+        self._odd: list[list[int]] = [[] for _ in sources]
+        """For each tokenizer, the values after which the next piece does not have its usual cost."""
 
     def learn(self, ids: Ints) -> None:
         known = self._known.take(ids)
@@ -65,8 +69,23 @@ class _Table:
         texts = self._piece.texts(new.tolist())
         for costs, source in zip(self.costs, self._sources, strict=True):
             costs[new] = load_tokenizer(source).costs_after(self._before, texts)
+        if not starts_a_word(self._after):
+            self._note_odd(new.tolist(), texts)
         self.numbers[new] = self.store.add(texts)
         self._known[new] = True  # Last, as other threads then read the rest. To learn twice does no harm.
+
+    def add_up(self, ids: Ints) -> list[bool]:
+        """For each tokenizer, whether none of these values is an odd one."""
+        return [not odd or not np.isin(ids, odd).any() for odd in self._odd]
+
+    def _note_odd(self, values: list[int], texts: list[str]) -> None:
+        """Llama 3, for one, joins a line break to the stop of `inc.`, and not to the end of `cat`."""
+        start = -len(self._piece.suffix) - 1
+        endings = [text[start:] for text in texts]
+        for odd, tokenizer in zip(self._odd, map(load_tokenizer, self._sources), strict=True):
+            usual = tokenizer.cost(self._piece.text(0)[start:], self._after)
+            if unusual := {ending for ending in set(endings) if tokenizer.cost(ending, self._after) != usual}:
+                odd += [value for value, ending in zip(values, endings, strict=True) if ending in unusual]
 
 
 @lru_cache(maxsize=6)
@@ -75,7 +94,7 @@ def _tables(
 ) -> tuple[list[_Table], list[bool]]:
     """A table for each piece, and for each tokenizer whether their costs add up."""
     store = TextStore()
-    tables = [_Table(piece, pieces[place - 1], sources, store) for place, piece in enumerate(pieces)]
+    tables = [_Table(pieces, place, sources, store) for place in range(len(pieces))]
     columns = [
         Rng("probe", place).integers(piece.pool.size, _PROBE_ITEMS) for place, piece in enumerate(pieces)
     ]
@@ -140,12 +159,15 @@ class ItemList:
             pieces.append(_Piece(prefix, pool, literal[:cut]))
             prefix = literal[cut:]
         pieces.append(_Piece(prefix, columns[-1][0], literals[-1] + self.closer))
-        self._tables, self.summable = _tables(tuple(pieces), sources)
+        self._tables, summable = _tables(tuple(pieces), sources)
         self._columns = [ids for _, ids in columns]
         costs = np.zeros((len(sources), items.count + 1), dtype=np.int64)
         for table, ids in zip(self._tables, self._columns, strict=True):
             table.learn(ids)
             costs[:, 1:] += table.costs.take(ids, axis=1)
+        adding_up = map(_Table.add_up, self._tables, self._columns)
+        self.summable = list(map(all, zip(summable, *adding_up, strict=True)))
+        """For each tokenizer, whether the costs of these items add up."""
         for position, text in items.replaced.items():
             whole = self.opener + text + self.closer
             costs[:, position + 1] = [load_tokenizer(s).cost(pieces[-1].text(0), whole) for s in sources]
