@@ -114,7 +114,7 @@ card: |
   | `overwrites` | 96% | 93% | 94% | 94% | 79% |
 
   The last three columns are counted as `hayrick fit` does, with each model's chat template, on a third party's copy
-  of its tokenizer. Under these three, no row that was counted overflows its window with its answer budget: 12 of each
-  task at 4k, and two at 128k. A smaller vocabulary, such as Llama 2's, needs more tokens: run `hayrick fit` for your
-  model. Where the share is low, a score at 128k says less than its name; `hayrick build standard --tokenizer MODEL`
-  fills the window of one model.
+  of its tokenizer. Every row was counted under these three, and none overflows its window with its answer budget.
+  A smaller vocabulary, such as Llama 2's, needs more tokens: run `hayrick fit` for your model. Where the share is
+  low, a score at 128k says less than its name; `hayrick build standard --tokenizer MODEL` fills the window of one
+  model.
