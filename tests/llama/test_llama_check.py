@@ -29,8 +29,12 @@ def test_the_servers_window_is_not_held_against_the_model(llama, tmp_path):
     assert scored["lengths"]["512"]["accuracy"] == found["lengths"]["512"]["accuracy"]
     assert scored["effective"]["verdict"] == "no_verdict"
 
-    code, found = check(llama, *options, "--require", 512)
-    assert (code, found["prompt_tokens"]) == (0, 0)
+    # A resumed check asks a few saved rows again, and must know the model by its replies.
+    code, resumed = check(llama, *options, "--require", 512)
+    assert (code, resumed["reused"]) == (0, found["lengths"]["512"]["n"])
+    assert 0 < resumed["prompt_tokens"] < found["prompt_tokens"]
+    code, resumed = check(llama, *options, "--require", 512, "--same-model")
+    assert (code, resumed["prompt_tokens"]) == (0, 0)
 
 
 def test_its_own_rows_fill_the_window_that_the_server_reports(llama, tmp_path):
