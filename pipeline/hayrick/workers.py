@@ -18,6 +18,8 @@ Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 _FEEDER_SECONDS = 0.2
 _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# The tables of a long list take a few hundred MB. loky would take that for a leak, warn, and drop them.
+_ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def worker_pool(workers: int | None = None) -> Iterator[Mapper]:
         if not started:
             # Unlike multiprocessing's, loky's workers do not run the caller's script again.
             pool = loky.ProcessPoolExecutor(
-                size, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+                size, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD | _ROOM_TO_GROW
             )
             started.append(pool)
         try:
