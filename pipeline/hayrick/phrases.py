@@ -13,6 +13,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {plural(number, noun)}"
 
 
+def percent(share: float | None) -> str:
+    """As in `87.5%`, or a dash where there is no figure."""
+    return "-" if share is None else f"{share:.1%}"
+
+
 def length_name(length: int) -> str:
     """A length in its largest exact unit, as in `4k`."""
     for unit, size in (("M", 2**20), ("k", 2**10)):

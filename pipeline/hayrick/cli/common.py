@@ -66,10 +66,6 @@ def _one_line(text: str) -> str:
     return visible(text.replace("\n", "\\n"))
 
 
-def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
-
-
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal; in a log, a line for each quarter."""

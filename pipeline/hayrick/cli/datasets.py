@@ -13,12 +13,11 @@ from hayrick.cli.common import (
     inputs_option,
     json_option,
     only_option,
-    percent,
     progress_bar,
     workers_option,
 )
 from hayrick.errors import HayrickError, ServerError
-from hayrick.phrases import counted, some_of
+from hayrick.phrases import counted, percent, some_of
 
 if TYPE_CHECKING:
     from hayrick.dataset import Dataset

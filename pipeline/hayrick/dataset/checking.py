@@ -1,6 +1,5 @@
 """Holding rows to their digest. Whatever reads rows, for any figure, passes through here first."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ import pyarrow as pa
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from hayrick.dataset.formats import CANARY, FORMATS, config_digest
+from hayrick.dataset.formats import CANARY, FORMATS, config_digest, token_counts
 from hayrick.dataset.manifest import RECIPE, Companion, ConfigRecord, FileRecord, Manifest
 from hayrick.dataset.shards import read_batches
 from hayrick.errors import IntegrityError
@@ -87,7 +86,7 @@ class Seen:
         self.hashes.append(row["row_hash"])
         self.indexes.append(row_index(row))
         try:
-            counts = json.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
+            counts = token_counts(row)
         except ValueError:
             raise IntegrityError(f"The details of row {row['id']} are not JSON.") from None
         self.tokens.append([int(count) for count in counts])

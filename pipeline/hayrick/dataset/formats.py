@@ -1,6 +1,7 @@
 """The columns of each format, and the hashes that identify rows, configs and datasets."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -116,6 +117,12 @@ FORMAT_2 = RowFormat(
     2, {**FORMAT_1.types, "messages": pa.list_(pa.struct({"role": _TEXT, "content": _TEXT}))}
 )
 FORMATS = {1: FORMAT_1, 2: FORMAT_2}
+
+
+def token_counts(row: Mapping[str, Any]) -> list[int]:
+    """The prompt's tokens under each of the dataset's tokenizers."""
+    counts: list[int] = json.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
+    return counts
 
 
 def config_digest(row_hashes: Iterable[str]) -> str:

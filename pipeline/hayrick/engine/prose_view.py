@@ -44,7 +44,6 @@ class View:
         self._numbers = np.tile(kept, laps)
         self._jumps = (np.flatnonzero(np.diff(self._numbers) != 1) + 1).tolist()
         costs, self.summable = zip(*map(self._sentences.costs, sources), strict=True)
-        self._all_summable = all(self.summable)
         self.totals: Ints = np.zeros((len(sources), len(self._numbers) + 1), dtype=np.int64)
         """For each tokenizer, the tokens before each sentence."""
         for totals, cost in zip(self.totals, costs, strict=True):
@@ -73,7 +72,7 @@ class View:
         cut = start.character
         for first, end in pairwise([start.sentence, *self._jumps[low:high], stop.sentence]):
             opening = self.sentence(first)[cut:]
-            if cut or not (after_word and self._all_summable and starts_a_word(opening)):
+            if cut or not (after_word and all(self.summable) and starts_a_word(opening)):
                 yield Seam(opening)
                 first += 1
             if end > first:

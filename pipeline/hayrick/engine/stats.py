@@ -7,10 +7,9 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from hayrick.dataset.baselines import Baselines
-from hayrick.dataset.formats import Row
+from hayrick.dataset.formats import Row, token_counts
 from hayrick.dataset.manifest import TokenRange
 from hayrick.engine.shortcuts import CHANCE, credits_of, overlap
-from hayrick.engine.tolerances import token_counts
 from hayrick.recipe import Task
 
 _ANSWERS_KEPT = 10_000  # Keeps memory flat where nearly every row has an answer of its own.

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-import orjson
-
-from hayrick.dataset.formats import Row
+from hayrick.dataset.formats import Row, token_counts
 from hayrick.dataset.prompts import messages
 from hayrick.engine.turns import markup_tokens
 from hayrick.recipe import Task
@@ -46,12 +44,6 @@ class Gauges:
     """The kind of haystack that the variant drafts."""
     count: Callable[[str], int] | None = None
     """Counts tokens under the dataset's first tokenizer."""
-
-
-def token_counts(row: Row) -> list[int]:
-    """The prompt's tokens under each of the dataset's tokenizers."""
-    counts: list[int] = orjson.loads(row["details"]).get("tokens", [row["prompt_tokens"]])
-    return counts
 
 
 def fit_faults(row: Row, task: Task, gauges: Gauges) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from hayrick.dataset.checking import row_index
 from hayrick.layouts import ruler_tasks
 from hayrick.layouts.base import Case, Layout, Reading, Record, Turns, list_of, number_of, text_of
 
@@ -56,7 +57,7 @@ class Ruler(Layout):
             prefix = (" " if row["variant"] == self.variant else "\n") + prefix
         length = row["prompt_tokens"] + row["max_new_tokens"]
         return {
-            "index": int(row["id"].rpartition("/")[2]),
+            "index": row_index(row),
             "input": row["input"],
             "outputs": exported_gold(row),
             "length": length,

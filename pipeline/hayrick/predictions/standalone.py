@@ -16,7 +16,7 @@ from statistics import fmean
 from typing import Any
 
 from hayrick.errors import HayrickError
-from hayrick.phrases import length_name
+from hayrick.phrases import length_name, percent
 from hayrick.predictions.prediction import CUT_OFF_CURE, MEANINGS, Prediction, Status
 from hayrick.predictions.records import to_prediction
 from hayrick.predictions.row_match import Match, match_all
@@ -136,7 +136,7 @@ def as_text(results: dict[str, Any]) -> Iterator[str]:
     yield f"{results['dataset']}, scoring rules {results['rules']}"
     yield " " * width + "".join(f"{length_name(length):>8}" for length in lengths)
     for name, by_length in means.items():
-        cells = ("-" if by_length.get(length) is None else f"{by_length[length]:.1%}" for length in lengths)
+        cells = (percent(by_length.get(length)) for length in lengths)
         yield name.ljust(width) + "".join(f"{cell:>8}" for cell in cells)
     for length in lengths:
         if results["official"][length] is None:

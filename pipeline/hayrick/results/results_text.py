@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from hayrick.phrases import percent
 from hayrick.recipe import length_name
 from hayrick.results.breakdown import mean_rating
 from hayrick.results.notes import Note, named_lengths, notes_on
 from hayrick.results.outcome import Outcome, by_depth, by_length, without_control
 from hayrick.results.scored import Scored
 from hayrick.results.summary import Summary, summarize
-from hayrick.results.tables import Block, Table, percent
+from hayrick.results.tables import Block, Table
 
 MARK = "*"
 MARK_MEANS = f"{MARK} Partial: some of its rows have no score, so it is no official score."

@@ -44,10 +44,6 @@ Block = Table | Sequence[str]
 """A table, or some lines that stand together."""
 
 
-def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
-
-
 def printable(text: str) -> str:
     """The text on one line, with control characters spelt out."""
     if text.isprintable():

@@ -1,6 +1,5 @@
 """Checking the rows of one shard: their hashes, their answers, and a sample of their token counts."""
 
-import json
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from typing import Any, Literal
 
 from hayrick.dataset.checking import Claims, Seen, check_file, checked_rows, row_index, well_formed
 from hayrick.dataset.folder import Dataset
+from hayrick.dataset.formats import token_counts
 from hayrick.dataset.manifest import ConfigRecord, FileRecord
 from hayrick.engine.audit import audit, can_read
 from hayrick.engine.spec import haystack_kind
@@ -139,7 +139,7 @@ def _is_read(row: Any, task: Task, gauges: Gauges, is_earlier: bool) -> bool:
 
 
 def _recount(row: Any, job: Job, task: Task, count: Callable[[str], int] | None) -> None:
-    further = json.loads(row["details"]).get("tokens", [])[1:]
+    further = token_counts(row)[1:]
     for source, stated in zip(job.checks.tokenizers, [row["prompt_tokens"], *further], strict=True):
         counted = _count(row["input"], load_tokenizer(source), stated, job) if source else stated
         if source and counted != stated:

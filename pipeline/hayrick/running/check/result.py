@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from hayrick.phrases import counted
+from hayrick.phrases import counted, percent
 from hayrick.recipe import length_name
 from hayrick.results.breakdown import effective_data
 from hayrick.results.effective import EffectiveLength
 from hayrick.results.summary import Summary
-from hayrick.results.tables import Block, Table, as_html, as_text, percent
+from hayrick.results.tables import Block, Table, as_html, as_text
 from hayrick.running.check.sequential import Decision
 from hayrick.scoring import NEWEST_RULES
 
